@@ -1,0 +1,76 @@
+package dev.dwell.e2e.kit;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** One installed JDK. */
+public final class Jdk {
+    /** For {@code @MethodSource}. */
+    public static final String ALL = "dev.dwell.e2e.kit.Jdk#all";
+
+    private static final Pattern VERSION = Pattern.compile("JAVA_VERSION=\"(\\d+)");
+
+    private final Path home;
+    private final int feature;
+
+    private Jdk(Path home) {
+        this.home = home;
+        try {
+            Matcher version = VERSION.matcher(Files.readString(home.resolve("release")));
+            if (!version.find()) {
+                throw new IllegalStateException(home + " does not say its version");
+            }
+            this.feature = Integer.parseInt(version.group(1));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** The JDK that runs this code. */
+    public static Jdk current() {
+        return new Jdk(Path.of(System.getProperty("java.home")));
+    }
+
+    /** Those in {@code DWELL_TEST_JDKS}, oldest first; without it, the current one. */
+    public static List<Jdk> all() {
+        String homes = System.getenv("DWELL_TEST_JDKS");
+        if (homes == null || homes.isBlank()) {
+            return List.of(current());
+        }
+        return Arrays.stream(homes.split(File.pathSeparator))
+                .map(home -> new Jdk(Path.of(home)))
+                .sorted(Comparator.comparingInt(Jdk::feature))
+                .collect(Collectors.toList());
+    }
+
+    public static Jdk newest() {
+        List<Jdk> all = all();
+        return all.get(all.size() - 1);
+    }
+
+    public Path home() {
+        return home;
+    }
+
+    public int feature() {
+        return feature;
+    }
+
+    public String java() {
+        return home.resolve("bin/java").toString();
+    }
+
+    @Override
+    public String toString() {
+        return "JDK " + feature;
+    }
+}

@@ -1,0 +1,55 @@
+package dev.dwell.e2e.kit;
+
+import java.net.URISyntaxException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Objects;
+
+/** Where the build leaves the product. */
+public final class Product {
+    private Product() {}
+
+    /** The repository: the nearest folder above these classes that holds the {@code protocol} module. */
+    public static Path root() {
+        Path folder = locationOf(Product.class);
+        while (!Files.isRegularFile(folder.resolve("protocol/pom.xml"))) {
+            folder = Objects.requireNonNull(folder.getParent(), "not inside the repository");
+        }
+        return folder;
+    }
+
+    public static Path launcher() {
+        return built("cli/target/dwell/bin/dwell");
+    }
+
+    public static Path agentJar() {
+        return built("agent/target/dwell-agent.jar");
+    }
+
+    public static Path shopJar() {
+        return built("examples/shop/target/dwell-shop.jar");
+    }
+
+    /** The jar or folder that a class came from. */
+    public static Path locationOf(Class<?> type) {
+        try {
+            return Path.of(
+                    type.getProtectionDomain().getCodeSource().getLocation().toURI());
+        } catch (URISyntaxException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    /** Whether the long runs and the framework matrices are wanted. */
+    public static boolean fullCheck() {
+        return "1".equals(System.getenv("DWELL_TEST_FULL"));
+    }
+
+    public static Path built(String relative) {
+        Path file = root().resolve(relative);
+        if (!Files.exists(file)) {
+            throw new IllegalStateException(relative + " is missing: run mvn package first");
+        }
+        return file;
+    }
+}
