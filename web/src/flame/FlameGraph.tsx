@@ -1,0 +1,91 @@
+import type { ComponentChildren } from "preact";
+import { useMemo, useState } from "preact/hooks";
+import { change, percent, quantity } from "../format";
+import { Legend } from "../parts/Legend";
+import { useDark } from "../parts/theme";
+import { legendOf } from "./colors";
+import { FlameCanvas } from "./FlameCanvas";
+import { foldLibraries } from "./reshape";
+import { type FlameTree, search } from "./tree";
+
+/** How a graph is looked at. Its owner keeps this, in the URL. */
+export interface FlameView {
+  /** The key of the node that fills the width; 0 for the root. */
+  zoom: number;
+  search: string;
+  fold: boolean;
+}
+
+interface Props {
+  tree: FlameTree;
+  view: FlameView;
+  onView(changes: Partial<FlameView>): void;
+  /** The share that the search finds in the whole profile, where the graph holds only a part of it. */
+  exactShare?: number;
+  /** More controls for the toolbar. */
+  children?: ComponentChildren;
+}
+
+export function FlameGraph({ tree: whole, view, onView, exactShare, children }: Props) {
+  const tree = useMemo(() => (view.fold ? foldLibraries(whole) : whole), [whole, view.fold]);
+  const matches = useMemo(() => (view.search ? search(tree.flame.names, view.search) : null), [tree, view.search]);
+  const [selectedKey, setSelectedKey] = useState(-1);
+  const selected = tree.key.indexOf(selectedKey);
+  const zoom = Math.max(tree.key.indexOf(view.zoom), 0);
+  const dark = useDark();
+  const matched = useMemo(
+    () => (view.search ? whole.matchedWeight(search(whole.flame.names, view.search)) / whole.flame.weight[0] : 0),
+    [whole, view.search],
+  );
+  const atLeast = exactShare === undefined && whole.flame.prunedNodes > 0 ? "at least " : "";
+
+  return (
+    <div class="flame">
+      <div class="toolbar">
+        <input
+          type="search"
+          placeholder="Search frames (regex)"
+          aria-label="Search frames"
+          value={view.search}
+          onInput={(event) => onView({ search: event.currentTarget.value })}
+        />
+        <output class="matched">{matches && `${atLeast}${percent(exactShare ?? matched)} matched`}</output>
+        <span class="spring" />
+        {children}
+        <button type="button" aria-pressed={view.fold} onClick={() => onView({ fold: !view.fold, zoom: 0 })}>
+          Fold libraries
+        </button>
+        <button type="button" disabled={zoom === 0} onClick={() => onView({ zoom: 0 })}>
+          Reset zoom
+        </button>
+      </div>
+      <FlameCanvas
+        tree={tree}
+        zoom={zoom}
+        selected={selected}
+        matches={matches}
+        onSelect={(node) => setSelectedKey(node < 0 ? -1 : tree.key[node])}
+        onZoom={(node) => onView({ zoom: tree.key[node] })}
+      />
+      <div class="flame-footer">
+        <FrameDetail tree={tree} node={selected < 0 ? zoom : selected} />
+        <Legend entries={legendOf(tree, dark)} />
+      </div>
+    </div>
+  );
+}
+
+function FrameDetail({ tree, node }: { tree: FlameTree; node: number }) {
+  const { weight, self, before, per } = tree.flame;
+  const show = (value: number) => quantity(value, per === "share" ? "share" : tree.flame.unit);
+  return (
+    <output class="frame-detail">
+      <code>{tree.name(node)}</code>
+      <span>
+        {before
+          ? `${show(before[node])} → ${show(weight[node])} (${change(before[node], weight[node])})`
+          : `${show(weight[node])} (${percent(weight[node] / weight[0])}), self ${show(self[node])}`}
+      </span>
+    </output>
+  );
+}

@@ -1,0 +1,65 @@
+import type { Flame } from "../api/flame";
+import { FlameTree } from "./tree";
+
+/** Folds each run of library and JDK frames into its first frame. Nodes keep the keys that they had. */
+export function foldLibraries(tree: FlameTree): FlameTree {
+  const { flame } = tree;
+  const isLibrary = (node: number) => tree.kind(node) === "library" || tree.kind(node) === "jdk";
+  const before: number[] = [];
+  const folded: Flame = { ...flame, depth: [], name: [], weight: [], self: [], before: flame.before && before };
+  const keys: number[] = [];
+  const pending = tree.count > 0 ? [{ depth: 0, nodes: [0] }] : [];
+  for (let group = pending.pop(); group; group = pending.pop()) {
+    const { depth, nodes } = group;
+    const callees = new Map<number, number[]>();
+    const inside = [...nodes];
+    for (const node of inside) {
+      for (const child of tree.children(node)) {
+        if (isLibrary(node) && isLibrary(child)) inside.push(child);
+        else if (callees.has(flame.name[child])) callees.get(flame.name[child])?.push(child);
+        else callees.set(flame.name[child], [child]);
+      }
+    }
+    folded.depth.push(depth);
+    folded.name.push(flame.name[nodes[0]]);
+    folded.weight.push(sum(flame.weight, nodes));
+    folded.self.push(sum(flame.self, inside));
+    if (flame.before) before.push(sum(flame.before, nodes));
+    keys.push(tree.key[nodes[0]]);
+    for (const same of [...callees.values()].reverse()) pending.push({ depth: depth + 1, nodes: same });
+  }
+  return new FlameTree(folded, Uint32Array.from(keys));
+}
+
+function sum(values: number[], nodes: number[]): number {
+  return nodes.reduce((total, node) => total + values[node], 0);
+}
+
+/** Replaces what lies below a node with the same part of a graph that was loaded for that node alone. */
+export function graft(tree: FlameTree, node: number, detail: FlameTree): FlameTree {
+  const top = detail.key.indexOf(tree.key[node]);
+  if (top < 0) return tree;
+  const [outer, inner] = [tree.flame, detail.flame];
+  const splice = (kept: number[], added: number[]) =>
+    kept.slice(0, node + 1).concat(added.slice(top + 1, detail.end[top]), kept.slice(tree.end[node]));
+  // A live profile may have grown between the two answers; the detail is fitted into the room that it has.
+  const fit = (values: number[], room: number, taken: number) =>
+    taken === room || taken === 0 ? values : values.map((value) => (value * room) / taken);
+  const fitAfter = (values: number[]) => fit(values, outer.weight[node], inner.weight[top]);
+  const self = splice(outer.self, fitAfter(inner.self));
+  self[node] = fitAfter(inner.self)[top];
+  return new FlameTree({
+    ...outer,
+    names: outer.names.concat(inner.names),
+    kinds: outer.kinds.concat(inner.kinds),
+    depth: splice(outer.depth, inner.depth),
+    name: splice(
+      outer.name,
+      inner.name.map((name) => name + outer.names.length),
+    ),
+    weight: splice(outer.weight, fitAfter(inner.weight)),
+    self,
+    before:
+      outer.before && inner.before && splice(outer.before, fit(inner.before, outer.before[node], inner.before[top])),
+  });
+}
