@@ -1,0 +1,34 @@
+package dev.dwell.core.compare;
+
+import dev.dwell.core.profile.Signal;
+import java.util.List;
+
+/**
+ * How far identical JVM runs are assumed to differ when there are too few to measure it, as the standard deviation of
+ * the logarithm. The values are above what identical runs show; docs/gate.md has the measurements.
+ */
+public record Spread(double total, double frame) {
+    private static final Spread ALLOCATION = new Spread(0.015, 0.10);
+    private static final Spread CPU = new Spread(0.15, 0.35);
+    private static final Spread WAITING = new Spread(0.35, 0.60);
+
+    public static Spread of(Signal signal) {
+        if (signal.type().startsWith(Signal.ALLOC)) {
+            return ALLOCATION;
+        }
+        return List.of(Signal.LOCK, Signal.WALL).contains(signal.type()) ? WAITING : CPU;
+    }
+
+    /**
+     * Whether two single runs differ by more than three standard errors, sampling error included. An amount with no
+     * samples is judged as if it had one of the other's size.
+     */
+    static boolean differ(double before, long beforeSamples, double after, long afterSamples, double spread) {
+        if (before == 0 || after == 0) {
+            return Math.log(Math.max(1.0, (double) (beforeSamples + afterSamples)))
+                    > 3 * Math.sqrt(2 * spread * spread + 1);
+        }
+        double variance = 2 * spread * spread + 1.0 / Math.max(1, beforeSamples) + 1.0 / Math.max(1, afterSamples);
+        return Math.abs(Math.log(after / before)) > 3 * Math.sqrt(variance);
+    }
+}

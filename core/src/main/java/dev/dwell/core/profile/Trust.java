@@ -1,0 +1,101 @@
+package dev.dwell.core.profile;
+
+import dev.dwell.core.Note;
+import dev.dwell.core.Units;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How far a profile can be trusted. Shares are of its total weight.
+ *
+ * @param coverage the share of the process's CPU time that the samples account for; null if that was not measured
+ */
+public record Trust(
+        List<String> engines,
+        @Nullable Double coverage,
+        double lost,
+        double failed,
+        double truncated,
+        double noStack,
+        double biased) {
+    /** With fewer samples than this, a share of 10% is uncertain by more than half of itself. */
+    public static final int FEW_SAMPLES = 100;
+
+    private static final double MATTERS = 0.01;
+    private static final double ENOUGH_COVERAGE = 0.9;
+    private static final double MUCH_BIAS = 0.1;
+
+    public static Trust of(Profile profile) {
+        Provenance source = profile.provenance();
+        Stacks stacks = profile.stacks();
+        List<Frame> marks = List.of(Frame.LOST, Frame.FAILED, Frame.TRUNCATED, Frame.NO_STACK);
+        long[] weights = new long[marks.size()];
+        int[] marked = stacks.nearest(marks::contains);
+        for (int row = 0; row < profile.size(); row++) {
+            int node = marked[profile.stack(row)];
+            if (node != Stacks.ROOT) {
+                weights[marks.indexOf(stacks.frame(node))] += profile.weight(row);
+            }
+        }
+        return new Trust(
+                source.engines(),
+                source.processCpuNanos() > 0 ? (double) source.coveredCpuNanos() / source.processCpuNanos() : null,
+                profile.share(weights[0]),
+                profile.share(weights[1]),
+                profile.share(weights[2]),
+                profile.share(weights[3]),
+                source.weight() > 0 ? (double) source.biasedWeight() / source.weight() : 0);
+    }
+
+    /** Every note on a profile: its source's, and those that its samples call for. */
+    public static List<Note> notesOn(Profile profile) {
+        return of(profile).notes(profile);
+    }
+
+    public List<Note> notes(Profile profile) {
+        List<Note> notes = new ArrayList<>(profile.provenance().notes());
+        if (lost > 0) {
+            notes.add(new Note(
+                    "samples-lost",
+                    Units.percent(lost) + " of the total is samples that the sampler lost; they are under [lost]."));
+        }
+        if (failed >= MATTERS) {
+            notes.add(new Note(
+                    "samples-failed",
+                    Units.percent(failed)
+                            + " of the total is samples whose stack could not be walked; they are under [failed]."));
+        }
+        if (truncated >= MATTERS) {
+            notes.add(
+                    new Note(
+                            "stacks-truncated",
+                            Units.percent(truncated)
+                                    + " of the total has its outer callers cut off, under [truncated], so callers' totals are too low. For JFR, record with -XX:FlightRecorderOptions:stackdepth=2048."));
+        }
+        if (noStack >= MATTERS) {
+            notes.add(new Note(
+                    "no-stack",
+                    Units.percent(noStack) + " of the total was recorded without a stack; it is under [no stack]."));
+        }
+        if (biased >= MUCH_BIAS && biased < 1) {
+            notes.add(
+                    new Note(
+                            "biased-samples",
+                            Units.percent(biased)
+                                    + " of the total was sampled at a safepoint or by a biased sampler, which can shift time to a nearby frame."));
+        }
+        if (coverage != null && coverage < ENOUGH_COVERAGE) {
+            notes.add(new Note(
+                    "low-coverage",
+                    "The samples account for " + Units.percent(coverage) + " of the CPU time that the process used."));
+        }
+        long samples = profile.totalCount();
+        if (samples > 0 && samples < FEW_SAMPLES) {
+            notes.add(new Note(
+                    "few-samples",
+                    "Only " + samples + (samples == 1 ? " sample" : " samples") + ": shares are rough."));
+        }
+        return List.copyOf(notes);
+    }
+}

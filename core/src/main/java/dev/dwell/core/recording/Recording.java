@@ -1,0 +1,113 @@
+package dev.dwell.core.recording;
+
+import dev.dwell.core.BadInputException;
+import dev.dwell.core.profile.AppFrames;
+import dev.dwell.core.profile.Profile;
+import dev.dwell.core.profile.Provenance;
+import dev.dwell.core.profile.Signal;
+import dev.dwell.core.query.Filters;
+import dev.dwell.core.query.Query;
+import dev.dwell.core.request.RequestStats;
+import dev.dwell.core.resources.Usage;
+import dev.dwell.core.slow.SlowRequest;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything read from one source.
+ *
+ * @param profiles one for each signal; several may be of one type
+ * @param defaultType the type that the source itself puts first; empty if it has no preference
+ * @param facts what the source says about itself, such as its format and its JVM
+ * @param period when it was recorded, with the notes that concern all of it
+ */
+public record Recording(
+        List<Profile> profiles,
+        String defaultType,
+        List<SlowRequest> slowRequests,
+        List<RequestStats> requests,
+        List<Usage> usage,
+        AppFrames app,
+        Map<String, String> facts,
+        Provenance period) {
+
+    public static Recording of(
+            List<Profile> profiles, String defaultType, Map<String, String> facts, Provenance period) {
+        return new Recording(profiles, defaultType, List.of(), List.of(), List.of(), AppFrames.DEFAULT, facts, period);
+    }
+
+    public Recording withProfiles(List<Profile> changed) {
+        return new Recording(changed, defaultType, slowRequests, requests, usage, app, facts, period);
+    }
+
+    public Recording withPeriod(Provenance changed) {
+        return new Recording(profiles, defaultType, slowRequests, requests, usage, app, facts, changed);
+    }
+
+    /** The types held, the default first. */
+    public List<String> types() {
+        Set<String> present = new TreeSet<>();
+        for (Profile profile : profiles) {
+            present.add(profile.signal().type());
+        }
+        Set<String> types =
+                new LinkedHashSet<>(List.of(Signal.CPU, defaultType, Signal.WALL, Signal.ALLOC, Signal.LOCK));
+        types.retainAll(present);
+        types.addAll(present);
+        return List.copyOf(types);
+    }
+
+    /** The query's profile, filtered, with this recording's period, notes and count of operations. */
+    public Profile select(Query query) {
+        Profile chosen = find(query.type(), query.event());
+        if (chosen == null) {
+            throw new BadInputException(lacks(query));
+        }
+        boolean counted = query.trace() == null && query.labels().isEmpty();
+        long operations = !counted
+                ? 0
+                : requests.isEmpty() && query.request() == null
+                        ? period.operations()
+                        : RequestStats.operations(requests, query.request());
+        return Filters.apply(chosen.with(chosen.provenance().withOperations(operations)), query);
+    }
+
+    /** The best profile of a type or raw event, unfiltered; null if there is none. With neither, of the default type. */
+    public @Nullable Profile find(@Nullable String type, @Nullable String event) {
+        String wanted = type != null || event != null || profiles.isEmpty() ? type : types().get(0);
+        List<Profile> candidates = new ArrayList<>();
+        for (Profile profile : profiles) {
+            Signal signal = profile.signal();
+            if ((wanted == null || signal.type().equals(wanted))
+                    && (event == null || signal.events().contains(event))) {
+                candidates.add(profile);
+            }
+        }
+        if (candidates.isEmpty()) {
+            return null;
+        }
+        Profile best = Samplers.best(candidates);
+        return best.with(best.provenance()
+                .withPeriod(period.startNanos(), period.endNanos(), period.durationNanos())
+                .withNotes(period.notes()));
+    }
+
+    private String lacks(Query query) {
+        if (profiles.isEmpty()) {
+            return "it holds no samples of any type";
+        }
+        if (query.event() == null) {
+            return "it has no " + query.type() + " samples; its types are: " + String.join(", ", types());
+        }
+        Set<String> events = new TreeSet<>();
+        profiles.forEach(profile ->
+                events.add(profile.signal().event() + " (" + profile.signal().type() + ")"));
+        return "it has no " + query.event() + " events" + (query.type() == null ? "" : " of type " + query.type())
+                + "; its events are: " + String.join(", ", events);
+    }
+}

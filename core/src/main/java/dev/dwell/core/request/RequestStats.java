@@ -1,0 +1,57 @@
+package dev.dwell.core.request;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The requests of one name that ended in some period.
+ *
+ * @param latencies how many requests took about each number of nanoseconds
+ */
+public record RequestStats(String name, long count, long slowCount, long totalNanos, SortedMap<Long, Long> latencies) {
+    public RequestStats plus(RequestStats other) {
+        SortedMap<Long, Long> both = new TreeMap<>(latencies);
+        other.latencies.forEach((nanos, requests) -> both.merge(nanos, requests, Long::sum));
+        return new RequestStats(
+                name, count + other.count, slowCount + other.slowCount, totalNanos + other.totalNanos, both);
+    }
+
+    /** One entry for each name. */
+    public static List<RequestStats> byName(Collection<RequestStats> parts) {
+        Map<String, RequestStats> sums = new TreeMap<>();
+        for (RequestStats part : parts) {
+            sums.merge(part.name, part, RequestStats::plus);
+        }
+        return List.copyOf(sums.values());
+    }
+
+    /**
+     * The number of requests that a query's samples belong to, or 0 if that is unknown. Counts are kept by name alone, so
+     * they are unknown under a filter by trace or by a request's own label.
+     */
+    public static long operations(Collection<RequestStats> parts, @Nullable String request) {
+        long operations = 0;
+        for (RequestStats part : parts) {
+            operations += request == null || request.equals(part.name) ? part.count : 0;
+        }
+        return operations;
+    }
+
+    /** The least latency that this share of the requests did not exceed; null without a histogram. */
+    public @Nullable Double percentileMs(double share) {
+        double rank =
+                share * latencies.values().stream().mapToLong(Long::longValue).sum();
+        long seen = 0;
+        for (Map.Entry<Long, Long> bucket : latencies.entrySet()) {
+            seen += bucket.getValue();
+            if (seen > 0 && seen >= rank) {
+                return bucket.getKey() / 1e6;
+            }
+        }
+        return null;
+    }
+}

@@ -1,0 +1,107 @@
+package dev.dwell.core.slow;
+
+import dev.dwell.core.profile.AppFrames;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What was seen of one slow request, or of part of its life. Offsets are nanoseconds from its start.
+ *
+ * @param traceId empty if unknown, like {@code spanId}
+ * @param labels the instance's labels and the request's own
+ */
+public record SlowRequest(
+        String id,
+        String service,
+        String instance,
+        String name,
+        String traceId,
+        String spanId,
+        Map<String, String> labels,
+        long startNanos,
+        long durationNanos,
+        boolean finished,
+        long thresholdNanos,
+        List<Task> tasks,
+        List<Snapshot> snapshots,
+        List<Pause> gcPauses,
+        int skippedSnapshots,
+        AppFrames app) {
+    /** The offset of something that has not happened, or is unknown. It is later than any real one. */
+    public static final long NEVER = Long.MAX_VALUE;
+
+    /** One stay of the request on one thread. {@code parent} is the task that handed it over, or 0. */
+    public record Task(
+            int id,
+            int parent,
+            String thread,
+            boolean virtual,
+            long submitted,
+            long start,
+            long end,
+            @Nullable CallPath submitStack) {}
+
+    /** One look at a task's thread. The two clocks are cumulative, and negative where they could not be read. */
+    public record Snapshot(
+            int task,
+            long offset,
+            long intervalNanos,
+            String state,
+            @Nullable CallPath stack,
+            long cpuNanos,
+            long runQueueNanos,
+            String lockClass,
+            String ownerName,
+            @Nullable CallPath ownerStack,
+            List<String> deadlock) {}
+
+    public record Pause(long offset, long durationNanos) {}
+
+    /** One request for each id among the fragments, in any order and with any repeats. */
+    public static List<SlowRequest> merge(Collection<SlowRequest> fragments) {
+        Map<String, List<SlowRequest>> byId = new LinkedHashMap<>();
+        for (SlowRequest fragment : fragments) {
+            byId.computeIfAbsent(fragment.id, id -> new ArrayList<>()).add(fragment);
+        }
+        return byId.values().stream().map(SlowRequest::join).toList();
+    }
+
+    private static SlowRequest join(List<SlowRequest> fragments) {
+        fragments.sort(Comparator.comparing(SlowRequest::finished).thenComparingLong(SlowRequest::durationNanos));
+        Map<Integer, Task> tasks = new TreeMap<>();
+        Set<Snapshot> snapshots =
+                new TreeSet<>(Comparator.comparingLong(Snapshot::offset).thenComparingInt(Snapshot::task));
+        Map<Long, Pause> pauses = new TreeMap<>();
+        for (SlowRequest fragment : fragments) {
+            fragment.tasks.forEach(task -> tasks.put(task.id, task));
+            snapshots.addAll(fragment.snapshots);
+            fragment.gcPauses.forEach(pause -> pauses.put(pause.offset, pause));
+        }
+        SlowRequest last = fragments.get(fragments.size() - 1);
+        return new SlowRequest(
+                last.id,
+                last.service,
+                last.instance,
+                last.name,
+                last.traceId,
+                last.spanId,
+                last.labels,
+                last.startNanos,
+                last.durationNanos,
+                last.finished,
+                last.thresholdNanos,
+                List.copyOf(tasks.values()),
+                List.copyOf(snapshots),
+                List.copyOf(pauses.values()),
+                last.skippedSnapshots,
+                last.app);
+    }
+}

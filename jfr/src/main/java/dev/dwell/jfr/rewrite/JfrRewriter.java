@@ -1,0 +1,93 @@
+package dev.dwell.jfr.rewrite;
+
+import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
+import dev.dwell.jfr.JfrChunk;
+import dev.dwell.jfr.JfrEvents;
+import dev.dwell.jfr.JfrException;
+import dev.dwell.jfr.JfrHeader;
+import dev.dwell.jfr.JfrType;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * All recordings in a JVM share its chunks, so another recording's events, and the strings that they pooled, land beside
+ * ours. This leaves both out.
+ */
+public final class JfrRewriter {
+    /** A size is written in five bytes, so that its own length is known before its value is. */
+    private static final int SIZE_BYTES = 5;
+
+    private final byte[] data;
+    private final JfrChunk chunk;
+    private final ByteArrayOutputStream out = new ByteArrayOutputStream();
+
+    private JfrRewriter(byte[] data, JfrChunk chunk) {
+        this.data = data;
+        this.chunk = chunk;
+    }
+
+    /** The same chunks, each finished, with only the named events. */
+    public static byte[] keepOnly(byte[] chunks, Set<String> eventNames) throws JfrException {
+        ByteArrayOutputStream all = new ByteArrayOutputStream();
+        for (JfrChunk chunk : JfrChunk.all(chunks)) {
+            all.writeBytes(new JfrRewriter(chunks, chunk).rewrite(eventNames));
+        }
+        return all.toByteArray();
+    }
+
+    private byte[] rewrite(Set<String> eventNames) throws JfrException {
+        chunk.indexPools();
+        out.write(data, chunk.offset(), JfrHeader.BYTES);
+        int metadata = chunk.offset() + chunk.header().metadataOffset();
+        long metadataSize = chunk.input(metadata).readVarint();
+        if (metadataSize < 0 || metadataSize > chunk.header().size() - chunk.header().metadataOffset()) {
+            throw new JfrException("the chunk is damaged: its metadata runs past its end");
+        }
+        out.write(data, metadata, (int) metadataSize);
+        UsedConstants used = new UsedConstants(chunk);
+        for (JfrEvents events = chunk.events(); events.next(); ) {
+            if (eventNames.contains(events.type().name())) {
+                out.write(data, events.start(), events.end() - events.start());
+                used.visit(events.type(), events.fieldsAt());
+            }
+        }
+        int pools = out.size();
+        writeCheckpoint(used.byType());
+        ByteBuffer result = ByteBuffer.wrap(out.toByteArray());
+        for (int i = 0, size = out.size() - pools; i < SIZE_BYTES; i++, size >>>= 7) {
+            result.put(pools + i, (byte) (i < SIZE_BYTES - 1 ? size | 0x80 : size));
+        }
+        return result.putLong(JfrHeader.SIZE_AT, out.size())
+                .putLong(JfrHeader.POOLS_AT, pools)
+                .putLong(JfrHeader.METADATA_AT, JfrHeader.BYTES)
+                .put(JfrHeader.STATE_AT, (byte) 0)
+                .array();
+    }
+
+    private void writeCheckpoint(Map<JfrType, List<UsedConstants.Constant>> pools) {
+        out.writeBytes(new byte[SIZE_BYTES]);
+        writeVarint(JfrChunk.CHECKPOINT);
+        writeVarint(chunk.header().startTicks());
+        // No duration, no earlier checkpoint, and the flag that marks a flush, which streaming readers wait for.
+        out.writeBytes(new byte[] {0, 0, 1});
+        writeVarint(pools.size());
+        pools.forEach((type, constants) -> {
+            writeVarint(type.id());
+            writeVarint(constants.size());
+            for (UsedConstants.Constant constant : constants) {
+                writeVarint(constant.id);
+                out.write(data, constant.start, constant.end - constant.start);
+            }
+        });
+    }
+
+    private void writeVarint(long value) {
+        long rest = value;
+        for (int written = 0; written < 8 && (rest & ~0x7fL) != 0; written++, rest >>>= 7) {
+            out.write((int) rest | 0x80);
+        }
+        out.write((int) rest);
+    }
+}

@@ -1,0 +1,95 @@
+package dev.dwell.jfr.rewrite;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.nio.file.Files;
+import java.io.IOException;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import java.time.Instant;
+import java.util.List;
+import java.nio.file.Path;
+import dev.dwell.jfr.SampleTimes;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import jdk.jfr.Event;
+import jdk.jfr.Name;
+import jdk.jfr.Recording;
+import jdk.jfr.consumer.RecordedEvent;
+import jdk.jfr.consumer.RecordingFile;
+
+class JfrRewriterTest {
+    private static final String SECRET = "hunter2-long-enough-to-be-pooled";
+
+    @Name("test.Kept")
+    static class Kept extends Event {
+        String text;
+    }
+
+    @Name("test.Dropped")
+    static class Dropped extends Event {
+        String text;
+    }
+
+    @TempDir
+    Path folder;
+
+    private Path record() throws IOException {
+        Path file = folder.resolve("all.jfr");
+        try (var recording = new Recording()) {
+            recording.enable("jdk.InitialSystemProperty");
+            recording.start();
+            for (int i = 0; i < 50; i++) {
+                var kept = new Kept();
+                kept.text = "a text that is pooled when repeated " + i % 2;
+                kept.commit();
+                var dropped = new Dropped();
+                dropped.text = SECRET;
+                dropped.commit();
+            }
+            recording.stop();
+            recording.dump(file);
+        }
+        return file;
+    }
+
+    private static List<String> describe(Stream<RecordedEvent> events) {
+        return events.map(RecordedEvent::toString).toList();
+    }
+
+    @Test
+    void keepsAllowedEventsWholeAndLeavesNoTraceOfOthers() throws IOException {
+        Path all = record();
+        byte[] original = Files.readAllBytes(all);
+
+        byte[] rewritten = JfrRewriter.keepOnly(original, Set.of("test.Kept"));
+
+        assertThat(new String(original, ISO_8859_1)).contains(SECRET, "java.class.path");
+        assertThat(new String(rewritten, ISO_8859_1)).doesNotContain(SECRET, "java.class.path");
+        var expected = RecordingFile.readAllEvents(all).stream().filter(event -> event.getEventType().getName().equals("test.Kept"));
+        var actual = RecordingFile.readAllEvents(Files.write(folder.resolve("kept.jfr"), rewritten)).stream();
+        assertThat(describe(actual)).hasSize(50).containsExactlyInAnyOrderElementsOf(describe(expected));
+    }
+
+    @Test
+    void sampleTimesAgreeWithTheJdkReader() throws IOException {
+        Path all = record();
+        List<Long> times = new ArrayList<>();
+
+        SampleTimes.scan(Files.readAllBytes(all), Set.of("test.Kept"), (event, thread, nanos) -> {
+            assertThat(thread).isEqualTo(Thread.currentThread().getId());
+            times.add(nanos);
+        });
+
+        Instant first = RecordingFile.readAllEvents(all).stream()
+                .filter(event -> event.getEventType().getName().equals("test.Kept"))
+                .map(RecordedEvent::getStartTime).min(Comparator.naturalOrder()).orElseThrow();
+        assertThat(times).hasSize(50);
+        assertThat(Collections.min(times)).isCloseTo(first.getEpochSecond() * 1_000_000_000 + first.getNano(), within(10L));
+    }
+}
