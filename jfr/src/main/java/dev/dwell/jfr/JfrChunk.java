@@ -4,8 +4,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
 
 /** One chunk: its types, its constants and its events. For one thread at a time. */
 public final class JfrChunk {
@@ -41,7 +41,9 @@ public final class JfrChunk {
     /** The chunks that fill these bytes. */
     public static List<JfrChunk> all(byte[] data) throws JfrException {
         List<JfrChunk> chunks = new ArrayList<>();
-        for (int at = 0; at < data.length; at += chunks.get(chunks.size() - 1).header.size()) {
+        for (int at = 0;
+                at < data.length;
+                at += chunks.get(chunks.size() - 1).header.size()) {
             chunks.add(new JfrChunk(data, at, data.length));
         }
         return chunks;
@@ -117,11 +119,15 @@ public final class JfrChunk {
 
     /** The position of the struct or string that a value of this field stands for; -1 if there is none. */
     public int locate(JfrField field, long value) {
-        if (field.array() || (field.type().encoding() != JfrType.Encoding.STRUCT && field.type().encoding() != JfrType.Encoding.STRING)) {
+        if (field.array()
+                || (field.type().encoding() != JfrType.Encoding.STRUCT
+                        && field.type().encoding() != JfrType.Encoding.STRING)) {
             return -1;
         }
         int slot = field.pooled() ? field.type().pool().slot(value) : -1;
-        return !field.pooled() ? (int) value : slot < 0 ? -1 : field.type().pool().position(slot);
+        return !field.pooled()
+                ? (int) value
+                : slot < 0 ? -1 : field.type().pool().position(slot);
     }
 
     /** What {@link JfrField#read} gives for one field of the struct at a position. */
@@ -169,6 +175,8 @@ public final class JfrChunk {
 
     /** For a string at a position, the id of the constant that holds its text; otherwise empty. */
     public OptionalLong pooledString(int position) throws JfrException {
-        return lookup.seek(position).readByte() == JfrInput.POOLED_STRING ? OptionalLong.of(lookup.readVarint()) : OptionalLong.empty();
+        return lookup.seek(position).readByte() == JfrInput.POOLED_STRING
+                ? OptionalLong.of(lookup.readVarint())
+                : OptionalLong.empty();
     }
 }

@@ -37,13 +37,15 @@ public final class JfrHeader {
         int major = header.getShort(4);
         if (major != 1 && major != 2) {
             String format = "JFR format " + major + "." + header.getShort(6);
-            throw new JfrException(format + (major == 0 ? " (Oracle JDK 7 and 8)" : "") + " is not supported; formats 1 and 2 are");
+            throw new JfrException(
+                    format + (major == 0 ? " (Oracle JDK 7 and 8)" : "") + " is not supported; formats 1 and 2 are");
         }
         long claimed = header.getLong(SIZE_AT);
         long pools = header.getLong(POOLS_AT);
         long metadata = header.getLong(METADATA_AT);
         if (pools == 0 || metadata == 0) {
-            throw new JfrException("the chunk was never finished, so its stacks and names were not written; the JVM was killed or is still recording");
+            throw new JfrException(
+                    "the chunk was never finished, so its stacks and names were not written; the JVM was killed or is still recording");
         }
         if (claimed > available) {
             throw new JfrException("the chunk is cut: " + available + " of its " + claimed + " bytes are there");
@@ -55,7 +57,10 @@ public final class JfrHeader {
         durationNanos = header.getLong(40);
         startTicks = header.getLong(48);
         long ticksPerSecond = header.getLong(56);
-        if (Math.min(pools, metadata) < BYTES || Math.max(pools, metadata) >= claimed || ticksPerSecond <= 0 || (startNanos | durationNanos | (startNanos + durationNanos)) < 0) {
+        if (Math.min(pools, metadata) < BYTES
+                || Math.max(pools, metadata) >= claimed
+                || ticksPerSecond <= 0
+                || (startNanos | durationNanos | (startNanos + durationNanos)) < 0) {
             throw new JfrException("the chunk's header is damaged");
         }
         size = (int) claimed;
@@ -67,7 +72,9 @@ public final class JfrHeader {
 
     /** Whether the bytes at this offset are JFR's magic number. */
     public static boolean startsAt(byte[] data, int offset) {
-        return data.length - offset >= 4 && data[offset] == 'F' && ByteBuffer.wrap(data).getInt(offset) == MAGIC;
+        return data.length - offset >= 4
+                && data[offset] == 'F'
+                && ByteBuffer.wrap(data).getInt(offset) == MAGIC;
     }
 
     public int size() {

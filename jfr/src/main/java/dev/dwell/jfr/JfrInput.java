@@ -1,11 +1,11 @@
 package dev.dwell.jfr;
 
-import java.nio.ByteOrder;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 
 /** A cursor over one chunk's bytes. It never reads a value that begins past its limit. */
 public final class JfrInput {

@@ -136,7 +136,8 @@ final class JfrMetadata {
         for (Element annotation : field.children) {
             JfrType type = byId.get(annotation.type);
             if (type != null && type.name().equals("jdk.jfr.Timespan")) {
-                int step = List.of("NANOSECONDS", "MICROSECONDS", "MILLISECONDS", "SECONDS").indexOf(annotation.value);
+                int step = List.of("NANOSECONDS", "MICROSECONDS", "MILLISECONDS", "SECONDS")
+                        .indexOf(annotation.value);
                 return step < 0 ? 0 : Math.round(Math.pow(1000, step));
             }
         }

@@ -37,7 +37,9 @@ public final class JfrType {
     JfrType(long id, String name) {
         this.id = id;
         // JDK 9 and 10 have the later events and types under another prefix.
-        this.name = name.startsWith("com.oracle.jdk.") ? name.substring("com.oracle.".length()) : name.startsWith("com.oracle.jfr.") ? "jdk." + name.substring("com.oracle.jfr.".length()) : name;
+        this.name = name.startsWith("com.oracle.jdk.")
+                ? name.substring("com.oracle.".length())
+                : name.startsWith("com.oracle.jfr.") ? "jdk." + name.substring("com.oracle.jfr.".length()) : name;
         encoding = encodingOf(name);
     }
 

@@ -1,13 +1,14 @@
 package dev.dwell.jfr;
 
-import java.io.ByteArrayOutputStream;
-import net.jqwik.api.ForAll;
-import java.util.List;
-import net.jqwik.api.Property;
-import java.util.Random;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.ByteArrayOutputStream;
+import java.util.List;
+import java.util.Random;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
 
 class JfrInputTest {
     private static byte[] encode(long[] values) {
@@ -25,7 +26,9 @@ class JfrInputTest {
     @Property(seed = "1", tries = 300)
     void readsAndSkipsVarintsOfEveryLength(@ForAll long seed) throws JfrException {
         var random = new Random(seed);
-        long[] values = random.longs(1 + random.nextInt(40)).map(value -> value >>> random.nextInt(64)).toArray();
+        long[] values = random.longs(1 + random.nextInt(40))
+                .map(value -> value >>> random.nextInt(64))
+                .toArray();
         byte[] data = encode(values);
         var in = new JfrInput(data, 0, data.length);
 

@@ -1,12 +1,12 @@
 package dev.dwell.jfr.rewrite;
 
-import java.io.ByteArrayOutputStream;
-import java.nio.ByteBuffer;
 import dev.dwell.jfr.JfrChunk;
 import dev.dwell.jfr.JfrEvents;
 import dev.dwell.jfr.JfrException;
 import dev.dwell.jfr.JfrHeader;
 import dev.dwell.jfr.JfrType;
+import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -42,7 +42,8 @@ public final class JfrRewriter {
         out.write(data, chunk.offset(), JfrHeader.BYTES);
         int metadata = chunk.offset() + chunk.header().metadataOffset();
         long metadataSize = chunk.input(metadata).readVarint();
-        if (metadataSize < 0 || metadataSize > chunk.header().size() - chunk.header().metadataOffset()) {
+        if (metadataSize < 0
+                || metadataSize > chunk.header().size() - chunk.header().metadataOffset()) {
             throw new JfrException("the chunk is damaged: its metadata runs past its end");
         }
         out.write(data, metadata, (int) metadataSize);

@@ -1,13 +1,13 @@
 package dev.dwell.jfr.rewrite;
 
-import java.util.ArrayList;
-import java.util.BitSet;
-import java.util.HashMap;
 import dev.dwell.jfr.JfrChunk;
 import dev.dwell.jfr.JfrException;
 import dev.dwell.jfr.JfrField;
 import dev.dwell.jfr.JfrInput;
 import dev.dwell.jfr.JfrType;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,27 +1,27 @@
 package dev.dwell.jfr.rewrite;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
-import java.nio.file.Files;
-import java.io.IOException;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import java.time.Instant;
-import java.util.List;
-import java.nio.file.Path;
-import dev.dwell.jfr.SampleTimes;
-import java.util.Set;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.dwell.jfr.SampleTimes;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 import jdk.jfr.Event;
 import jdk.jfr.Name;
 import jdk.jfr.Recording;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordingFile;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class JfrRewriterTest {
     private static final String SECRET = "hunter2-long-enough-to-be-pooled";
@@ -71,7 +71,8 @@ class JfrRewriterTest {
 
         assertThat(new String(original, ISO_8859_1)).contains(SECRET, "java.class.path");
         assertThat(new String(rewritten, ISO_8859_1)).doesNotContain(SECRET, "java.class.path");
-        var expected = RecordingFile.readAllEvents(all).stream().filter(event -> event.getEventType().getName().equals("test.Kept"));
+        var expected = RecordingFile.readAllEvents(all).stream()
+                .filter(event -> event.getEventType().getName().equals("test.Kept"));
         var actual = RecordingFile.readAllEvents(Files.write(folder.resolve("kept.jfr"), rewritten)).stream();
         assertThat(describe(actual)).hasSize(50).containsExactlyInAnyOrderElementsOf(describe(expected));
     }
@@ -88,8 +89,11 @@ class JfrRewriterTest {
 
         Instant first = RecordingFile.readAllEvents(all).stream()
                 .filter(event -> event.getEventType().getName().equals("test.Kept"))
-                .map(RecordedEvent::getStartTime).min(Comparator.naturalOrder()).orElseThrow();
+                .map(RecordedEvent::getStartTime)
+                .min(Comparator.naturalOrder())
+                .orElseThrow();
         assertThat(times).hasSize(50);
-        assertThat(Collections.min(times)).isCloseTo(first.getEpochSecond() * 1_000_000_000 + first.getNano(), within(10L));
+        assertThat(Collections.min(times))
+                .isCloseTo(first.getEpochSecond() * 1_000_000_000 + first.getNano(), within(10L));
     }
 }
