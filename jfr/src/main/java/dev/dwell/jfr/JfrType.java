@@ -132,6 +132,11 @@ public final class JfrType {
         return onlyVarints;
     }
 
+    /** For a type of {@link #onlyVarints}, their number less one. */
+    public int varintsAfterFirst() {
+        return values - 1;
+    }
+
     public void skip(JfrInput in, int count) throws JfrException {
         if (onlyVarints) {
             in.skipVarints((long) count * values);

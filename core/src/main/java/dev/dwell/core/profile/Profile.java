@@ -188,6 +188,18 @@ public final class Profile {
         return new Profile(signal, provenance, tree.build(), contexts, moved);
     }
 
+    /** With every weight multiplied, for samples that each stand for more than they say. */
+    public Profile times(double factor) {
+        if (factor == 1) {
+            return this;
+        }
+        Rows scaled = new Rows(rows.timed, rows.scale);
+        for (int row = 0; row < rows.size; row++) {
+            scaled.append(stack(row), contextId(row), Math.round(weight(row) * factor), count(row), time(row));
+        }
+        return new Profile(signal, provenance, stacks, contexts, scaled);
+    }
+
     public Profile withoutLines() {
         for (Frame frame : stacks.frames()) {
             if (frame.line() != 0) {

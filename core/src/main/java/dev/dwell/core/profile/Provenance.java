@@ -144,6 +144,22 @@ public record Provenance(
                 List.copyOf(all.values()));
     }
 
+    public Provenance withoutNotes(String code) {
+        List<Note> kept =
+                notes.stream().filter(note -> !note.code().equals(code)).toList();
+        return new Provenance(
+                engines,
+                startNanos,
+                endNanos,
+                durationNanos,
+                processCpuNanos,
+                coveredCpuNanos,
+                weight,
+                biasedWeight,
+                operations,
+                kept);
+    }
+
     private static List<String> union(List<String> first, List<String> second) {
         Set<String> all = new TreeSet<>(first);
         all.addAll(second);

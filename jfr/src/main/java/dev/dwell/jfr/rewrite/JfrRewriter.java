@@ -4,6 +4,7 @@ import dev.dwell.jfr.JfrChunk;
 import dev.dwell.jfr.JfrEvents;
 import dev.dwell.jfr.JfrException;
 import dev.dwell.jfr.JfrHeader;
+import dev.dwell.jfr.JfrInput;
 import dev.dwell.jfr.JfrType;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
@@ -28,7 +29,7 @@ public final class JfrRewriter {
         this.chunk = chunk;
     }
 
-    /** The same chunks, each finished, with only the named events. */
+    /** The same chunks, each finished, with only the named events, and without their {@code message} fields. */
     public static byte[] keepOnly(byte[] chunks, Set<String> eventNames) throws JfrException {
         ByteArrayOutputStream all = new ByteArrayOutputStream();
         for (JfrChunk chunk : JfrChunk.all(chunks)) {
@@ -50,21 +51,53 @@ public final class JfrRewriter {
         UsedConstants used = new UsedConstants(chunk);
         for (JfrEvents events = chunk.events(); events.next(); ) {
             if (eventNames.contains(events.type().name())) {
-                out.write(data, events.start(), events.end() - events.start());
-                used.visit(events.type(), events.fieldsAt());
+                copy(events, used);
             }
         }
         int pools = out.size();
         writeCheckpoint(used.byType());
         ByteBuffer result = ByteBuffer.wrap(out.toByteArray());
-        for (int i = 0, size = out.size() - pools; i < SIZE_BYTES; i++, size >>>= 7) {
-            result.put(pools + i, (byte) (i < SIZE_BYTES - 1 ? size | 0x80 : size));
-        }
+        result.position(pools).put(size(out.size() - pools));
         return result.putLong(JfrHeader.SIZE_AT, out.size())
                 .putLong(JfrHeader.POOLS_AT, pools)
                 .putLong(JfrHeader.METADATA_AT, JfrHeader.BYTES)
                 .put(JfrHeader.STATE_AT, (byte) 0)
                 .array();
+    }
+
+    /** An exception's message can hold anything that the application handles, so it is written as null. */
+    private void copy(JfrEvents event, UsedConstants used) throws JfrException {
+        JfrType type = event.type();
+        int message = type.indexOf("message");
+        if (message < 0) {
+            out.write(data, event.start(), event.end() - event.start());
+            used.visit(type, event.fieldsAt(), -1);
+            return;
+        }
+        JfrInput in = chunk.input(event.fieldsAt());
+        int cut = 0;
+        for (int index = 0; index <= message; index++) {
+            cut = in.position();
+            type.field(index).read(in);
+        }
+        if (in.position() > event.end()) {
+            throw new JfrException("the chunk is damaged: an event's fields run past its end");
+        }
+        JfrInput head = chunk.input(event.start());
+        head.readVarint();
+        out.writeBytes(size(SIZE_BYTES + cut - head.position() + 1 + event.end() - in.position()));
+        out.write(data, head.position(), cut - head.position());
+        out.write(0);
+        out.write(data, in.position(), event.end() - in.position());
+        used.visit(type, event.fieldsAt(), message);
+    }
+
+    private static byte[] size(int size) {
+        byte[] padded = new byte[SIZE_BYTES];
+        for (int i = 0; i < SIZE_BYTES; i++) {
+            padded[i] = (byte) ((size >>> (7 * i)) | (i < SIZE_BYTES - 1 ? 0x80 : 0));
+        }
+        return padded;
     }
 
     private void writeCheckpoint(Map<JfrType, List<UsedConstants.Constant>> pools) {

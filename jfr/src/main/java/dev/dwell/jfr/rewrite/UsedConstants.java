@@ -37,9 +37,10 @@ final class UsedConstants {
         in = chunk.input(0);
     }
 
-    void visit(JfrType type, int position) throws JfrException {
+    /** Visits the value at a position, apart from the field with the index {@code except}. */
+    void visit(JfrType type, int position, int except) throws JfrException {
         in.seek(position);
-        value(type);
+        value(type, except);
     }
 
     /** Follows the constants found so far to those that they refer to. The list is the queue, as chains can be long. */
@@ -47,14 +48,14 @@ final class UsedConstants {
         Map<JfrType, List<Constant>> pools = new LinkedHashMap<>();
         for (int next = 0; next < found.size(); next++) {
             Constant constant = found.get(next);
-            visit(constant.type, constant.start);
+            visit(constant.type, constant.start, -1);
             constant.end = in.position();
             pools.computeIfAbsent(constant.type, type -> new ArrayList<>()).add(constant);
         }
         return pools;
     }
 
-    private void value(JfrType type) throws JfrException {
+    private void value(JfrType type, int except) throws JfrException {
         if (type.encoding() == JfrType.Encoding.STRING) {
             chunk.pooledString(in.position()).ifPresent(id -> mark(type, id));
         }
@@ -63,11 +64,15 @@ final class UsedConstants {
         }
         for (int index = 0; index < type.fieldCount(); index++) {
             JfrField field = type.field(index);
+            if (index == except) {
+                field.read(in);
+                continue;
+            }
             for (int left = field.array() ? in.readCount() : 1; left > 0; left--) {
                 if (field.pooled()) {
                     mark(field.type(), in.readVarint());
                 } else {
-                    value(field.type());
+                    value(field.type(), -1);
                 }
             }
         }

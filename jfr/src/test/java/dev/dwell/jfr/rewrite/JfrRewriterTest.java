@@ -14,6 +14,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import jdk.jfr.Event;
 import jdk.jfr.Name;
@@ -75,6 +76,30 @@ class JfrRewriterTest {
                 .filter(event -> event.getEventType().getName().equals("test.Kept"));
         var actual = RecordingFile.readAllEvents(Files.write(folder.resolve("kept.jfr"), rewritten)).stream();
         assertThat(describe(actual)).hasSize(50).containsExactlyInAnyOrderElementsOf(describe(expected));
+    }
+
+    @Name("test.Thrown")
+    static class Thrown extends Event {
+        String message = SECRET;
+        int after = 7;
+    }
+
+    @Test
+    void leavesOutMessages() throws IOException {
+        Path file = folder.resolve("thrown.jfr");
+        try (var recording = new Recording()) {
+            recording.start();
+            IntStream.range(0, 5).forEach(i -> new Thrown().commit());
+            recording.stop();
+            recording.dump(file);
+        }
+
+        byte[] rewritten = JfrRewriter.keepOnly(Files.readAllBytes(file), Set.of("test.Thrown"));
+
+        assertThat(new String(rewritten, ISO_8859_1)).doesNotContain(SECRET);
+        assertThat(RecordingFile.readAllEvents(Files.write(file, rewritten)))
+                .extracting(event -> event.getString("message") + event.getInt("after"))
+                .containsExactly("null7", "null7", "null7", "null7", "null7");
     }
 
     @Test

@@ -1,0 +1,68 @@
+package dev.dwell.formats;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.dwell.core.BadInputException;
+import dev.dwell.formats.pprof.PprofFields;
+import dev.dwell.formats.pprof.Wire;
+import dev.dwell.formats.text.TextInput;
+import dev.dwell.jfr.JfrHeader;
+import dev.dwell.protocol.DwellFile;
+import java.io.IOException;
+import java.util.Set;
+
+/** The kinds of profile that Dwell reads. */
+public enum Format {
+    JFR,
+    DWELL,
+    PPROF,
+    OTLP,
+    COLLAPSED;
+
+    /** Tells the format of unpacked input from its content, or refuses it with the name of what it is. */
+    public static Format of(Bytes bytes) throws IOException {
+        byte[] head = bytes.slice(0, 8192);
+        String start = new String(head, 0, Math.min(head.length, 16), ISO_8859_1);
+        if (head.length == 0) {
+            throw new BadInputException("it is empty");
+        }
+        if (JfrHeader.startsAt(head, 0)) {
+            return JFR;
+        }
+        if (start.startsWith(DwellFile.MAGIC)) {
+            return DWELL;
+        }
+        refuseKnownBinary(start);
+        if (TextInput.isText(head)) {
+            return COLLAPSED;
+        }
+        Set<Integer> fields = Wire.topLevelFields(bytes.stream());
+        if (fields.contains(PprofFields.STRING_TABLE)) {
+            return PPROF;
+        }
+        if (!fields.isEmpty() && Set.of(1, 2).containsAll(fields)) {
+            return OTLP;
+        }
+        throw new BadInputException(
+                "it is not a profile that Dwell reads (JFR, .dwell, pprof, OTLP or collapsed stacks), or it is cut or damaged");
+    }
+
+    private static void refuseKnownBinary(String start) {
+        String[][] kinds = {
+            {"PK\3\4", "a zip archive; unpack it first"},
+            {"(\u00b5/\u00fd", "compressed with zstd; unpack it first"},
+            {"\4\"M\30", "compressed with LZ4; unpack it first"},
+            {"\u00fd7zXZ", "compressed with xz; unpack it first"},
+            {"BZh91AY", "compressed with bzip2; unpack it first"},
+            {"JAVA PROFILE", "a heap dump, not a profile"},
+            {"PERFILE2", "a perf.data file; turn it into collapsed stacks first"},
+            {"\0\0\0\0\0\0\0\0\3\0", "in pprof's legacy format; convert it with 'go tool pprof -proto'"},
+            {"\0\0\0\0\3\0\0\0", "in pprof's legacy format; convert it with 'go tool pprof -proto'"},
+        };
+        for (String[] kind : kinds) {
+            if (start.startsWith(kind[0])) {
+                throw new BadInputException("it is " + kind[1]);
+            }
+        }
+    }
+}

@@ -1,0 +1,225 @@
+package dev.dwell.formats.batch;
+
+import com.google.protobuf.InvalidProtocolBufferException;
+import dev.dwell.core.BadInputException;
+import dev.dwell.core.Note;
+import dev.dwell.core.profile.AppFrames;
+import dev.dwell.core.profile.Context;
+import dev.dwell.core.profile.Frame;
+import dev.dwell.core.profile.Profile;
+import dev.dwell.core.profile.ProfileBuilder;
+import dev.dwell.core.profile.Provenance;
+import dev.dwell.core.profile.Signal;
+import dev.dwell.core.profile.Stacks;
+import dev.dwell.core.recording.Recording;
+import dev.dwell.core.request.RequestStats;
+import dev.dwell.core.resources.Usage;
+import dev.dwell.formats.Bytes;
+import dev.dwell.formats.Format;
+import dev.dwell.formats.ReadOptions;
+import dev.dwell.formats.Recordings;
+import dev.dwell.formats.TimeRange;
+import dev.dwell.formats.Unpacked;
+import dev.dwell.formats.jfr.JfrHints;
+import dev.dwell.protocol.Protocol;
+import dev.dwell.protocol.v1.AgentNote;
+import dev.dwell.protocol.v1.Batch;
+import dev.dwell.protocol.v1.Payload;
+import dev.dwell.protocol.v1.RequestCount;
+import dev.dwell.protocol.v1.ResourceUsage;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns one batch into a recording with one profile for each type. Contexts hold requests' labels but not the instance's.
+ * A malformed batch ends in a {@link BadInputException}.
+ */
+public final class BatchDecoder {
+    private static final int MAX_PAYLOADS = 256;
+
+    private BatchDecoder() {}
+
+    public static Batch parse(byte[] encoded) {
+        try {
+            return Batch.parseFrom(encoded);
+        } catch (InvalidProtocolBufferException e) {
+            throw new BadInputException("the batch is not a valid Batch message: " + e.getMessage(), e);
+        }
+    }
+
+    public static Recording decode(Batch batch, ReadOptions options) {
+        check(batch);
+        Map<String, List<Profile>> byType = new TreeMap<>();
+        Provenance period = Provenance.UNKNOWN;
+        for (Payload payload : batch.getPayloadsList()) {
+            Recording part = read(batch, payload, options);
+            period = period.withNotes(part.period().notes());
+            for (String type : part.types()) {
+                Profile best = best(part, type, options);
+                if (best != null
+                        && (payload.getTypesCount() == 0
+                                || payload.getTypesList().contains(type))) {
+                    byType.computeIfAbsent(type, added -> new ArrayList<>())
+                            .add(best.times(payload.getWeightScalesOrDefault(type, 1)));
+                }
+            }
+        }
+        long start = batch.getStartUnixNanos();
+        long end = batch.getEndUnixNanos();
+        TimeRange range = options.range(start);
+        long duration = range.overlap(start, end);
+        period = period.withPeriod(Math.max(start, range.from()), Math.min(end, range.to()), duration)
+                .withNotes(notes(batch, ""));
+        double inside = end == start ? 1 : (double) duration / (end - start);
+        List<Profile> profiles = new ArrayList<>();
+        for (List<Profile> parts : byType.values()) {
+            Profile profile = join(parts, batch, inside, options);
+            Provenance own = profile.provenance().withPeriod(period.startNanos(), period.endNanos(), duration);
+            profiles.add(profile.with(own.withNotes(period.notes())
+                    .withNotes(notes(batch, profile.signal().type()))));
+        }
+        return new Recording(
+                profiles,
+                "",
+                SlowFragments.decode(batch),
+                requests(batch, inside),
+                usage(batch, inside),
+                new AppFrames(batch.getAgent().getAppPackagesList()),
+                facts(batch),
+                period);
+    }
+
+    private static void check(Batch batch) {
+        if (batch.getFormatVersion() < 1 || batch.getFormatVersion() > Protocol.FORMAT_VERSION) {
+            throw new BadInputException("the batch has format version " + batch.getFormatVersion()
+                    + "; this Dwell reads version " + Protocol.FORMAT_VERSION);
+        }
+        if (batch.getStartUnixNanos() < 0 || batch.getEndUnixNanos() < batch.getStartUnixNanos()) {
+            throw new BadInputException("the batch ends before it starts");
+        }
+        if (batch.getPayloadsCount() > MAX_PAYLOADS) {
+            throw new BadInputException("the batch has more than " + MAX_PAYLOADS + " payloads");
+        }
+    }
+
+    private static Recording read(Batch batch, Payload payload, ReadOptions options) {
+        JfrHints hints = new JfrHints(
+                payload.getBeginsRecording(),
+                batch.hasAgent(),
+                batch.getAgent().getCpuIntervalNanos(),
+                PayloadRequests.of(payload));
+        try (Unpacked input = Unpacked.of(Bytes.of(payload.getData().toByteArray()), options.maxBytes())) {
+            if (Format.of(input.bytes()) == Format.DWELL) {
+                throw new BadInputException("a .dwell file is sent as its batches, not inside one");
+            }
+            return Recordings.read(input, options, hints);
+        } catch (BadInputException e) {
+            throw new BadInputException("a payload cannot be read: " + e.getMessage(), e);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Chooses among the wanted samplers if there are any, so that a raw event can still be picked. */
+    private static @Nullable Profile best(Recording part, String type, ReadOptions options) {
+        Profile wanted = part.withProfiles(part.profiles().stream()
+                        .filter(profile -> options.wanted().test(profile.signal()))
+                        .toList())
+                .find(type, null);
+        return wanted == null ? part.find(type, null) : wanted;
+    }
+
+    /** Payloads of one type follow each other in time, as when the agent changes its rate or its engine. */
+    private static Profile join(List<Profile> parts, Batch batch, double inside, ReadOptions options) {
+        Signal signal = parts.get(0).signal();
+        boolean cpu = signal.type().equals(Signal.CPU) && options.wanted().test(signal);
+        Profile joined = parts.get(0);
+        if (parts.size() > 1 || (cpu && batch.getUnsampledCpuNanosCount() > 0)) {
+            Stacks.Builder stacks = new Stacks.Builder();
+            ProfileBuilder all = new ProfileBuilder(signal, stacks, options.timed());
+            parts.forEach(all::addAll);
+            long middle = batch.getStartUnixNanos() + (batch.getEndUnixNanos() - batch.getStartUnixNanos()) / 2;
+            new TreeMap<>(cpu ? batch.getUnsampledCpuNanosMap() : Map.<String, Long>of()).forEach((name, nanos) -> {
+                String label = "[JVM: " + name + "]";
+                if (nanos > 0) {
+                    all.add(
+                            stacks.child(Stacks.ROOT, Frame.synthetic(label)),
+                            all.contextId(Context.ofThread(label)),
+                            Math.round(nanos * inside),
+                            0,
+                            middle);
+                }
+            });
+            joined = all.build();
+        }
+        boolean measured = cpu && batch.getProcessCpuNanos() > 0 && inside == 1;
+        return measured
+                ? joined.with(joined.provenance().withCoverage(joined.totalWeight(), batch.getProcessCpuNanos()))
+                : joined;
+    }
+
+    private static List<Note> notes(Batch batch, String type) {
+        List<Note> notes = new ArrayList<>();
+        for (AgentNote note : batch.getAgent().getNotesList()) {
+            if (note.getType().equals(type)) {
+                notes.add(new Note(note.getCode(), note.getMessage()));
+            }
+        }
+        return notes;
+    }
+
+    /** Counts are per batch, so a time range that cuts a batch takes its share of them. */
+    private static List<RequestStats> requests(Batch batch, double inside) {
+        List<RequestStats> requests = new ArrayList<>();
+        for (RequestCount count : batch.getRequestCountsList()) {
+            if (count.getLatencyNanosCount() != count.getLatencyCountsCount()
+                    || (count.getCount() | count.getSlowCount() | count.getTotalNanos()) < 0) {
+                throw new BadInputException("the batch's counts for a request are malformed");
+            }
+            SortedMap<Long, Long> latencies = new TreeMap<>();
+            for (int bucket = 0; bucket < count.getLatencyNanosCount(); bucket++) {
+                latencies.merge(count.getLatencyNanos(bucket), count.getLatencyCounts(bucket), Long::sum);
+            }
+            requests.add(new RequestStats(
+                    count.getName(),
+                    part(count.getCount(), inside),
+                    part(count.getSlowCount(), inside),
+                    part(count.getTotalNanos(), inside),
+                    latencies));
+        }
+        return requests;
+    }
+
+    private static long part(long amount, double share) {
+        return share == 1 ? amount : Math.round(amount * share);
+    }
+
+    private static List<Usage> usage(Batch batch, double inside) {
+        ResourceUsage used = batch.getResources();
+        return used.getDurationNanos() <= 0 || inside < 0.5
+                ? List.of()
+                : List.of(new Usage(
+                        batch.getEndUnixNanos(),
+                        used.getDurationNanos(),
+                        used.getAmountsMap(),
+                        used.getLevelsMap(),
+                        used.getUnavailableMap()));
+    }
+
+    private static Map<String, String> facts(Batch batch) {
+        Map<String, String> facts = new LinkedHashMap<>();
+        facts.put("service", batch.getService());
+        facts.put("instance", batch.getInstance());
+        facts.put("jvm", batch.getAgent().getJavaVersion());
+        facts.put("agent", batch.getAgent().getVersion());
+        facts.values().removeIf(String::isEmpty);
+        return facts;
+    }
+}

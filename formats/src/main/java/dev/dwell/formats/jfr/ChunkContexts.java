@@ -1,0 +1,119 @@
+package dev.dwell.formats.jfr;
+
+import dev.dwell.core.profile.Context;
+import dev.dwell.core.profile.FrameNames;
+import dev.dwell.core.profile.ProfileBuilder;
+import dev.dwell.jfr.JfrChunk;
+import dev.dwell.jfr.JfrException;
+import dev.dwell.jfr.JfrField;
+import dev.dwell.jfr.JfrType;
+import dev.dwell.jfr.LongIndex;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the context of each event of one type, resolving each thread and class once. */
+final class ChunkContexts {
+    private final JfrChunk chunk;
+    private final JfrType type;
+    private final Sampler sampler;
+    private final ProfileBuilder profile;
+    private final boolean keep;
+    private final JfrHints.@Nullable Requests requests;
+    private final int thread;
+    private final int detail;
+    private final int contextId;
+    private final LongIndex threads = new LongIndex();
+    private final List<String> threadNames = new ArrayList<>();
+    private long[] javaThreadIds = new long[16];
+    private final LongIndex pooledDetails = new LongIndex();
+    private final Map<String, Integer> inlineDetails = new HashMap<>();
+    private final List<String> details = new ArrayList<>();
+    private final LongIndex pairs = new LongIndex();
+    private final LongIndex triples = new LongIndex();
+    private int[] ids = new int[16];
+
+    /** @param hints null if contexts are not to be kept */
+    ChunkContexts(JfrChunk chunk, JfrType type, Sampler sampler, ProfileBuilder profile, @Nullable JfrHints hints) {
+        this.chunk = chunk;
+        this.type = type;
+        this.sampler = sampler;
+        this.profile = profile;
+        keep = hints != null;
+        requests = hints == null ? null : hints.requests();
+        thread = type.indexOf("sampledThread", "eventThread");
+        // JDK 9 and 10 call a monitor's or a parked object's class "klass".
+        detail = sampler.detailField.isEmpty() ? -1 : type.indexOf(sampler.detailField, "klass");
+        contextId = type.indexOf("contextId");
+    }
+
+    /** The event's context in the profile, or -1 if the sampler does not count the event. */
+    int idOf(long[] values, long unixNanos) throws JfrException {
+        int threadNumber = keep ? threadNumber(values) : 0;
+        int detailNumber = detail < 0 ? 0 : detailNumber(values[detail]);
+        long key = (long) threadNumber << 32 | detailNumber;
+        int request = -1;
+        if (requests != null) {
+            request = requests.find(javaThreadIds[threadNumber], unixNanos, contextId < 0 ? 0 : values[contextId]);
+            key = (long) pairs.add(key) << 32 | (request + 1);
+        }
+        int known = triples.size();
+        int number = triples.add(key);
+        if (number == known) {
+            ids = known == ids.length ? Arrays.copyOf(ids, known * 2) : ids;
+            ids[number] = resolve(threadNumber, detail < 0 ? "" : details.get(detailNumber), request);
+        }
+        return ids[number];
+    }
+
+    private int resolve(int threadNumber, String text, int request) {
+        if (!sampler.accepts.test(text)) {
+            return -1;
+        }
+        if (!keep) {
+            return profile.contextId(Context.NONE);
+        }
+        boolean isState = sampler.detailField.equals("state");
+        String state = isState && !text.equals("STATE_DEFAULT") ? text.replace("STATE_", "") : "";
+        Context context = new Context(threadNames.get(threadNumber), state, isState ? "" : text, "", "", Map.of());
+        return profile.contextId(requests == null || request < 0 ? context : requests.attach(context, request));
+    }
+
+    long javaThreadId(long[] values) throws JfrException {
+        int number = threadNumber(values);
+        return javaThreadIds[number];
+    }
+
+    private int threadNumber(long[] values) throws JfrException {
+        int number = threads.add(thread < 0 ? 0 : values[thread]);
+        if (number == threadNames.size()) {
+            javaThreadIds = number == javaThreadIds.length ? Arrays.copyOf(javaThreadIds, number * 2) : javaThreadIds;
+            javaThreadIds[number] = thread < 0 ? 0 : chunk.number(type.field(thread), values[thread], "javaThreadId");
+            threadNames.add(thread < 0 ? "" : threadName(type.field(thread), values[thread]));
+        }
+        return number;
+    }
+
+    private String threadName(JfrField field, long value) throws JfrException {
+        String name = chunk.text(field, value, "javaName");
+        if (name.isEmpty()) {
+            name = chunk.number(field, value, "virtual") != 0 ? "[virtual]" : chunk.text(field, value, "osName");
+        }
+        return name;
+    }
+
+    private int detailNumber(long value) throws JfrException {
+        JfrField field = type.field(detail);
+        int number = field.pooled()
+                ? pooledDetails.add(value)
+                : inlineDetails.computeIfAbsent(chunk.text(field, value), text -> details.size());
+        if (number == details.size()) {
+            boolean isClass = field.type().name().equals("java.lang.Class");
+            details.add(isClass ? FrameNames.className(chunk.text(field, value, "name")) : chunk.text(field, value));
+        }
+        return number;
+    }
+}

@@ -1,0 +1,121 @@
+package dev.dwell.formats.jfr;
+
+import dev.dwell.core.profile.Frame;
+import dev.dwell.core.profile.Profile;
+import dev.dwell.core.profile.ProfileBuilder;
+import dev.dwell.core.resources.Usage;
+import dev.dwell.formats.ReadOptions;
+import dev.dwell.formats.TimeRange;
+import dev.dwell.jfr.JfrChunk;
+import dev.dwell.jfr.JfrEvents;
+import dev.dwell.jfr.JfrException;
+import dev.dwell.jfr.JfrHeader;
+import dev.dwell.jfr.JfrType;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Turns one chunk's events into profiles. */
+final class ChunkProfiles {
+    record Result(List<Profile> profiles, List<Usage> usage, Map<String, String> facts) {}
+
+    private final JfrChunk chunk;
+    private final ChunkSurvey survey;
+    private final ChunkSamplers samplers;
+    private final ReadOptions options;
+    private final JfrHints hints;
+    private final TimeRange range;
+    private final ChunkStacks stacks;
+    private final Map<String, SampleSink> sinks = new LinkedHashMap<>();
+
+    ChunkProfiles(
+            JfrChunk chunk,
+            ChunkSurvey survey,
+            ChunkSamplers samplers,
+            ReadOptions options,
+            JfrHints hints,
+            TimeRange range) {
+        this.chunk = chunk;
+        this.survey = survey;
+        this.samplers = samplers;
+        this.options = options;
+        this.hints = hints;
+        this.range = range;
+        stacks = new ChunkStacks(chunk, options.lines());
+    }
+
+    Result read() throws JfrException {
+        EventSamples[][] readers = new EventSamples[chunk.types().size()][];
+        for (JfrEvents events = chunk.events(); events.next(); ) {
+            EventSamples[] ofType = readers[events.typeNumber()];
+            if (ofType == null) {
+                ofType = readers(events.type());
+                readers[events.typeNumber()] = ofType;
+            }
+            if (ofType.length > 0) {
+                long[] values = events.read(ofType[0].type, ofType[0].type.fieldCount());
+                for (EventSamples reader : ofType) {
+                    reader.add(values);
+                }
+            }
+        }
+        for (JfrType type : chunk.types()) {
+            if (samplers.watched(type.name())) {
+                samplers.of(type.name()).stream().limit(1).forEach(this::sinkOf);
+            }
+        }
+        List<Profile> profiles = new ArrayList<>();
+        for (SampleSink sink : sinks.values()) {
+            sink.addLost(stacks.of(Frame.LOST));
+        }
+        for (SampleSink sink : sinks.values()) {
+            profiles.add(sink.build(survey.writer.title));
+        }
+        return new Result(profiles, usage(), survey.jvm.isEmpty() ? Map.of() : Map.of("jvm", survey.jvm));
+    }
+
+    /** A signal that is not wanted still gets its empty profile, which shows that the recording has it. */
+    private EventSamples[] readers(JfrType type) {
+        List<EventSamples> readers = new ArrayList<>();
+        for (Sampler sampler : samplers.of(type.name())) {
+            SampleSink sink = sinkOf(sampler);
+            if (options.wanted().test(sampler.signal)) {
+                ChunkContexts contexts =
+                        new ChunkContexts(chunk, type, sampler, sink.profile, options.contexts() ? hints : null);
+                readers.add(new EventSamples(chunk.header(), type, sampler, samplers, stacks, contexts, sink, range));
+            }
+        }
+        return readers.toArray(new EventSamples[0]);
+    }
+
+    private SampleSink sinkOf(Sampler sampler) {
+        SampleSink sink = sinks.get(sampler.signal.key());
+        if (sink == null) {
+            sink = new SampleSink(sampler.signal, new ProfileBuilder(sampler.signal, stacks.tree, options.timed()));
+            sinks.put(sampler.signal.key(), sink);
+        }
+        sink.notes.addAll(sampler.notes);
+        return sink;
+    }
+
+    private List<Usage> usage() {
+        JfrHeader header = chunk.header();
+        long duration = range.overlap(header.startNanos(), header.endNanos());
+        if (survey.gcPauses.isEmpty() || duration == 0) {
+            return List.of();
+        }
+        double nanos = 0;
+        double count = 0;
+        for (Map.Entry<Long, Long> pause : survey.gcPauses.entrySet()) {
+            nanos += range.contains(pause.getKey()) ? (double) pause.getValue() : 0;
+            count += range.contains(pause.getKey()) ? 1 : 0;
+        }
+        return List.of(new Usage(
+                Math.min(header.endNanos(), range.to()),
+                duration,
+                Map.of("gc.pause.nanos", nanos, "gc.pauses", count),
+                Map.of(),
+                Map.of()));
+    }
+}

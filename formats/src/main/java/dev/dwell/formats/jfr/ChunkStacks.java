@@ -1,0 +1,177 @@
+package dev.dwell.formats.jfr;
+
+import dev.dwell.core.Units;
+import dev.dwell.core.profile.Frame;
+import dev.dwell.core.profile.FrameNames;
+import dev.dwell.core.profile.Stacks;
+import dev.dwell.formats.ReadOptions;
+import dev.dwell.jfr.JfrChunk;
+import dev.dwell.jfr.JfrException;
+import dev.dwell.jfr.JfrField;
+import dev.dwell.jfr.JfrInput;
+import dev.dwell.jfr.JfrPool;
+import dev.dwell.jfr.JfrType;
+import dev.dwell.jfr.LongIndex;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Resolves one chunk's stack traces into a tree, each stack and each method once, and only when a sample uses it. */
+final class ChunkStacks {
+    /** What async-profiler puts in place of a stack that it could not walk. */
+    private static final Set<String> FAILED_WALKS =
+            Set.of("unknown_Java", "not_walkable_Java", "unknown_not_Java", "not_walkable_not_Java", "unknown_state");
+
+    final Stacks.Builder tree = new Stacks.Builder();
+    private final JfrChunk chunk;
+    private final ReadOptions.Lines lines;
+    private final @Nullable JfrType traceType;
+    private final JfrInput in;
+    // Both hold the result plus one, so that 0 means "not yet resolved".
+    private final int[] nodes;
+    private int[] methodFrames = new int[0];
+    private final List<Frame> methods = new ArrayList<>();
+    private final LongIndex lineKeys = new LongIndex();
+    private int[] lineFrames = new int[64];
+    private int[] path = new int[256];
+    private final Map<Long, String> classNames = new HashMap<>();
+
+    ChunkStacks(JfrChunk chunk, ReadOptions.Lines lines) {
+        this.chunk = chunk;
+        this.lines = lines;
+        traceType = chunk.type("jdk.types.StackTrace");
+        in = chunk.input(0);
+        nodes = new int[traceType == null ? 0 : traceType.pool().size()];
+    }
+
+    int of(Frame only) {
+        return tree.child(Stacks.ROOT, only);
+    }
+
+    /** The node of a stack trace; the root if the chunk has no such trace. */
+    int of(long traceId) throws JfrException {
+        int slot = traceType == null ? -1 : traceType.pool().slot(traceId);
+        if (traceType == null || slot < 0) {
+            return Stacks.ROOT;
+        }
+        if (nodes[slot] == 0) {
+            nodes[slot] = resolve(traceType, traceType.pool().position(slot)) + 1;
+        }
+        return nodes[slot] - 1;
+    }
+
+    private int resolve(JfrType type, int position) throws JfrException {
+        in.seek(position);
+        boolean truncated = false;
+        int depth = 0;
+        for (int index = 0; index < type.fieldCount(); index++) {
+            JfrField field = type.field(index);
+            if (field.array() && !field.pooled() && field.name().equals("frames")) {
+                depth = readFrames(field.type());
+            } else {
+                truncated |= field.read(in) != 0 && field.name().equals("truncated");
+            }
+        }
+        int node = truncated && depth > 0 ? of(Frame.TRUNCATED) : Stacks.ROOT;
+        while (depth > 0) {
+            node = tree.child(node, path[--depth]);
+        }
+        return node;
+    }
+
+    /** Fills the path with frame ids, leaf first, and gives their number. */
+    private int readFrames(JfrType frame) throws JfrException {
+        int depth = in.readCount();
+        int method = frame.indexOf("method");
+        if (depth > Stacks.MAX_DEPTH || method < 0 || !frame.field(method).pooled()) {
+            throw new JfrException("the chunk is damaged: a stack has no methods, or more than "
+                    + Units.count(Stacks.MAX_DEPTH) + " frames");
+        }
+        path = depth > path.length ? new int[2 * depth] : path;
+        JfrPool pool = frame.field(method).type().pool();
+        methodFrames = methodFrames.length < pool.size() ? new int[pool.size()] : methodFrames;
+        boolean plain = method == 0 && frame.onlyVarints() && lines != ReadOptions.Lines.ALL;
+        int rest = frame.varintsAfterFirst();
+        for (int at = 0; at < depth; at++) {
+            int start = in.position();
+            if (plain && (at > 0 || lines == ReadOptions.Lines.NONE)) {
+                int slot = pool.slot(in.readVarint());
+                in.skipVarints(rest);
+                path[at] = slot >= 0 && methodFrames[slot] != 0
+                        ? methodFrames[slot] - 1
+                        : methodFrame(frame, method, start);
+            } else {
+                frame.skip(in, 1);
+                path[at] = lineFrame(frame, methodFrame(frame, method, start), start, at == 0);
+            }
+        }
+        return depth;
+    }
+
+    private int lineFrame(JfrType frame, int methodFrame, int position, boolean leaf) throws JfrException {
+        int index = frame.indexOf("lineNumber");
+        int line = index < 0 ? 0 : lines.of((int) chunk.member(frame, position, index), leaf);
+        if (line == 0) {
+            return methodFrame;
+        }
+        int known = lineKeys.size();
+        int number = lineKeys.add((long) methodFrame << 32 | line);
+        if (number == known) {
+            Frame method = methods.get(methodFrame);
+            lineFrames = known == lineFrames.length ? Arrays.copyOf(lineFrames, 2 * known) : lineFrames;
+            lineFrames[number] = intern(new Frame(method.name(), line, method.kind()));
+        }
+        return lineFrames[number];
+    }
+
+    private int methodFrame(JfrType frame, int index, int position) throws JfrException {
+        JfrField field = frame.field(index);
+        long id = chunk.member(frame, position, index);
+        int slot = field.type().pool().slot(id);
+        if (slot < 0) {
+            return intern(Frame.UNKNOWN);
+        }
+        if (methodFrames[slot] == 0) {
+            methodFrames[slot] = intern(method(field, id, frame, position)) + 1;
+        }
+        return methodFrames[slot] - 1;
+    }
+
+    private int intern(Frame frame) {
+        int id = tree.frameId(frame);
+        while (methods.size() <= id) {
+            methods.add(Frame.UNKNOWN);
+        }
+        methods.set(id, frame);
+        return id;
+    }
+
+    private Frame method(JfrField field, long id, JfrType frame, int position) throws JfrException {
+        String name = chunk.text(field, id, "name");
+        if (name.isEmpty()) {
+            return Frame.UNKNOWN;
+        }
+        long classId = chunk.number(field, id, "type");
+        String owner = classNames.get(classId);
+        if (owner == null) {
+            owner = FrameNames.normalize(chunk.text(field, id, "type", "name"));
+            classNames.put(classId, owner);
+        }
+        // async-profiler gives native code its library as a class, and this impossible descriptor.
+        if (!owner.isEmpty() && !chunk.text(field, id, "descriptor").equals("()L;")) {
+            return Frame.java(owner.concat(".").concat(name));
+        }
+        int kind = frame.indexOf("type");
+        if (name.endsWith("_[k]")
+                || (kind >= 0
+                        && chunk.text(frame.field(kind), chunk.member(frame, position, kind))
+                                .equals("Kernel"))) {
+            return new Frame(name.replace("_[k]", ""), 0, Frame.Kind.KERNEL);
+        }
+        return FAILED_WALKS.contains(name) ? Frame.FAILED : new Frame(name, 0, Frame.Kind.NATIVE);
+    }
+}

@@ -1,0 +1,31 @@
+package dev.dwell.formats.jfr;
+
+import dev.dwell.core.profile.Context;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is known about some JFR from outside it.
+ *
+ * @param beginsRecording no earlier chunk holds its threads' first allocation samples
+ * @param fromAgent Dwell's agent wrote it, and adds its own notes
+ * @param cpuIntervalNanos the period of CPU samples that do not state theirs; 0 if unknown
+ */
+public record JfrHints(
+        boolean beginsRecording,
+        boolean fromAgent,
+        long cpuIntervalNanos,
+        @Nullable Requests requests) {
+    public static final JfrHints FILE = new JfrHints(true, false, 0, null);
+
+    /** Ties samples to requests. Called from several threads. */
+    public interface Requests {
+        /**
+         * A number for the request that a sample belongs to, or -1.
+         *
+         * @param contextId the event's field of that name, which Pyroscope's agent writes; else 0
+         */
+        int find(long javaThreadId, long unixNanos, long contextId);
+
+        Context attach(Context context, int request);
+    }
+}

@@ -1,0 +1,70 @@
+package dev.dwell.formats.jfr;
+
+import dev.dwell.core.Note;
+import dev.dwell.core.profile.Profile;
+import dev.dwell.core.profile.ProfileBuilder;
+import dev.dwell.core.profile.Provenance;
+import dev.dwell.core.profile.Signal;
+import java.util.ArrayList;
+import java.util.List;
+
+/** One signal's samples in one chunk, with what can only be settled at the chunk's end. */
+final class SampleSink {
+    private record Lost(int contextId, long samples, long unixNanos, long nominalPeriod) {}
+
+    final ProfileBuilder profile;
+    final List<Note> notes = new ArrayList<>();
+    private final Signal signal;
+    private final List<Lost> lost = new ArrayList<>();
+    private long weight;
+    private long count;
+    private long biasedWeight;
+    private boolean corrected;
+
+    SampleSink(Signal signal, ProfileBuilder profile) {
+        this.signal = signal;
+        this.profile = profile;
+    }
+
+    void add(int stack, int contextId, long sampleWeight, long unixNanos, boolean biased) {
+        profile.add(stack, contextId, sampleWeight, 1, unixNanos);
+        weight += sampleWeight;
+        count++;
+        biasedWeight += biased ? sampleWeight : 0;
+    }
+
+    void lose(int contextId, long samples, long unixNanos, long nominalPeriod) {
+        lost.add(new Lost(contextId, samples, unixNanos, nominalPeriod));
+    }
+
+    void markCorrected() {
+        corrected = true;
+    }
+
+    /** Lost samples have no period of their own. They add weight, but are not events of the signal. */
+    void addLost(int stack) {
+        for (Lost some : lost) {
+            profile.add(
+                    stack,
+                    some.contextId,
+                    (long) ((double) some.samples * (double) (count == 0 ? some.nominalPeriod : weight / count)),
+                    0,
+                    some.unixNanos);
+        }
+    }
+
+    Profile build(String engine) {
+        if (corrected) {
+            notes.add(
+                    new Note(
+                            "first-allocation-samples",
+                            "Each older thread's first allocation sample held bytes from before the recording, and was cut to the size of the thread's other samples."));
+        }
+        Profile built = profile.build();
+        long all = built.totalWeight();
+        return built.with(Provenance.UNKNOWN
+                .withEngine(engine)
+                .withBias(signal.biased() ? all : biasedWeight, all)
+                .withNotes(notes));
+    }
+}

@@ -1,0 +1,56 @@
+package dev.dwell.formats.jfr;
+
+import dev.dwell.core.Note;
+import dev.dwell.core.profile.Signal;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** How one kind of event becomes samples of one signal. */
+final class Sampler {
+    /** Where a sample's weight comes from. */
+    enum Weight {
+        /** The unit, times the field if there is one. */
+        TIMES,
+        /** The field as a time span, and at least the unit. */
+        SPAN,
+        /** The field, a float, times the object's size. */
+        UPSCALED,
+        /** The field, except in a thread's first sample. */
+        SINCE_LAST,
+        /** The field times the mean period of the samples that were not lost. */
+        LOST
+    }
+
+    final Signal signal;
+    final Weight weight;
+    final String weightField;
+    final long unit;
+    /** The field that gives the context's class or state; empty for none. */
+    String detailField = "";
+    /** Which classes or states count. */
+    Predicate<String> accepts = detail -> true;
+
+    List<Note> notes = List.of();
+
+    Sampler(Signal signal, Weight weight, String weightField, long unit) {
+        this.signal = signal;
+        this.weight = weight;
+        this.weightField = weightField;
+        this.unit = unit;
+    }
+
+    Sampler by(String field) {
+        detailField = field;
+        return this;
+    }
+
+    Sampler only(Predicate<String> details) {
+        accepts = details;
+        return this;
+    }
+
+    Sampler noting(List<Note> added) {
+        notes = added;
+        return this;
+    }
+}
