@@ -1,13 +1,15 @@
 package dev.dwell.api.internal;
 
 import dev.dwell.api.Request;
-import dev.dwell.api.Scope;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The agent's side of the API. */
 public interface Tracker {
+    /** A shorter call explains nothing, and is not kept. */
+    long SHORTEST_CALL_NANOS = 1_000_000;
+
     Request request(String name);
 
     Request begin(String name);
@@ -22,8 +24,8 @@ public interface Tracker {
     /** Starts a request on no thread. The watchdog asks {@code name} again while the request runs. */
     Request follow(Supplier<String> name);
 
-    /** Takes this thread off its request until the scope is closed. */
-    Scope suspend();
+    /** Notes that a request waited for another service from {@code nanos} ago until now. */
+    void called(Request request, String name, long nanos);
 
     /** The attributes that lead from a span to its request's page; empty unless the request is slow by now. */
     Map<String, String> link(Request request);

@@ -6,6 +6,8 @@ import org.jspecify.annotations.Nullable;
 public final class Trackers {
     private static volatile @Nullable Tracker installed;
 
+    private static final boolean SECOND_COPY = isSecondCopy();
+
     private Trackers() {}
 
     public static void install(@Nullable Tracker tracker) {
@@ -13,6 +15,16 @@ public final class Trackers {
     }
 
     public static @Nullable Tracker current() {
-        return installed;
+        return SECOND_COPY ? ForeignTracker.installed() : installed;
+    }
+
+    /** The agent knows only the system class loader's copy of the API. Web applications and extensions load their own. */
+    private static boolean isSecondCopy() {
+        try {
+            return Class.forName(Trackers.class.getName(), false, ClassLoader.getSystemClassLoader()) != Trackers.class
+                    && ForeignTracker.link();
+        } catch (ClassNotFoundException | LinkageError | RuntimeException e) {
+            return false;
+        }
     }
 }

@@ -1,0 +1,86 @@
+package dev.dwell.agent;
+
+import dev.dwell.agent.config.Setting;
+import dev.dwell.agent.config.Settings;
+import dev.dwell.agent.health.Log;
+import dev.dwell.agent.jvm.Internals;
+import dev.dwell.agent.sample.AsyncLibrary;
+import dev.dwell.protocol.RecordFolder;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.instrument.Instrumentation;
+import java.nio.file.Path;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Takes the argument of each {@code -javaagent} or attach. One profiler serves all of them. */
+public final class Agent implements Consumer<String> {
+    private final String version;
+    private final Internals internals;
+    private final AsyncLibrary library;
+    private @Nullable Profiler profiler;
+    private boolean configured;
+
+    public Agent(Instrumentation instrumentation, String version) {
+        this.version = version;
+        this.internals = new Internals(instrumentation);
+        this.library = new AsyncLibrary(internals);
+    }
+
+    @Override
+    public void accept(String arguments) {
+        try {
+            if (arguments.startsWith(RecordFolder.ARGUMENT)) {
+                record(new RecordSession(Path.of(arguments.substring(RecordFolder.ARGUMENT.length()))));
+            } else {
+                configure(new Settings(arguments, System.getProperties(), System.getenv()));
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void configure(Settings settings) throws InterruptedException {
+        Log log = new Log(null);
+        if (configured) {
+            log.say("The agent is already running: ignoring its second -javaagent");
+            return;
+        }
+        if (!settings.has(Setting.SERVER) && !settings.has(Setting.FILE)) {
+            // A wrong dwell.server is the likeliest reason, and one line is enough for both.
+            String cause = settings.problems().isEmpty() ? "" : ". " + String.join(". ", settings.problems());
+            log.say("The agent is off: set dwell.server or dwell.file" + cause);
+            return;
+        }
+        for (String problem : settings.problems()) {
+            log.say(problem);
+        }
+        configured = true;
+        if (profiler == null || !profiler.add(settings)) {
+            Profiler fresh = replace(settings, log);
+            fresh.add(settings);
+            fresh.start();
+            if (settings.flag(Setting.START_WAIT)) {
+                fresh.awaitStart();
+            }
+        }
+    }
+
+    private void record(RecordSession session) throws InterruptedException {
+        if (profiler == null || !profiler.add(session)) {
+            Profiler fresh = replace(session.settings(), new Log(session::warn));
+            fresh.add(session);
+            fresh.start();
+        }
+    }
+
+    private Profiler replace(Settings settings, Log log) throws InterruptedException {
+        if (profiler != null) {
+            profiler.awaitEnd();
+        }
+        profiler = new Profiler(new Run(settings, version, internals, log), library);
+        return profiler;
+    }
+}

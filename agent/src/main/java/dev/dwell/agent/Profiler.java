@@ -1,0 +1,191 @@
+package dev.dwell.agent;
+
+import dev.dwell.agent.config.Identity;
+import dev.dwell.agent.config.Setting;
+import dev.dwell.agent.config.Settings;
+import dev.dwell.agent.jvm.Daemons;
+import dev.dwell.agent.request.Ticker;
+import dev.dwell.agent.sample.AsyncLibrary;
+import dev.dwell.agent.sample.Samplers;
+import dev.dwell.agent.slow.Watchdog;
+import dev.dwell.api.internal.Trackers;
+import dev.dwell.protocol.v1.Batch;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** The agent's main thread. It starts everything else, makes batches while anybody wants them, and then cleans up. */
+final class Profiler implements Runnable {
+    private static final long POLL_NANOS = 100_000_000;
+    private static final long SHORTEST_EARLY_INTERVAL_NANOS = 1_000_000_000;
+    private static final long FLUSH_NANOS = 1_900_000_000;
+    private static final long START_WAIT_SECONDS = 30;
+
+    private final Run run;
+    private final AsyncLibrary library;
+    private final Thread thread = Daemons.create("profiler", this);
+    private final Thread exitHook = Daemons.create("exit", new Flush());
+    private final CountDownLatch started = new CountDownLatch(1);
+    private final List<Subscriber> subscribers = new ArrayList<>();
+
+    // Guarded by this.
+    private final List<Subscriber> joining = new ArrayList<>();
+    private final List<Settings> configurations = new ArrayList<>();
+    private boolean closed;
+
+    private volatile long exitDeadline;
+    private volatile boolean exiting;
+
+    Profiler(Run run, AsyncLibrary library) {
+        this.run = run;
+        this.library = library;
+    }
+
+    void start() {
+        Runtime.getRuntime().addShutdownHook(exitHook);
+        Trackers.install(run.tracker);
+        thread.start();
+    }
+
+    void awaitStart() throws InterruptedException {
+        if (!started.await(START_WAIT_SECONDS, TimeUnit.SECONDS)) {
+            run.health
+                    .log()
+                    .say("The agent could not start: the samplers are still starting; going on without waiting");
+        }
+    }
+
+    /** False if this profiler has already stopped. */
+    synchronized boolean add(Subscriber subscriber) {
+        return !closed && joining.add(subscriber);
+    }
+
+    /** Adds the destinations that the settings name; they are made on the profiler's thread. */
+    synchronized boolean add(Settings settings) {
+        return !closed && configurations.add(settings);
+    }
+
+    /** Waits until a profiler that has stopped has also let go of the samplers. */
+    void awaitEnd() throws InterruptedException {
+        thread.join();
+    }
+
+    @Override
+    public void run() {
+        Watchdog watchdog = null;
+        try {
+            watchdog = new Watchdog(run.settings, run.tracker, run.internals, run.health);
+            watchdog.start();
+            Identity identity = new Identity(run.settings, System.getProperties(), System.getenv());
+            Samplers samplers = new Samplers(run.settings, library, run.internals, run.health);
+            subscribers.addAll(takeJoining(identity));
+            samplers.start(typesOf(subscribers));
+            Batches batches = new Batches(run, identity, watchdog, samplers);
+            subscribers.forEach(subscriber -> subscriber.started(samplers.types(), samplers.notes()));
+            started.countDown();
+            makeBatches(batches, samplers, identity);
+        } catch (Throwable e) {
+            run.health.log().say("The agent could not start: " + e);
+        } finally {
+            stop(watchdog);
+        }
+    }
+
+    private void makeBatches(Batches batches, Samplers samplers, Identity identity) {
+        long intervalNanos = run.settings.number(Setting.UPLOAD_INTERVAL);
+        long intervalStart = Ticker.now();
+        boolean last = false;
+        while (!last) {
+            if (!exiting) {
+                Daemons.pause(Math.min(POLL_NANOS, intervalStart + intervalNanos - Ticker.now()));
+            }
+            try {
+                boolean atExit = exiting;
+                List<Subscriber> joined = takeJoining(identity);
+                List<Subscriber> staying = new ArrayList<>(subscribers);
+                staying.removeIf(Subscriber::isFinished);
+                long age = Ticker.now() - intervalStart;
+                boolean early =
+                        (samplers.tick() || run.tracker.isLogHalfFull()) && age >= SHORTEST_EARLY_INTERVAL_NANOS;
+                if (atExit
+                        || early
+                        || age >= intervalNanos
+                        || !joined.isEmpty()
+                        || staying.size() < subscribers.size()) {
+                    intervalStart = Ticker.now();
+                    staying.addAll(joined);
+                    last = atExit || staying.isEmpty();
+                    cut(batches, staying, last, atExit);
+                    joined.forEach(subscriber -> subscriber.started(samplers.types(), samplers.notes()));
+                }
+            } catch (Throwable e) {
+                run.health.failed("batches", e);
+            }
+        }
+    }
+
+    /** The last subscribers are closed by {@link #stop}, so that they hear of it only once nothing is left. */
+    private void cut(Batches batches, List<Subscriber> staying, boolean last, boolean atExit) {
+        List<Subscriber> present = new ArrayList<>(subscribers);
+        staying.stream().filter(each -> !present.contains(each)).forEach(subscribers::add);
+        Batch batch = batches.cut(last ? null : typesOf(staying), atExit);
+        for (Subscriber subscriber : present) {
+            subscriber.accept(Batches.limitedTo(subscriber.types(), batch));
+            if (!last && !staying.contains(subscriber)) {
+                subscribers.remove(subscriber);
+                subscriber.close(System.nanoTime());
+            }
+        }
+    }
+
+    private synchronized List<Subscriber> takeJoining(Identity identity) {
+        List<Subscriber> joined = new ArrayList<>(joining);
+        List<Settings> taken = new ArrayList<>(configurations);
+        joining.clear();
+        configurations.clear();
+        taken.forEach(settings -> joined.addAll(Destination.all(settings, identity.service(), run.health)));
+        return joined;
+    }
+
+    private void stop(@Nullable Watchdog watchdog) {
+        synchronized (this) {
+            closed = true;
+            subscribers.addAll(joining);
+        }
+        started.countDown();
+        long deadline = exiting ? exitDeadline : System.nanoTime() + FLUSH_NANOS;
+        if (!exiting) {
+            Trackers.install(null);
+            if (watchdog != null) {
+                watchdog.stop(deadline);
+            }
+            try {
+                Runtime.getRuntime().removeShutdownHook(exitHook);
+            } catch (IllegalStateException e) {
+                // The JVM has begun to exit meanwhile.
+            }
+        }
+        subscribers.forEach(subscriber -> subscriber.close(deadline));
+    }
+
+    private static Set<String> typesOf(List<Subscriber> subscribers) {
+        Set<String> types = new LinkedHashSet<>();
+        subscribers.forEach(subscriber -> types.addAll(subscriber.types()));
+        return types;
+    }
+
+    private final class Flush implements Runnable {
+        @Override
+        public void run() {
+            exitDeadline = System.nanoTime() + FLUSH_NANOS;
+            exiting = true;
+            LockSupport.unpark(thread);
+            Daemons.join(thread, exitDeadline + POLL_NANOS / 2);
+        }
+    }
+}

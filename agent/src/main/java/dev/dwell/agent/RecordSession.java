@@ -1,0 +1,102 @@
+package dev.dwell.agent;
+
+import dev.dwell.agent.config.Setting;
+import dev.dwell.agent.config.Settings;
+import dev.dwell.agent.export.BatchFile;
+import dev.dwell.agent.sample.Types;
+import dev.dwell.protocol.RecordFolder;
+import dev.dwell.protocol.v1.AgentNote;
+import dev.dwell.protocol.v1.Batch;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Collection;
+import java.util.Map;
+import java.util.Properties;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+
+/** The agent's side of one {@code dwell record}. They talk through the files that {@link RecordFolder} names. */
+final class RecordSession implements Subscriber {
+    private static final long GRACE_NANOS = TimeUnit.SECONDS.toNanos(10);
+
+    private final Path request;
+    private final Path status;
+    private final Properties asked = new Properties();
+    private final long durationNanos;
+    private final Set<String> types;
+    private final BatchFile file;
+    private long start = System.nanoTime();
+    private boolean failed;
+
+    RecordSession(Path folder) throws IOException {
+        request = folder.resolve(RecordFolder.REQUEST);
+        status = folder.resolve(RecordFolder.STATUS);
+        try (InputStream in = Files.newInputStream(request)) {
+            asked.load(in);
+        }
+        durationNanos = Long.parseLong(asked.getProperty(RecordFolder.DURATION_NANOS, "0"));
+        types = Types.usable(settings().list(Setting.EVENTS), this::warn);
+        file = new BatchFile(folder.resolve(RecordFolder.RECORDING));
+    }
+
+    /** The settings for when no agent is running yet. */
+    Settings settings() {
+        return new Settings("", asked, Map.of());
+    }
+
+    void warn(String message) {
+        tell(RecordFolder.WARNING + message.replace('\n', ' '));
+    }
+
+    @Override
+    public Set<String> types() {
+        return types;
+    }
+
+    @Override
+    public void started(Set<String> recorded, Collection<AgentNote> notes) {
+        start = System.nanoTime();
+        notes.stream()
+                .filter(note -> note.getCode().equals("event-refused") && types.contains(note.getType()))
+                .forEach(note -> warn(note.getMessage()));
+        tell(RecordFolder.STARTED + types.stream().filter(recorded::contains).collect(Collectors.joining(",")));
+    }
+
+    /** The command ends the recording by deleting its request; the time limit is for a command that was killed. */
+    @Override
+    public boolean isFinished() {
+        return failed || System.nanoTime() - start > durationNanos + GRACE_NANOS || !Files.exists(request);
+    }
+
+    @Override
+    public void accept(Batch batch) {
+        try {
+            file.append(batch);
+        } catch (IOException e) {
+            failed = true;
+            warn("The JVM cannot write the recording: " + e.getMessage());
+        }
+    }
+
+    @Override
+    public void close(long deadline) {
+        try {
+            file.close();
+        } catch (IOException e) {
+            warn("The JVM cannot write the recording: " + e.getMessage());
+        }
+        tell(RecordFolder.DONE);
+    }
+
+    private void tell(String line) {
+        try {
+            Files.writeString(status, line + "\n", StandardOpenOption.APPEND);
+        } catch (IOException e) {
+            failed = true; // The command has gone, and taken its folder along.
+        }
+    }
+}

@@ -1,0 +1,26 @@
+package dev.dwell.agent;
+
+import dev.dwell.agent.config.Identity;
+import dev.dwell.agent.config.Settings;
+import dev.dwell.agent.health.Health;
+import dev.dwell.agent.health.Log;
+import dev.dwell.agent.jvm.Internals;
+import dev.dwell.agent.request.RequestTracker;
+
+/** What exists from the first moment of a run of the agent: requests are counted before any sampler has started. */
+final class Run {
+    final Settings settings;
+    final String version;
+    final Internals internals;
+    final Health health;
+    final String instance = Identity.newInstance();
+    final RequestTracker tracker;
+
+    Run(Settings settings, String version, Internals internals, Log log) {
+        this.settings = settings;
+        this.version = version;
+        this.internals = internals;
+        this.health = new Health(log);
+        this.tracker = new RequestTracker(settings, instance, health);
+    }
+}

@@ -1,0 +1,20 @@
+package dev.dwell.agent;
+
+import dev.dwell.agent.export.Sink;
+import dev.dwell.protocol.v1.AgentNote;
+import java.util.Collection;
+import java.util.Set;
+
+/** Somebody who gets batches: the server, the rolling files, or one {@code dwell record}. */
+interface Subscriber extends Sink {
+    /** The profile types that it wants. */
+    Set<String> types();
+
+    /** From now on it gets batches. {@code recorded} is what the samplers could give, and the notes say why not more. */
+    default void started(Set<String> recorded, Collection<AgentNote> notes) {}
+
+    /** Asked several times a second. */
+    default boolean isFinished() {
+        return false;
+    }
+}

@@ -1,0 +1,36 @@
+package dev.dwell.agent.boot;
+
+import java.lang.instrument.Instrumentation;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The agent's entry point. Whatever goes wrong in it, the application runs. */
+public final class DwellAgent {
+    /** One for the JVM's whole life: a second loader would load a second async-profiler, which breaks the first. */
+    private static @Nullable Object agent;
+
+    private DwellAgent() {}
+
+    public static void premain(@Nullable String arguments, Instrumentation instrumentation) {
+        enter(arguments, instrumentation);
+    }
+
+    public static void agentmain(@Nullable String arguments, Instrumentation instrumentation) {
+        enter(arguments, instrumentation);
+    }
+
+    @SuppressWarnings("unchecked")
+    private static synchronized void enter(@Nullable String arguments, Instrumentation instrumentation) {
+        try {
+            if (agent == null) {
+                PrivateLoader loader = PrivateLoader.ofAgentJar();
+                agent = loader.loadClass("dev.dwell.agent.Agent")
+                        .getConstructor(Instrumentation.class, String.class)
+                        .newInstance(instrumentation, loader.version());
+            }
+            ((Consumer<String>) agent).accept(arguments == null ? "" : arguments);
+        } catch (Throwable e) {
+            System.err.println("dwell: The agent could not start: " + (e.getCause() == null ? e : e.getCause()));
+        }
+    }
+}

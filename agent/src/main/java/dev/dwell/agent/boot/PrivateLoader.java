@@ -1,0 +1,66 @@
+package dev.dwell.agent.boot;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URISyntaxException;
+import java.net.URL;
+import java.security.AllPermission;
+import java.security.Permissions;
+import java.security.ProtectionDomain;
+import java.util.jar.JarEntry;
+import java.util.jar.JarFile;
+import org.jspecify.annotations.Nullable;
+
+/** Loads the agent and its libraries from entries that no other loader recognises. It shares only the API. */
+final class PrivateLoader extends ClassLoader {
+    static {
+        registerAsParallelCapable();
+    }
+
+    private final JarFile jar;
+    private final ProtectionDomain domain;
+
+    private PrivateLoader(JarFile jar) {
+        super("dwell", getPlatformClassLoader());
+        this.jar = jar;
+        Permissions all = new Permissions();
+        all.add(new AllPermission());
+        this.domain = new ProtectionDomain(null, all);
+    }
+
+    static PrivateLoader ofAgentJar() throws IOException, URISyntaxException {
+        URL location = PrivateLoader.class.getProtectionDomain().getCodeSource().getLocation();
+        return new PrivateLoader(new JarFile(new File(location.toURI()), false));
+    }
+
+    String version() throws IOException {
+        return jar.getManifest().getMainAttributes().getValue("Implementation-Version");
+    }
+
+    @Override
+    protected Class<?> findClass(String name) throws ClassNotFoundException {
+        if (name.startsWith("dev.dwell.api.")) {
+            return Class.forName(name, false, PrivateLoader.class.getClassLoader());
+        }
+        try (InputStream in = getResourceAsStream(name.replace('.', '/') + ".class")) {
+            if (in == null) {
+                throw new ClassNotFoundException(name);
+            }
+            byte[] bytes = in.readAllBytes();
+            return defineClass(name, bytes, 0, bytes.length, domain);
+        } catch (IOException e) {
+            throw new ClassNotFoundException(name, e);
+        }
+    }
+
+    @Override
+    public @Nullable InputStream getResourceAsStream(String name) {
+        JarEntry entry = jar.getJarEntry("dwell-private/" + name + ".data");
+        try {
+            return entry == null ? getParent().getResourceAsStream(name) : jar.getInputStream(entry);
+        } catch (IOException e) {
+            return null;
+        }
+    }
+}

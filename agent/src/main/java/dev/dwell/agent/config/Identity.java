@@ -1,0 +1,77 @@
+package dev.dwell.agent.config;
+
+import dev.dwell.protocol.Protocol;
+import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Properties;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
+/** What a JVM's batches are filed under. */
+public final class Identity {
+    private final String service;
+    private final Map<String, String> labels = new LinkedHashMap<>();
+
+    public Identity(Settings settings, Properties properties, Map<String, String> environment) {
+        Map<String, String> resource = resourceAttributes(
+                properties.getProperty("otel.resource.attributes", environment.get("OTEL_RESOURCE_ATTRIBUTES")));
+        String fromResource = resource.remove("service.name");
+        String name = settings.has(Setting.SERVICE)
+                ? settings.text(Setting.SERVICE)
+                : properties.getProperty(
+                        "otel.service.name", environment.getOrDefault("OTEL_SERVICE_NAME", fromResource));
+        service = clip(name == null || name.isBlank() ? programName(properties) : name);
+        addLabels(settings.pairs(Setting.LABELS));
+        addLabels(resource);
+    }
+
+    /** A name for this run of this JVM. It avoids SecureRandom, whose first use fixes the security providers. */
+    public static String newInstance() {
+        return Long.toString(System.currentTimeMillis(), 36) + "-"
+                + Long.toString(ThreadLocalRandom.current().nextLong() >>> 16, 36);
+    }
+
+    /** Cuts users' text to the length that the protocol allows. */
+    public static String clip(String text) {
+        return text.length() <= Protocol.MAX_NAME_LENGTH ? text : text.substring(0, Protocol.MAX_NAME_LENGTH);
+    }
+
+    public String service() {
+        return service;
+    }
+
+    public Map<String, String> labels() {
+        return labels;
+    }
+
+    private void addLabels(Map<String, String> more) {
+        for (Map.Entry<String, String> label : more.entrySet()) {
+            if (labels.size() < Protocol.MAX_LABELS && !label.getKey().startsWith("process.command")) {
+                labels.putIfAbsent(clip(label.getKey()), clip(label.getValue()));
+            }
+        }
+    }
+
+    private static Map<String, String> resourceAttributes(@Nullable String text) {
+        try {
+            Map<String, String> attributes = Values.pairs(text == null ? "" : text);
+            attributes.replaceAll((key, value) -> URLDecoder.decode(value.replace("+", "%2B"), StandardCharsets.UTF_8));
+            return attributes;
+        } catch (IllegalArgumentException e) {
+            return new HashMap<>(); // OpenTelemetry reports its own malformed settings.
+        }
+    }
+
+    /** The main class or jar, and never the arguments after it. */
+    private static String programName(Properties properties) {
+        String command = properties.getProperty("sun.java.command", "");
+        String jar = properties.getProperty("java.class.path", "");
+        String program = jar.endsWith(".jar") && command.startsWith(jar) ? jar : command.split(" ", 2)[0];
+        program = program.substring(Math.max(program.lastIndexOf('/'), program.lastIndexOf('\\')) + 1);
+        program = program.endsWith(".jar") ? program.substring(0, program.length() - ".jar".length()) : program;
+        return program.isEmpty() ? "java" : program;
+    }
+}

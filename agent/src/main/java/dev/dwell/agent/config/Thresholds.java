@@ -1,0 +1,60 @@
+package dev.dwell.agent.config;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** When a request of a given name is slow. */
+public final class Thresholds {
+    /** The threshold of an excluded request. */
+    public static final long NEVER = Long.MAX_VALUE;
+
+    private final Map<String, Long> byPattern = new LinkedHashMap<>();
+    private final long fallback;
+
+    public Thresholds(Settings settings) {
+        fallback = settings.number(Setting.SLOW_THRESHOLD);
+        for (String pattern : settings.list(Setting.SLOW_EXCLUDE)) {
+            byPattern.put(pattern, NEVER);
+        }
+        for (Map.Entry<String, String> rule :
+                settings.pairs(Setting.SLOW_THRESHOLDS).entrySet()) {
+            byPattern.putIfAbsent(rule.getKey(), Values.number(Setting.Kind.DURATION, rule.getValue()));
+        }
+    }
+
+    /** Exclusions come first; then the first pattern that matches the whole name. */
+    public long nanosFor(String name) {
+        for (Map.Entry<String, Long> rule : byPattern.entrySet()) {
+            if (matches(rule.getKey(), name)) {
+                return rule.getValue();
+            }
+        }
+        return fallback;
+    }
+
+    /** A {@code *} stands for any text. */
+    static boolean matches(String pattern, String name) {
+        int inPattern = 0;
+        int inName = 0;
+        int star = -1;
+        int afterStar = 0;
+        while (inName < name.length()) {
+            if (inPattern < pattern.length() && pattern.charAt(inPattern) == '*') {
+                star = inPattern++;
+                afterStar = inName;
+            } else if (inPattern < pattern.length() && pattern.charAt(inPattern) == name.charAt(inName)) {
+                inPattern++;
+                inName++;
+            } else if (star >= 0) {
+                inPattern = star + 1;
+                inName = ++afterStar;
+            } else {
+                return false;
+            }
+        }
+        while (inPattern < pattern.length() && pattern.charAt(inPattern) == '*') {
+            inPattern++;
+        }
+        return inPattern == pattern.length();
+    }
+}

@@ -1,0 +1,30 @@
+package dev.dwell.agent.health;
+
+import java.util.Locale;
+
+/** What the agent gives up when a bound is reached. */
+public enum Drop {
+    UNWATCHED_REQUESTS("Too many open requests: ", " were counted but not watched; raise dwell.slow.queue.size", true),
+    SLOW_REQUESTS(
+            "Too many slow requests: ", " were counted but their details dropped; raise dwell.slow.max.exports", true),
+    SNAPSHOTS("", " snapshots were skipped to keep within the pause and memory budgets", false),
+    SCOPES("", " request scopes did not fit in memory, so their samples are tied to no request", false),
+    REQUEST_NAMES("Too many request names: ", " requests were counted as [other]; name routes, not paths", true),
+    BATCHES("The backlog is full: ", " batches were dropped; raise dwell.buffer.size", true),
+    REFUSED_BATCHES("", " batches could not be stored", false);
+
+    final String before;
+    final String after;
+    final boolean logged;
+
+    Drop(String before, String after, boolean logged) {
+        this.before = before;
+        this.after = after;
+        this.logged = logged;
+    }
+
+    /** Its name in metrics. */
+    public String label() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,76 @@
+package dev.dwell.agent.health;
+
+import dev.dwell.protocol.v1.AgentNote;
+import dev.dwell.protocol.v1.AgentStatus;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.LongAdder;
+
+/** The agent's counters. Application threads only ever call {@link #dropped}, which neither locks nor logs. */
+public final class Health {
+    public final Timing taskRelease = new Timing();
+    public final Timing stackCapture = new Timing();
+    public final Timing export = new Timing();
+    public final AtomicLong exportedBytes = new AtomicLong();
+
+    private final Log log;
+    private final LongAdder[] drops = new LongAdder[Drop.values().length];
+    private final long[] reported = new long[drops.length];
+
+    public Health(Log log) {
+        this.log = log;
+        for (int i = 0; i < drops.length; i++) {
+            drops[i] = new LongAdder();
+        }
+    }
+
+    public Log log() {
+        return log;
+    }
+
+    public void dropped(Drop what, long count) {
+        drops[what.ordinal()].add(count);
+    }
+
+    public long drops(Drop what) {
+        return drops[what.ordinal()].sum();
+    }
+
+    /** A fault in the agent itself, which it survives. */
+    public void failed(String part, Throwable cause) {
+        log.sayOnce("failed " + part, "Part of the agent failed and will be tried again: " + part + ": " + cause);
+    }
+
+    /** Adds the totals, and a note for each kind of drop since the last call. */
+    public void report(AgentStatus.Builder status) {
+        for (Drop drop : Drop.values()) {
+            long total = drops(drop);
+            long fresh = total - reported[drop.ordinal()];
+            reported[drop.ordinal()] = total;
+            status.putDropped(drop.label(), total);
+            if (fresh > 0) {
+                String message = drop.before + fresh + drop.after;
+                status.addNotes(note("dropped-" + drop.label().replace('_', '-'), typeOf(drop), message));
+                if (drop.logged) {
+                    log.sayOnce(drop.label(), message);
+                }
+            }
+        }
+        status.setExportBytes(exportedBytes.get())
+                .putLatencies("task_release_latency_seconds", taskRelease.toProto())
+                .putLatencies("stack_capture_latency_seconds", stackCapture.toProto())
+                .putLatencies("export_latency_seconds", export.toProto());
+    }
+
+    /** A note on one profile type, or on all for the empty string. */
+    public static AgentNote note(String code, String type, String message) {
+        return AgentNote.newBuilder()
+                .setCode(code)
+                .setType(type)
+                .setMessage(message)
+                .build();
+    }
+
+    private static String typeOf(Drop drop) {
+        return drop == Drop.UNWATCHED_REQUESTS || drop == Drop.SLOW_REQUESTS || drop == Drop.SNAPSHOTS ? "slow" : "";
+    }
+}

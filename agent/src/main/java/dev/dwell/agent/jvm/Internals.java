@@ -1,0 +1,27 @@
+package dev.dwell.agent.jvm;
+
+import java.lang.instrument.Instrumentation;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Opens JDK packages to the agent's private loader, and to nobody else. */
+public final class Internals {
+    private final @Nullable Instrumentation instrumentation;
+
+    /** Without instrumentation, everything that needs an internal package does without. */
+    public Internals(@Nullable Instrumentation instrumentation) {
+        this.instrumentation = instrumentation;
+    }
+
+    /** Loads a JDK class and makes all its members accessible. */
+    public Class<?> open(String className) throws ReflectiveOperationException {
+        if (instrumentation == null) {
+            throw new IllegalAccessException(className);
+        }
+        Class<?> type = Class.forName(className, false, ClassLoader.getPlatformClassLoader());
+        Map<String, Set<Module>> toAgent = Map.of(type.getPackageName(), Set.of(Internals.class.getModule()));
+        instrumentation.redefineModule(type.getModule(), Set.of(), toAgent, toAgent, Set.of(), Map.of());
+        return type;
+    }
+}

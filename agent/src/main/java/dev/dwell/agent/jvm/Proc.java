@@ -1,0 +1,60 @@
+package dev.dwell.agent.jvm;
+
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** The few things that the agent reads from Linux's {@code /proc}. Elsewhere each gives its "unknown". */
+public final class Proc {
+    private Proc() {}
+
+    /** A small file's text; empty if it cannot be read. */
+    public static String read(String path) {
+        try (InputStream in = new FileInputStream(path)) {
+            return new String(in.readAllBytes(), StandardCharsets.ISO_8859_1).strip();
+        } catch (IOException | SecurityException e) {
+            return "";
+        }
+    }
+
+    /** The kernel's id of the calling platform thread, or 0. */
+    public static int currentThreadId() {
+        try {
+            return Integer.parseInt(Files.readSymbolicLink(Path.of("/proc/thread-self"))
+                    .getFileName()
+                    .toString());
+        } catch (IOException | RuntimeException e) {
+            return 0;
+        }
+    }
+
+    /** A thread's total time on a CPU, or -1. */
+    public static long cpuNanos(int threadId) {
+        return schedstat(threadId, 0);
+    }
+
+    /** A thread's total time waiting for a CPU, or -1. */
+    public static long runQueueNanos(int threadId) {
+        return schedstat(threadId, 1);
+    }
+
+    /** A hexadecimal mask in this process's status, such as {@code SigCgt}; 0 if unknown. */
+    public static long statusMask(String name) {
+        for (String line : read("/proc/self/status").split("\n")) {
+            if (line.startsWith(name + ":")) {
+                return Long.parseUnsignedLong(line.substring(name.length() + 1).strip(), 16);
+            }
+        }
+        return 0;
+    }
+
+    private static long schedstat(int threadId, int field) {
+        String[] fields = threadId == 0
+                ? new String[0]
+                : read("/proc/self/task/" + threadId + "/schedstat").split(" ");
+        return fields.length < 3 ? -1 : Long.parseLong(fields[field]);
+    }
+}

@@ -1,0 +1,65 @@
+package dev.dwell.agent.request;
+
+import dev.dwell.agent.jvm.Proc;
+import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
+import org.jspecify.annotations.Nullable;
+
+/** One application thread's state. Only that thread writes it. */
+public final class Lane {
+    private static final AtomicReferenceFieldUpdater<Lane, @Nullable Task> TOP =
+            AtomicReferenceFieldUpdater.newUpdater(Lane.class, Task.class, "top");
+    private static final long NANOS_PER_STACK = 2_000_000;
+    private static final int STACK_BURST = 16;
+
+    public final Thread thread;
+    public final long threadId;
+    public final boolean virtual;
+
+    /** The kernel's id of the thread; 0 if it has none to keep. */
+    public final int nativeId;
+
+    /** The innermost task. Any thread may end a task, so it may be over. */
+    volatile @Nullable Task top;
+
+    /** Where this thread last found room in the table of open requests. */
+    int slotHint;
+
+    /** The part of the task log that this thread has reserved. */
+    int logNext;
+
+    int logLeft;
+
+    long lastTaskEnd;
+
+    private long stackDebtUntil;
+
+    Lane(Thread thread) {
+        this.thread = thread;
+        this.threadId = thread.getId();
+        this.virtual = thread.getClass().getName().endsWith("VirtualThread");
+        this.nativeId = virtual ? 0 : Proc.currentThreadId();
+        this.slotHint = (int) ((threadId * 0x9E3779B97F4A7C15L) >>> 33);
+    }
+
+    void push(@Nullable Task task) {
+        TOP.lazySet(this, task);
+    }
+
+    @Nullable
+    Task current() {
+        Task task = top;
+        while (task != null && task.end() != 0) {
+            task = task.beneath;
+        }
+        return task;
+    }
+
+    /** Filling in a stack trace takes microseconds, so a thread may do it only so often. */
+    boolean mayCaptureStack(long now) {
+        if (stackDebtUntil - now > STACK_BURST * NANOS_PER_STACK) {
+            return false;
+        }
+        stackDebtUntil = Math.max(stackDebtUntil, now) + NANOS_PER_STACK;
+        return true;
+    }
+}

@@ -1,0 +1,58 @@
+package dev.dwell.agent.request;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The time wheel's inbox. A request takes a slot when it starts and frees it when it ends, and at each tick the wheel
+ * looks at those that are left. Unlike a queue it fills with concurrency, not with rate, and a thread tends to reuse
+ * its own slot, so threads do not contend.
+ */
+public final class OpenRequests {
+    private static final int MAX_PROBES = 64;
+
+    private final AtomicReferenceArray<@Nullable TrackedRequest> slots;
+
+    OpenRequests(int capacity) {
+        slots = new AtomicReferenceArray<>(capacity);
+    }
+
+    /** False if no free slot was found. */
+    boolean add(TrackedRequest request, Lane lane) {
+        int size = slots.length();
+        int slot = lane.slotHint < size ? lane.slotHint : lane.slotHint % size;
+        for (int probe = 0; probe < MAX_PROBES; probe++) {
+            if (slots.get(slot) == null) {
+                request.slot = slot;
+                if (slots.compareAndSet(slot, null, request)) {
+                    lane.slotHint = slot;
+                    return true;
+                }
+            }
+            slot = ThreadLocalRandom.current().nextInt(size);
+        }
+        request.slot = -1;
+        return false;
+    }
+
+    /** Does nothing the second time. */
+    public void remove(TrackedRequest request) {
+        if (request.slot >= 0) {
+            slots.compareAndSet(request.slot, request, null);
+        }
+    }
+
+    public List<TrackedRequest> list() {
+        List<TrackedRequest> open = new ArrayList<>();
+        for (int slot = 0; slot < slots.length(); slot++) {
+            TrackedRequest request = slots.get(slot);
+            if (request != null) {
+                open.add(request);
+            }
+        }
+        return open;
+    }
+}

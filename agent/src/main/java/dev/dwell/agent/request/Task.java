@@ -1,0 +1,128 @@
+package dev.dwell.agent.request;
+
+import dev.dwell.api.Scope;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLongFieldUpdater;
+import org.jspecify.annotations.Nullable;
+
+/** One stay of a request on one thread. */
+public final class Task implements Scope {
+    private static final AtomicLongFieldUpdater<Task> START = AtomicLongFieldUpdater.newUpdater(Task.class, "start");
+    private static final AtomicLongFieldUpdater<Task> END = AtomicLongFieldUpdater.newUpdater(Task.class, "end");
+    private static final long BRIEF_NANOS = 1_000_000;
+
+    private static final long BUSY_NANOS = 20_000_000;
+
+    public final TrackedRequest request;
+
+    /** When the work was handed over; 0 if that was not seen. */
+    public final long submitted;
+
+    /** From 1, unique among the request's linked tasks. */
+    int id;
+
+    /** The id of the task that handed this one over; 0 if that was not seen. */
+    int parentId;
+
+    /** How many tasks the request's list holds from here on. */
+    int listLength;
+
+    /** The next older task of the request. */
+    @Nullable
+    Task older;
+
+    /** The task that was on the thread before this one. */
+    @Nullable
+    Task beneath;
+
+    /** Its stack trace is the place of the hand-over. */
+    @Nullable
+    Throwable origin;
+
+    boolean handedOn;
+
+    /** Written before {@link #start}, which publishes them. */
+    private @Nullable Lane lane;
+
+    private String threadName = "";
+    private boolean foundThreadBusy;
+
+    private volatile long start;
+    private volatile long end;
+
+    Task(TrackedRequest request, long submitted) {
+        this.request = request;
+        this.submitted = submitted;
+    }
+
+    void begin(Lane on, long now) {
+        lane = on;
+        threadName = on.thread.getName();
+        foundThreadBusy = now - on.lastTaskEnd < BUSY_NANOS;
+        beneath = on.current();
+        START.lazySet(this, now);
+        on.push(this);
+    }
+
+    @Override
+    public void close() {
+        if (end == 0) {
+            close(Ticker.now(), request.tracker.lane());
+        }
+    }
+
+    void close(long now, Lane closer) {
+        if (END.compareAndSet(this, 0, now)) {
+            request.tracker.ended(this, closer);
+            if (closer == lane) {
+                closer.lastTaskEnd = now;
+                closer.push(closer.current());
+            }
+        }
+    }
+
+    /** Too short to explain anything, so the request's list need not keep it. */
+    boolean isNegligible() {
+        return end != 0 && !handedOn && end - (submitted == 0 ? start : submitted) < BRIEF_NANOS;
+    }
+
+    public int id() {
+        return id;
+    }
+
+    public int parentId() {
+        return parentId;
+    }
+
+    /** 0 while it waits for a thread. */
+    public long start() {
+        return start;
+    }
+
+    /** 0 until it ends. */
+    public long end() {
+        return end;
+    }
+
+    public boolean isRunning() {
+        return start != 0 && end == 0;
+    }
+
+    /** Only for a task that has started. */
+    public Lane lane() {
+        return Objects.requireNonNull(lane);
+    }
+
+    /** Whether its thread came straight from another task, as those of a pool with a backlog do. */
+    public boolean foundThreadBusy() {
+        return foundThreadBusy;
+    }
+
+    public String threadName() {
+        return threadName;
+    }
+
+    public @Nullable Throwable origin() {
+        return origin;
+    }
+}

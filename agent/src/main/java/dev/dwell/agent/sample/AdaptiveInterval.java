@@ -1,0 +1,28 @@
+package dev.dwell.agent.sample;
+
+/** The amount of something between two samples, steered so that samples come at about a wanted rate. */
+final class AdaptiveInterval {
+    private static final long MOST = 1L << 30;
+
+    private final long least;
+    private final double samplesPerSecond;
+    private long value;
+
+    AdaptiveInterval(long least, double samplesPerSecond) {
+        this.least = least;
+        this.samplesPerSecond = samplesPerSecond;
+        this.value = least;
+    }
+
+    long value() {
+        return value;
+    }
+
+    /** Rises at once, but falls by at most half: a quiet interval may be followed by a busy one. */
+    void observe(long samples, long nanos) {
+        double excess = samples / (Math.max(nanos, 500_000_000) / 1e9) / samplesPerSecond;
+        if (excess > 1.25 || excess < 0.5) {
+            value = Math.max(least, Math.min(MOST, Math.round(value * Math.max(0.5, excess))));
+        }
+    }
+}

@@ -1,0 +1,133 @@
+package dev.dwell.agent.sample;
+
+import dev.dwell.agent.jvm.Internals;
+import dev.dwell.agent.jvm.PrivateFiles;
+import dev.dwell.agent.jvm.Proc;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.management.ManagementFactory;
+import java.lang.module.Configuration;
+import java.lang.module.ModuleDescriptor;
+import java.lang.module.ModuleFinder;
+import java.lang.module.ModuleReader;
+import java.lang.module.ModuleReference;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import one.profiler.AsyncProfiler;
+
+/** Loads async-profiler's native library, once for the JVM's life. */
+public final class AsyncLibrary {
+    private static final String PACKAGE = "one.profiler";
+    private static final int LATE_MILLIS = 2000;
+
+    private final Internals internals;
+    private boolean nativeAccessEnabled;
+    private boolean loaded;
+    private boolean loadedLate;
+
+    public AsyncLibrary(Internals internals) {
+        this.internals = internals;
+    }
+
+    /** The exception's message says why it cannot be used, and what to change. */
+    synchronized void load(Path folder) throws IOException {
+        if (loaded) {
+            return;
+        }
+        String resource = platform() + "/libasyncProfiler.so";
+        if (Proc.read("/proc/self/maps").contains("libasyncProfiler")) {
+            throw new IOException("this JVM has already loaded another copy, which a second one would break");
+        }
+        enableNativeAccess();
+        Path file = null;
+        try (InputStream in = AsyncLibrary.class.getClassLoader().getResourceAsStream(resource)) {
+            file = PrivateFiles.createTemporary(folder, "libasyncProfiler-dwell-", ".so");
+            Files.write(file, Objects.requireNonNull(in, resource).readAllBytes());
+            AsyncProfiler.getInstance(file.toString());
+            loaded = true;
+            loadedLate = ManagementFactory.getRuntimeMXBean().getUptime() > LATE_MILLIS;
+        } catch (IOException | UnsatisfiedLinkError e) {
+            throw new IOException(
+                    "it cannot be run from " + folder + "; set dwell.tmp.dir to a writable folder without noexec", e);
+        } finally {
+            if (file != null) {
+                Files.deleteIfExists(file);
+            }
+        }
+    }
+
+    /** Loading turns on {@code DebugNonSafepoints}, but only for code that is compiled afterwards. */
+    synchronized boolean loadedEarly() {
+        return loaded && !loadedLate;
+    }
+
+    private static String platform() throws IOException {
+        String os = System.getProperty("os.name", "");
+        String arch = System.getProperty("os.arch", "");
+        if (System.getProperty("java.vm.name", "").contains("OpenJ9")) {
+            throw new IOException("Dwell does not use it on OpenJ9");
+        } else if (os.startsWith("Mac")) {
+            return "macos";
+        } else if (os.equals("Linux") && (arch.equals("amd64") || arch.equals("aarch64"))) {
+            return arch.equals("amd64") ? "linux-x64" : "linux-arm64";
+        }
+        throw new IOException("it has no build for " + os + " on " + arch);
+    }
+
+    /**
+     * JDK 24 warns when a module without native access loads a library. Granting that to the unnamed module would
+     * grant it to the application too, so async-profiler's package gets a module of its own.
+     */
+    private void enableNativeAccess() {
+        if (nativeAccessEnabled || Runtime.version().feature() < 24) {
+            return;
+        }
+        nativeAccessEnabled = true;
+        Configuration configuration =
+                ModuleLayer.boot().configuration().resolve(new OneModule(), ModuleFinder.of(), Set.of(PACKAGE));
+        Module module = ModuleLayer.boot()
+                .defineModules(configuration, name -> AsyncLibrary.class.getClassLoader())
+                .findModule(PACKAGE)
+                .orElseThrow();
+        try {
+            Object access = internals
+                    .open("jdk.internal.access.SharedSecrets")
+                    .getMethod("getJavaLangAccess")
+                    .invoke(null);
+            internals
+                    .open("jdk.internal.access.JavaLangAccess")
+                    .getMethod("addEnableNativeAccess", Module.class)
+                    .invoke(access, module);
+        } catch (ReflectiveOperationException e) {
+            // The library loads all the same, with the JDK's warning.
+        }
+    }
+
+    private static final class OneModule extends ModuleReference implements ModuleFinder {
+        OneModule() {
+            super(
+                    ModuleDescriptor.newAutomaticModule(PACKAGE)
+                            .packages(Set.of(PACKAGE))
+                            .build(),
+                    null);
+        }
+
+        @Override
+        public ModuleReader open() throws IOException {
+            throw new IOException("the agent's loader reads these classes itself");
+        }
+
+        @Override
+        public Optional<ModuleReference> find(String name) {
+            return name.equals(PACKAGE) ? Optional.of(this) : Optional.empty();
+        }
+
+        @Override
+        public Set<ModuleReference> findAll() {
+            return Set.of(this);
+        }
+    }
+}

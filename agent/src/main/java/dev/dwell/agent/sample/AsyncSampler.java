@@ -1,0 +1,146 @@
+package dev.dwell.agent.sample;
+
+import dev.dwell.agent.jvm.PrivateFiles;
+import dev.dwell.agent.request.Ticker;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.lang.management.ManagementFactory;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import one.profiler.AsyncProfiler;
+import org.jspecify.annotations.Nullable;
+
+/** Runs async-profiler for one interval at a time. Each run is one JFR chunk that names the rates in force. */
+final class AsyncSampler {
+    private static final long WALL_NANOS = 50_000_000;
+    private static final long WALL_NANOS_PER_THREAD = 1_000_000;
+    private static final int SPARE_SIGNAL = 40;
+    private static final int HEADER_START_NANOS = 32;
+    private static final int HEADER_START_TICKS = 48;
+
+    /** Events other than CPU and wall samples, a second, at which the rates are reviewed ahead of time. */
+    private static final int FLOOD_PER_SECOND = 1200;
+
+    private final Path folder;
+    private final long cpuIntervalNanos;
+    private final Map<String, AdaptiveInterval> intervals = new HashMap<>();
+    private @Nullable Run run;
+
+    AsyncSampler(Path folder, long cpuIntervalNanos) {
+        this.folder = folder;
+        this.cpuIntervalNanos = cpuIntervalNanos;
+        intervals.put(Types.ALLOC, new AdaptiveInterval(256 << 10, 200));
+        intervals.put(Types.LOCK, new AdaptiveInterval(100_000, 100));
+    }
+
+    /** At most one of the types may be CPU or a perf event. {@code avoidSigprof} leaves that signal to another. */
+    void start(Set<String> types, boolean avoidSigprof) throws IOException {
+        Map<String, String> typeByEvent = new HashMap<>();
+        StringBuilder command = new StringBuilder("start,jfr,jfropts=7,loglevel=none,clock=monotonic,jstackdepth=4096")
+                .append(",chunksize=1g,chunktime=1000h");
+        for (String type : types) {
+            if (type.equals(Types.ALLOC)) {
+                command.append(",alloc=").append(intervalOf(type).value());
+                typeByEvent.put("jdk.ObjectAllocationInNewTLAB", type);
+                typeByEvent.put("jdk.ObjectAllocationOutsideTLAB", type);
+            } else if (type.equals(Types.LOCK)) {
+                command.append(",lock=").append(intervalOf(type).value());
+                typeByEvent.put("jdk.JavaMonitorEnter", type);
+                typeByEvent.put("jdk.ThreadPark", type);
+            } else if (type.equals(Types.WALL)) {
+                command.append(",wall=").append(Math.max(WALL_NANOS, threadCount() * WALL_NANOS_PER_THREAD));
+                typeByEvent.put("profiler.WallClockSample", type);
+            } else {
+                boolean cpu = type.equals(Types.CPU);
+                command.append(",event=").append(type);
+                command.append(",interval=")
+                        .append(cpu ? cpuIntervalNanos : intervalOf(type).value());
+                command.append(cpu || PerfEvents.ofThisMachine().seesKernel() ? "" : ",alluser");
+                command.append(avoidSigprof ? ",signal=" + SPARE_SIGNAL : "");
+                typeByEvent.put("jdk.ExecutionSample", type);
+            }
+        }
+        // Unlinked as soon as both sides have it open, so that not even a killed JVM leaves it behind.
+        Path path = PrivateFiles.createTemporary(folder, "dwell-", ".jfr");
+        try {
+            RandomAccessFile file = new RandomAccessFile(path.toFile(), "r");
+            try {
+                AsyncProfiler.getInstance().execute(command + ",file=" + path);
+            } catch (IllegalStateException | IllegalArgumentException e) {
+                file.close();
+                throw new IOException(e.getMessage(), e);
+            }
+            run = new Run(file, typeByEvent);
+        } finally {
+            Files.deleteIfExists(path);
+        }
+    }
+
+    /** Whether samples come so fast that the rates should not wait for the end of the interval. */
+    boolean isFlooded() {
+        if (run == null) {
+            return false;
+        }
+        double steadyPerSecond = Runtime.getRuntime().availableProcessors() * 1e9 / cpuIntervalNanos
+                + (run.typeByEvent.containsValue(Types.WALL) ? 1e9 / WALL_NANOS_PER_THREAD : 0);
+        double seconds = Math.max(1, (Ticker.now() - run.start) / 1e9);
+        return AsyncProfiler.getInstance().getSamples() > (steadyPerSecond + FLOOD_PER_SECOND) * seconds;
+    }
+
+    /** Stops sampling. The result is read afterwards, so that the next run need not wait for that. */
+    @Nullable
+    Run stop() throws IOException {
+        Run stopped = run;
+        run = null;
+        if (stopped != null) {
+            try (RandomAccessFile file = stopped.file) {
+                AsyncProfiler.getInstance().execute("stop");
+                stopped.nanos = Ticker.now() - stopped.start;
+                stopped.chunk = new byte[Math.toIntExact(file.length())];
+                file.readFully(stopped.chunk);
+            }
+        }
+        return stopped;
+    }
+
+    /** Reads a stopped run, and sets the rates of the runs that start afterwards. */
+    Recorded read(Run stopped) throws IOException {
+        Recorded recorded = new Recorded(stopped.chunk, stopped.typeByEvent, Set.of("jdk.ActiveSetting"), false, false);
+        // With clock=monotonic the chunk's ticks are System.nanoTime.
+        ByteBuffer header = ByteBuffer.wrap(stopped.chunk);
+        recorded.clock.match(
+                header.getLong(HEADER_START_NANOS), Ticker.fromNanoTime(header.getLong(HEADER_START_TICKS)));
+        intervals.forEach((type, interval) -> {
+            if (recorded.types.contains(type)) {
+                interval.observe(recorded.samples(type), stopped.nanos);
+            }
+        });
+        return recorded;
+    }
+
+    private AdaptiveInterval intervalOf(String type) {
+        return intervals.computeIfAbsent(type, event -> new AdaptiveInterval(PerfEvents.leastInterval(event), 300));
+    }
+
+    private static int threadCount() {
+        return ManagementFactory.getThreadMXBean().getThreadCount();
+    }
+
+    /** One interval's run. */
+    static final class Run {
+        private final RandomAccessFile file;
+        private final Map<String, String> typeByEvent;
+        private final long start = Ticker.now();
+        private long nanos;
+        private byte[] chunk = new byte[0];
+
+        private Run(RandomAccessFile file, Map<String, String> typeByEvent) {
+            this.file = file;
+            this.typeByEvent = typeByEvent;
+        }
+    }
+}

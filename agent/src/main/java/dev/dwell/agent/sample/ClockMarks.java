@@ -1,0 +1,59 @@
+package dev.dwell.agent.sample;
+
+import dev.dwell.agent.request.Ticker;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Deque;
+import jdk.jfr.Event;
+import jdk.jfr.Name;
+import jdk.jfr.StackTrace;
+
+/** Writes an empty JFR event now and then, and remembers when, so that JFR's clock can be laid beside the ticker. */
+final class ClockMarks {
+    static final String EVENT = "dwell.ClockMark";
+
+    private static final long EVERY_NANOS = 1_000_000_000;
+    private static final long SHARP_NANOS = 10_000;
+    private static final int ATTEMPTS = 5;
+
+    /** Marks that may still be in a chunk to come, oldest first. */
+    private final Deque<Long> tickers = new ArrayDeque<>();
+
+    private long last;
+
+    void markIfDue() {
+        if (Ticker.now() - last >= EVERY_NANOS) {
+            mark();
+        }
+    }
+
+    /** A mark is worthless if the thread lost its CPU between reading the two clocks, so it tries again. */
+    void mark() {
+        for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+            Mark mark = new Mark();
+            long before = Ticker.now();
+            mark.begin();
+            last = Ticker.now();
+            if (last - before <= SHARP_NANOS && mark.isEnabled()) {
+                mark.commit();
+                tickers.add(before + (last - before) / 2);
+                return;
+            }
+        }
+    }
+
+    /** Marks come back in the order of their writing; the newest may have come after the recording's end. */
+    void setClock(Recorded recorded) {
+        Collections.sort(recorded.marks);
+        for (long unixNanos : recorded.marks) {
+            if (!tickers.isEmpty()) {
+                recorded.clock.match(unixNanos, tickers.remove());
+            }
+        }
+        tickers.clear();
+    }
+
+    @Name(EVENT)
+    @StackTrace(false)
+    static final class Mark extends Event {}
+}

@@ -1,0 +1,35 @@
+package dev.dwell.agent.sample;
+
+import dev.dwell.agent.jvm.Proc;
+
+/** The ways to sample CPU, best first. When one falls silent the next takes over. */
+enum CpuEngine {
+    JFR_CPU_TIME("jfr-cpu-time"),
+    ASYNC("async"),
+    /** async-profiler on a real-time signal, for when something else handles SIGPROF. */
+    ASYNC_SPARE_SIGNAL("async"),
+    /** Sees only running Java code, a few threads at a time. */
+    JFR("jfr");
+
+    private static final long SIGPROF_MASK = 1L << 26;
+
+    final String label;
+
+    CpuEngine(String label) {
+        this.label = label;
+    }
+
+    static boolean hasCpuTimeSampler() {
+        return Runtime.version().feature() >= 25
+                && "Linux".equals(System.getProperty("os.name"))
+                && ModuleLayer.boot().findModule("jdk.jfr").isPresent();
+    }
+
+    static boolean isSigprofTaken() {
+        return (Proc.statusMask("SigCgt") & SIGPROF_MASK) != 0;
+    }
+
+    boolean isAsync() {
+        return this == ASYNC || this == ASYNC_SPARE_SIGNAL;
+    }
+}

@@ -1,0 +1,241 @@
+package dev.dwell.agent.sample;
+
+import dev.dwell.agent.jvm.Internals;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import jdk.jfr.FlightRecorder;
+import jdk.jfr.FlightRecorderListener;
+import jdk.jfr.Recording;
+import jdk.jfr.RecordingState;
+import org.jspecify.annotations.Nullable;
+
+/** One long-lived JFR recording, read an interval at a time. */
+final class JfrSampler implements FlightRecorderListener {
+    static final String CPU_TIME = "jdk.CPUTimeSample";
+    static final String EXECUTION = "jdk.ExecutionSample";
+
+    private static final String CPU_TIME_LOST = "jdk.CPUTimeSamplesLost";
+    private static final String THROW = "jdk.JavaExceptionThrow";
+    private static final int STACK_DEPTH = 2048;
+    private static final long MAX_KEPT_BYTES = 128 << 20;
+    private static final long EXIT_WAIT_MILLIS = 1000;
+    private static final int HEADER_SIZE = 8;
+    private static final int HEADER_START_NANOS = 32;
+
+    /** Whether stacks are cut at JFR's own depth, which is 64 frames unless the command line says otherwise. */
+    final boolean shallow;
+
+    private final Internals internals;
+    private final long cpuIntervalNanos;
+    private final Recording recording;
+    private final ClockMarks marks = new ClockMarks();
+    private final CompletableFuture<byte[]> atStop = new CompletableFuture<>();
+    private final Map<String, String> typeByEvent = new HashMap<>();
+    private @Nullable ExceptionThrottle exceptions;
+    private volatile Instant readUntil = Instant.now();
+    private long lastChunkStart;
+    private boolean first = true;
+
+    JfrSampler(Internals internals, long cpuIntervalNanos, long uploadIntervalNanos) {
+        if (!FlightRecorder.isAvailable()) {
+            throw new IllegalStateException("this JVM has no flight recorder");
+        }
+        this.internals = internals;
+        this.cpuIntervalNanos = cpuIntervalNanos;
+        this.shallow = !raiseStackDepth();
+        recording = new Recording();
+        recording.setName("dwell");
+        recording.setToDisk(true);
+        recording.setMaxAge(
+                Duration.ofNanos(uploadIntervalNanos).multipliedBy(2).plusSeconds(30));
+        recording.setMaxSize(MAX_KEPT_BYTES);
+        recording.enable(ClockMarks.Mark.class);
+        FlightRecorder.addListener(this);
+    }
+
+    /** Records these types from now on, CPU with the given event. */
+    void record(Set<String> types, String cpuEvent) {
+        Map<String, String> wanted = new HashMap<>();
+        types.forEach(type -> eventsOf(type, cpuEvent).forEach(event -> wanted.put(event, type)));
+        for (String event : typeByEvent.keySet()) {
+            // Stopping the CPU-time sampler can crash the JVM (JDK-8392187), so it is left on and its events dropped.
+            if (!wanted.containsKey(event) && !event.equals(CPU_TIME) && !event.equals(THROW)) {
+                recording.disable(event);
+            }
+        }
+        wanted.keySet().stream()
+                .filter(event -> !typeByEvent.containsKey(event))
+                .forEach(this::enable);
+        if (!wanted.containsKey(THROW) && exceptions != null) {
+            exceptions.close();
+            exceptions = null;
+        }
+        typeByEvent.clear();
+        typeByEvent.putAll(wanted);
+        if (recording.getState() == RecordingState.NEW) {
+            readUntil = Instant.now();
+            recording.start();
+        }
+        marks.mark();
+    }
+
+    void tick() {
+        if (!typeByEvent.isEmpty()) {
+            marks.markIfDue();
+        }
+    }
+
+    /** The chunks since the last call. At the JVM's exit JFR stops the recording itself, and they come from that. */
+    byte[] rotate(boolean exiting) throws IOException, InterruptedException {
+        marks.mark();
+        if (exiting || atStop.isDone()) {
+            try {
+                return unread(atStop.get(EXIT_WAIT_MILLIS, TimeUnit.MILLISECONDS));
+            } catch (ExecutionException | TimeoutException e) {
+                throw new IOException("the last interval could not be read", e);
+            }
+        }
+        try (Recording snapshot = FlightRecorder.getFlightRecorder().takeSnapshot()) {
+            byte[] chunks = read(snapshot);
+            readUntil = Objects.requireNonNullElse(snapshot.getStopTime(), readUntil);
+            return unread(chunks);
+        }
+    }
+
+    /** Null if there is nothing of interest in the chunks. */
+    @Nullable
+    Recorded read(byte[] chunks) throws IOException {
+        if (chunks.length == 0 || typeByEvent.isEmpty()) {
+            return null;
+        }
+        Set<String> others =
+                typeByEvent.containsKey(CPU_TIME) ? Set.of(ClockMarks.EVENT, CPU_TIME_LOST) : Set.of(ClockMarks.EVENT);
+        Recorded recorded = new Recorded(chunks, typeByEvent, others, first, true);
+        first = false;
+        marks.setClock(recorded);
+        if (exceptions != null) {
+            double scale = exceptions.nextInterval(recorded.samples(Types.EXCEPTION));
+            if (scale > 1) {
+                recorded.weightScales.put(Types.EXCEPTION, scale);
+            }
+        }
+        return recorded;
+    }
+
+    /** Whether somebody else stopped the recording. */
+    boolean isStopped() {
+        return atStop.isDone();
+    }
+
+    void close() {
+        FlightRecorder.removeListener(this);
+        if (exceptions != null) {
+            exceptions.close();
+        }
+        recording.close();
+    }
+
+    /** JFR's shutdown hook deletes the chunks right after this, so they are read here. It holds JFR's lock. */
+    @Override
+    public void recordingStateChanged(Recording changed) {
+        if (changed.getId() == recording.getId() && changed.getState() == RecordingState.STOPPED) {
+            try {
+                atStop.complete(read(changed));
+            } catch (IOException | RuntimeException e) {
+                atStop.completeExceptionally(e);
+            }
+        }
+    }
+
+    private byte[] read(Recording source) throws IOException {
+        if (source.getSize() == 0) {
+            return new byte[0];
+        }
+        try (InputStream in = source.getStream(readUntil.plusNanos(1), null)) {
+            return in == null ? new byte[0] : in.readAllBytes();
+        }
+    }
+
+    /** A rotation that races the JVM's exit can bring a chunk twice. */
+    private byte[] unread(byte[] chunks) {
+        ByteBuffer headers = ByteBuffer.wrap(chunks);
+        int from = 0;
+        for (int at = 0; at < chunks.length; at += Math.toIntExact(headers.getLong(at + HEADER_SIZE))) {
+            long start = headers.getLong(at + HEADER_START_NANOS);
+            if (start == lastChunkStart) {
+                from = at + Math.toIntExact(headers.getLong(at + HEADER_SIZE));
+            } else if (at + headers.getLong(at + HEADER_SIZE) == chunks.length) {
+                lastChunkStart = start;
+            }
+        }
+        return from == 0 ? chunks : Arrays.copyOfRange(chunks, from, chunks.length);
+    }
+
+    private static List<String> eventsOf(String type, String cpuEvent) {
+        switch (type) {
+            case Types.CPU:
+                return List.of(cpuEvent);
+            case Types.ALLOC:
+                return Runtime.version().feature() >= 16
+                        ? List.of("jdk.ObjectAllocationSample")
+                        : List.of("jdk.ObjectAllocationInNewTLAB", "jdk.ObjectAllocationOutsideTLAB");
+            case Types.LOCK:
+                return List.of("jdk.JavaMonitorEnter", "jdk.ThreadPark");
+            case Types.EXCEPTION:
+                return List.of(THROW);
+            default:
+                throw new IllegalArgumentException(type);
+        }
+    }
+
+    private void enable(String event) {
+        String period = cpuIntervalNanos / 1_000_000 + "ms";
+        switch (event) {
+            case CPU_TIME:
+                recording.enable(event).withStackTrace().with("throttle", period);
+                recording.enable(CPU_TIME_LOST);
+                break;
+            case EXECUTION:
+                recording.enable(event).withPeriod(Duration.ofMillis(cpuIntervalNanos / 1_000_000));
+                break;
+            case "jdk.ObjectAllocationSample":
+                recording.enable(event).withStackTrace().with("throttle", "200/s");
+                break;
+            case "jdk.JavaMonitorEnter":
+            case "jdk.ThreadPark":
+                recording.enable(event).withStackTrace().withThreshold(Duration.ofMillis(10));
+                break;
+            case THROW:
+                exceptions = new ExceptionThrottle(recording, event, internals);
+                break;
+            default:
+                recording.enable(event).withStackTrace();
+        }
+    }
+
+    /** Changing the depth once any recording has sampled crashes JDK 11 to 21. */
+    private boolean raiseStackDepth() {
+        try {
+            Class<?> options = internals.open("jdk.jfr.internal.Options");
+            if (!FlightRecorder.isInitialized()) {
+                options.getMethod("setStackDepth", Integer.class).invoke(null, STACK_DEPTH);
+            }
+            return (Integer) options.getMethod("getStackDepth").invoke(null) > 64;
+        } catch (ReflectiveOperationException e) {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,83 @@
+package dev.dwell.agent.sample;
+
+import dev.dwell.agent.jvm.Proc;
+import java.io.File;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Says beforehand whether a perf event can work: async-profiler would warn once a thread, or record nothing. */
+final class PerfEvents {
+    private static final List<String> HARDWARE = List.of(
+            "cycles",
+            "instructions",
+            "cache-references",
+            "cache-misses",
+            "branch-instructions",
+            "branch-misses",
+            "L1-dcache-load-misses",
+            "LLC-load-misses",
+            "dTLB-load-misses");
+    private static final String PAGE_FAULTS = "page-faults";
+    private static final String CONTEXT_SWITCHES = "context-switches";
+    private static final long CAP_SYS_ADMIN_OR_PERFMON = (1L << 21) | (1L << 38);
+
+    private final String paranoid;
+    private final boolean privileged;
+    private final boolean hasCounters;
+
+    /** {@code paranoid} is the text of {@code kernel.perf_event_paranoid}; empty where there is none. */
+    PerfEvents(String paranoid, boolean privileged, boolean hasCounters) {
+        this.paranoid = paranoid;
+        this.privileged = privileged;
+        this.hasCounters = hasCounters;
+    }
+
+    static PerfEvents ofThisMachine() {
+        String[] sources = new File("/sys/bus/event_source/devices").list();
+        return new PerfEvents(
+                Proc.read("/proc/sys/kernel/perf_event_paranoid"),
+                (Proc.statusMask("CapEff") & CAP_SYS_ADMIN_OR_PERFMON) != 0,
+                sources == null || Arrays.stream(sources).anyMatch(name -> name.matches("cpu.*|arm.*pmu.*|armv\\d.*")));
+    }
+
+    static List<String> names() {
+        List<String> names = new ArrayList<>(HARDWARE);
+        names.addAll(List.of(PAGE_FAULTS, CONTEXT_SWITCHES));
+        return names;
+    }
+
+    static boolean isKnown(String type) {
+        return names().contains(type);
+    }
+
+    /** The smallest number of events between samples. */
+    static long leastInterval(String event) {
+        if (HARDWARE.contains(event)) {
+            return event.endsWith("misses") ? 10_000 : 1_000_000;
+        }
+        return 2;
+    }
+
+    /** Why the event cannot be had, and what to change; null if it should work. */
+    @Nullable
+    String refusal(String event) {
+        if (paranoid.isEmpty()) {
+            return "this system has no perf events; they need Linux";
+        }
+        if (HARDWARE.contains(event) && !hasCounters) {
+            return "this machine has no hardware counters; use one that exposes its PMU, or record page-faults";
+        }
+        int needed = event.equals(CONTEXT_SWITCHES) ? 1 : 2;
+        if (!privileged && Integer.parseInt(paranoid) > needed) {
+            return "kernel.perf_event_paranoid is " + paranoid + "; run sysctl kernel.perf_event_paranoid=" + needed
+                    + ", or give the JVM CAP_PERFMON";
+        }
+        return null;
+    }
+
+    boolean seesKernel() {
+        return privileged || (!paranoid.isEmpty() && Integer.parseInt(paranoid) <= 1);
+    }
+}

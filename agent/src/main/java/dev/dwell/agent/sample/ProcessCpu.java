@@ -1,0 +1,69 @@
+package dev.dwell.agent.sample;
+
+import com.sun.management.OperatingSystemMXBean;
+import dev.dwell.agent.jvm.Proc;
+import java.io.File;
+import java.lang.management.ManagementFactory;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+
+/** The CPU time of the process, and of the JVM's own threads, which JFR's samplers cannot see. */
+final class ProcessCpu {
+    private static final Pattern GC =
+            Pattern.compile("GC Thread.*|G1 .*|[ZX](Worker|Dir|Dri|Run).*|Shenandoah.*|CMS .*");
+    private static final Pattern JIT = Pattern.compile("C[12] Compiler.*|JVMCI.*|Sweeper thread");
+    private static final Pattern VM = Pattern.compile("VM Thread|VM Periodic.*|JFR (Rec.*|.*Sampl.*)|StringDedup.*");
+
+    private final boolean collectsOnVmThread = ManagementFactory.getGarbageCollectorMXBeans().stream()
+            .anyMatch(collector -> collector.getName().equals("Copy"));
+    private Map<String, String> groupByThread = new HashMap<>();
+    private Map<String, Long> nanosByThread = new HashMap<>();
+    private long processNanos;
+
+    /** The process's CPU time since the last call; negative if unknown. */
+    long processSinceLast() {
+        long now;
+        try {
+            now = ((OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean()).getProcessCpuTime();
+        } catch (LinkageError | ClassCastException e) {
+            return -1;
+        }
+        long used = now < 0 ? -1 : now - processNanos;
+        processNanos = now;
+        return used;
+    }
+
+    /** The CPU time since the last call of the JVM's own threads, by "GC", "JIT" or "VM". */
+    Map<String, Long> jvmThreadsSinceLast() {
+        Map<String, String> groups = new HashMap<>();
+        Map<String, Long> nanos = new HashMap<>();
+        Map<String, Long> used = new TreeMap<>();
+        for (String thread : Objects.requireNonNullElse(new File("/proc/self/task").list(), new String[0])) {
+            String group = groupByThread.computeIfAbsent(thread, this::groupOf);
+            groups.put(thread, group);
+            long total = group.isEmpty() ? -1 : Proc.cpuNanos(Integer.parseInt(thread));
+            if (total >= 0) {
+                nanos.put(thread, total);
+                used.merge(group, Math.max(0, total - nanosByThread.getOrDefault(thread, 0L)), Long::sum);
+            }
+        }
+        groupByThread = groups;
+        nanosByThread = nanos;
+        used.values().removeIf(amount -> amount == 0);
+        return used;
+    }
+
+    private String groupOf(String thread) {
+        String name = Proc.read("/proc/self/task/" + thread + "/comm");
+        if (GC.matcher(name).matches() || (collectsOnVmThread && name.equals("VM Thread"))) {
+            return "GC";
+        }
+        if (JIT.matcher(name).matches()) {
+            return "JIT";
+        }
+        return VM.matcher(name).matches() ? "VM" : "";
+    }
+}

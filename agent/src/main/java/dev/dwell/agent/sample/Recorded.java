@@ -1,0 +1,84 @@
+package dev.dwell.agent.sample;
+
+import com.google.protobuf.ByteString;
+import dev.dwell.jfr.SampleTimes;
+import dev.dwell.jfr.rewrite.JfrRewriter;
+import dev.dwell.protocol.Protocol;
+import dev.dwell.protocol.v1.Payload;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.zip.Deflater;
+import java.util.zip.GZIPOutputStream;
+
+/** What one sampler recorded in one interval, with only the allowed events left in. */
+final class Recorded {
+    final Set<String> types;
+    final SampleClock clock = new SampleClock();
+    final Map<String, Double> weightScales = new HashMap<>();
+
+    /** The times of each thread's samples, on the payload's clock. */
+    final Map<Long, List<Long>> timesByThread = new HashMap<>();
+
+    /** The times of the clock marks. */
+    final List<Long> marks = new ArrayList<>();
+
+    /** Whether a sample on a virtual thread names that thread, and not its carrier. */
+    final boolean seesVirtualThreads;
+
+    private final byte[] chunks;
+    private final boolean beginsRecording;
+    private final Map<String, Long> samplesByType = new HashMap<>();
+
+    /** {@code typeByEvent} names the sample events; {@code others} are kept as well. */
+    Recorded(byte[] raw, Map<String, String> typeByEvent, Set<String> others, boolean first, boolean seesVirtualThreads)
+            throws IOException {
+        Set<String> allowed = new HashSet<>(typeByEvent.keySet());
+        allowed.addAll(others);
+        this.types = new TreeSet<>(typeByEvent.values());
+        this.chunks = JfrRewriter.keepOnly(raw, allowed);
+        this.beginsRecording = first;
+        this.seesVirtualThreads = seesVirtualThreads;
+        Set<String> timed = new HashSet<>(typeByEvent.keySet());
+        timed.add(ClockMarks.EVENT);
+        SampleTimes.scan(chunks, timed, (event, thread, unixNanos) -> {
+            String type = typeByEvent.get(event);
+            if (type == null) {
+                marks.add(unixNanos);
+            } else {
+                samplesByType.merge(type, 1L, Long::sum);
+                timesByThread.computeIfAbsent(thread, id -> new ArrayList<>()).add(unixNanos);
+            }
+        });
+    }
+
+    long samples(String type) {
+        return samplesByType.getOrDefault(type, 0L);
+    }
+
+    Payload.Builder toPayload() throws IOException {
+        ByteString.Output packed = ByteString.newOutput(chunks.length / 3 + 1);
+        try (OutputStream gzip = new FastGzip(packed)) {
+            gzip.write(chunks);
+        }
+        return Payload.newBuilder()
+                .setFormat(Protocol.JFR)
+                .setData(packed.toByteString())
+                .setBeginsRecording(beginsRecording)
+                .addAllTypes(types)
+                .putAllWeightScales(weightScales);
+    }
+
+    private static final class FastGzip extends GZIPOutputStream {
+        FastGzip(OutputStream out) throws IOException {
+            super(out, 8192);
+            def.setLevel(Deflater.BEST_SPEED);
+        }
+    }
+}

@@ -1,0 +1,106 @@
+package dev.dwell.agent.sample;
+
+import dev.dwell.agent.request.Lane;
+import dev.dwell.agent.request.Task;
+import dev.dwell.agent.request.TrackedRequest;
+import dev.dwell.protocol.v1.Payload;
+import dev.dwell.protocol.v1.ScopedRequest;
+import dev.dwell.protocol.v1.ThreadScopes;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/** Ties samples to requests by thread and time. Only scopes that hold a sample are sent, trimmed to their samples. */
+final class ScopeJoin {
+    private final Map<Long, List<Task>> tasksByThread = new HashMap<>();
+    private boolean hasVirtualThreads;
+
+    ScopeJoin(List<Task> tasks, List<Recorded> recordings) {
+        for (Task task : tasks) {
+            if (task.start() == 0) {
+                continue;
+            }
+            Lane lane = task.lane();
+            hasVirtualThreads |= lane.virtual;
+            for (Recorded recorded : recordings) {
+                if (recorded.timesByThread.containsKey(lane.threadId)) {
+                    tasksByThread
+                            .computeIfAbsent(lane.threadId, id -> new ArrayList<>())
+                            .add(task);
+                    break;
+                }
+            }
+        }
+        tasksByThread.values().forEach(list -> list.sort(Comparator.comparingLong(Task::start)));
+    }
+
+    boolean hasVirtualThreads() {
+        return hasVirtualThreads;
+    }
+
+    void addScopes(Recorded recorded, Payload.Builder payload) {
+        if (!recorded.clock.isSet()) {
+            return;
+        }
+        Map<ScopedRequest, Integer> described = new LinkedHashMap<>();
+        Map<TrackedRequest, Integer> indexes = new HashMap<>();
+        Function<TrackedRequest, Integer> index = request -> indexes.computeIfAbsent(
+                request, key -> described.computeIfAbsent(describe(key), fresh -> described.size()));
+        recorded.timesByThread.forEach((thread, times) -> {
+            ThreadScopes.Builder scopes =
+                    join(tasksByThread.getOrDefault(thread, List.of()), times, recorded.clock, index);
+            if (scopes.getRequestCount() > 0) {
+                payload.addScopes(scopes.setJavaThreadId(thread));
+            }
+        });
+        payload.addAllRequests(described.keySet());
+    }
+
+    /** One thread's tasks nest, so a sample belongs to the last-started one that has not ended. */
+    private static ThreadScopes.Builder join(
+            List<Task> tasks, List<Long> times, SampleClock clock, Function<TrackedRequest, Integer> index) {
+        ThreadScopes.Builder scopes = ThreadScopes.newBuilder();
+        Deque<Task> started = new ArrayDeque<>();
+        int nextTask = 0;
+        int lastRequest = -1;
+        long lastEnd = 0;
+        Collections.sort(times);
+        for (long time : times) {
+            long ticker = clock.tickerAt(time);
+            while (nextTask < tasks.size() && tasks.get(nextTask).start() <= ticker) {
+                started.push(tasks.get(nextTask++));
+            }
+            while (!started.isEmpty()
+                    && started.element().end() != 0
+                    && started.element().end() <= ticker) {
+                started.pop();
+            }
+            int request = started.isEmpty() ? -1 : index.apply(started.element().request);
+            if (request >= 0 && request == lastRequest) {
+                int last = scopes.getRequestCount() - 1;
+                scopes.setDurationNanos(last, scopes.getDurationNanos(last) + time + 1 - lastEnd);
+                lastEnd = time + 1;
+            } else if (request >= 0) {
+                scopes.addGapNanos(time - lastEnd).addDurationNanos(1).addRequest(request);
+                lastEnd = time + 1;
+            }
+            lastRequest = request;
+        }
+        return scopes;
+    }
+
+    private static ScopedRequest describe(TrackedRequest request) {
+        return ScopedRequest.newBuilder()
+                .setName(request.name())
+                .setTraceId(request.traceId())
+                .putAllLabels(request.labels())
+                .build();
+    }
+}

@@ -1,0 +1,44 @@
+package dev.dwell.agent.sample;
+
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** The names of profile types. */
+public final class Types {
+    public static final String CPU = "cpu";
+    public static final String ALLOC = "alloc";
+    public static final String LOCK = "lock";
+    public static final String WALL = "wall";
+    public static final String EXCEPTION = "exception";
+
+    private static final List<String> BUILT_IN = List.of(CPU, ALLOC, LOCK, WALL, EXCEPTION);
+
+    private Types() {}
+
+    /** The types that can be recorded here, with one sentence for each that cannot. {@code none} asks for none. */
+    public static Set<String> usable(Collection<String> wanted, Consumer<String> refusals) {
+        Set<String> usable = new LinkedHashSet<>();
+        for (String type : wanted) {
+            String refusal = null;
+            if (PerfEvents.isKnown(type)) {
+                refusal = PerfEvents.ofThisMachine().refusal(type);
+            } else if (!BUILT_IN.contains(type)) {
+                refusal = "there is no such event; choose from " + String.join(", ", BUILT_IN) + ", "
+                        + String.join(", ", PerfEvents.names());
+            }
+            if (refusal == null) {
+                usable.add(type);
+            } else if (!type.equals("none")) {
+                refusals.accept(cannotRecord(type, refusal));
+            }
+        }
+        return usable;
+    }
+
+    static String cannotRecord(String type, String reason) {
+        return "Cannot record an event: " + type + ": " + reason;
+    }
+}

@@ -1,0 +1,134 @@
+package dev.dwell.agent.slow;
+
+import dev.dwell.agent.health.Drop;
+import dev.dwell.agent.health.Health;
+import dev.dwell.agent.request.Call;
+import dev.dwell.agent.request.Lane;
+import dev.dwell.agent.request.Task;
+import dev.dwell.agent.request.Ticker;
+import dev.dwell.agent.request.TrackedRequest;
+import dev.dwell.protocol.v1.SlowCall;
+import dev.dwell.protocol.v1.SlowFragment;
+import dev.dwell.protocol.v1.SlowPause;
+import dev.dwell.protocol.v1.SlowSnapshot;
+import dev.dwell.protocol.v1.SlowTask;
+import dev.dwell.protocol.v1.StackTree;
+import java.util.List;
+
+/** Writes one batch's slow requests. */
+final class FragmentWriter {
+    private final StackTreeWriter tree = new StackTreeWriter();
+    private final long unixOffset = Ticker.unixOffset();
+    private final StackReader stacks;
+    private final Health health;
+
+    FragmentWriter(StackReader stacks, Health health) {
+        this.stacks = stacks;
+        this.health = health;
+    }
+
+    /** The request as it stood at {@code until}, which is its end if it has finished. */
+    SlowFragment write(Watch watch, boolean finished, long until, List<SlowPause> pauses) {
+        TrackedRequest request = watch.request;
+        SlowFragment.Builder fragment = SlowFragment.newBuilder()
+                .setId(request.id())
+                .setName(request.name())
+                .setTraceId(request.traceId())
+                .setSpanId(request.spanId())
+                .putAllLabels(request.labels())
+                .setStartUnixNanos(request.start + unixOffset)
+                .setDurationNanos(until - request.start)
+                .setFinished(finished)
+                .setThresholdNanos(watch.thresholdNanos)
+                .setTasksComplete(request.hasAllTasks())
+                .addAllGcPauses(pauses);
+
+        List<Task> tasks = request.tasks();
+        for (Snapshot snapshot : finished ? watch.finish() : watch.takeSnapshots()) {
+            if (snapshot.view.time > until || !tasks.contains(snapshot.task)) {
+                continue;
+            }
+            int stack = tree.add(snapshot.view.stack);
+            if (stack == 0) {
+                watch.skip(1);
+            } else {
+                watch.handovers.observe(snapshot);
+                fragment.addSnapshots(write(snapshot, stack, request.start));
+            }
+        }
+        for (Task task : tasks) {
+            if (task.submitted <= until && (task.submitted != 0 || task.start() <= until)) {
+                fragment.addTasks(write(task, watch, tasks, until));
+            }
+        }
+        for (Call call = request.lastCall(); call != null; call = call.older) {
+            fragment.addCalls(SlowCall.newBuilder()
+                    .setName(call.name)
+                    .setOffset(call.start - request.start)
+                    .setDurationNanos(call.end - call.start));
+        }
+        if (finished && watch.skipped() > 0) {
+            health.dropped(Drop.SNAPSHOTS, watch.skipped());
+        }
+        return fragment.setSkippedSnapshots(watch.skipped()).build();
+    }
+
+    StackTree tree() {
+        return tree.build();
+    }
+
+    private SlowSnapshot write(Snapshot snapshot, int stack, long origin) {
+        ThreadView view = snapshot.view;
+        SlowSnapshot.Builder written = SlowSnapshot.newBuilder()
+                .setTask(snapshot.task.id())
+                .setOffset(view.time - origin)
+                .setIntervalNanos(snapshot.intervalNanos)
+                .setState(view.state.name())
+                .setStack(stack)
+                .setTruncated(view.stack.truncated)
+                .setLockClass(snapshot.lockClass)
+                .setOwnerName(snapshot.ownerName)
+                .setOwnerStack(tree.add(snapshot.ownerStack))
+                .addAllDeadlock(snapshot.deadlock);
+        if (view.cpuNanos >= 0) {
+            written.setCpuNanos(view.cpuNanos);
+        }
+        if (snapshot.runQueueNanos >= 0) {
+            written.setRunQueueNanos(snapshot.runQueueNanos);
+        }
+        return written.build();
+    }
+
+    private SlowTask write(Task task, Watch watch, List<Task> all, long until) {
+        long origin = task.request.start;
+        SlowTask.Builder written = SlowTask.newBuilder().setId(task.id());
+        long start = task.start();
+        if (start != 0 && start <= until) {
+            Lane lane = task.lane();
+            written.setStartOffset(start - origin)
+                    .setThreadName(LockOwners.nameOf(task.threadName(), lane.threadId))
+                    .setThreadId(lane.threadId)
+                    .setVirtualThread(lane.virtual);
+        }
+        if (task.end() != 0 && task.end() <= until) {
+            written.setEndOffset(task.end() - origin);
+        }
+        if (task.submitted != 0) {
+            written.setParent(task.parentId()).setSubmittedOffset(task.submitted - origin);
+        }
+        Throwable place = task.origin();
+        if (place != null) {
+            StackTraceElement[] frames = place.getStackTrace();
+            return written.setSubmitStack(tree.add(stacks.stackOf(frames, frames.length >= CallStack.TRACE_DEPTH)))
+                    .build();
+        }
+        Handovers.Origin inferred = start == 0 ? null : watch.handovers.originOf(task, all);
+        if (inferred != null && (task.submitted == 0 || inferred.parent.id() == task.parentId())) {
+            written.setParent(inferred.parent.id()).setSubmitStack(tree.add(inferred.stack));
+            if (task.submitted == 0 && inferred.submitted != 0) {
+                written.setSubmittedOffset(inferred.submitted - origin);
+            }
+        }
+        return written.build();
+    }
+}

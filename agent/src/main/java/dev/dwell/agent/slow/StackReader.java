@@ -1,0 +1,146 @@
+package dev.dwell.agent.slow;
+
+import dev.dwell.agent.health.Timing;
+import dev.dwell.agent.request.Ticker;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadInfo;
+import java.lang.management.ThreadMXBean;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Reads other threads' stacks in the cheapest way that this JVM has, and charges the pause budget for it. */
+final class StackReader {
+    private static final int MAX_INTERNED_FRAMES = 20_000;
+    private static final long FORGET_AFTER_NANOS = 15_000_000_000L;
+
+    /** A handshake holds up one thread and not all, so it is charged at this fraction of its cost. */
+    private static final int HANDSHAKE_DISCOUNT = 5;
+
+    private final ThreadMXBean threads = ManagementFactory.getThreadMXBean();
+    private final boolean hasHandshakes = Runtime.version().feature() >= 21;
+    private final Map<StackTraceElement, StackTraceElement> interned = new ConcurrentHashMap<>();
+    private final Map<Long, ThreadView> lastSeen = new ConcurrentHashMap<>();
+    private final PauseBudget budget;
+    private final SafepointClock safepoints;
+    private final Timing latency;
+
+    StackReader(PauseBudget budget, SafepointClock safepoints, Timing latency) {
+        this.budget = budget;
+        this.safepoints = safepoints;
+        this.latency = latency;
+    }
+
+    /** A thread whose CPU clock has not moved is where it was, which costs nothing to know. Null if it has moved. */
+    @Nullable
+    ThreadView unchanged(long threadId) {
+        ThreadView last = lastSeen.get(threadId);
+        if (last == null || last.cpuNanos < 0 || last.cpuNanos != cpuNanos(threadId)) {
+            return null;
+        }
+        return remember(threadId, new ThreadView(last.stack, last.state, last.cpuNanos, Ticker.now()));
+    }
+
+    /** Reads what the budget allows. A thread may be null where only its id is known. */
+    Map<Long, ThreadView> read(Map<Long, @Nullable Thread> wanted, boolean likelySlow) {
+        Map<Long, ThreadView> views = new HashMap<>();
+        List<Long> atSafepoint = new ArrayList<>();
+        wanted.forEach((id, thread) -> {
+            ThreadView view = unchanged(id);
+            if (view == null && thread != null && hasHandshakes && budget.allows(likelySlow)) {
+                view = byHandshake(id, thread);
+            }
+            if (view == null) {
+                atSafepoint.add(id);
+            } else {
+                views.put(id, view);
+            }
+        });
+        // Never an empty array: JDK-8074368.
+        if (!atSafepoint.isEmpty() && budget.allows(likelySlow)) {
+            readAtSafepoint(atSafepoint.stream().mapToLong(Long::longValue).toArray(), views);
+        }
+        return views;
+    }
+
+    CallStack stackOf(StackTraceElement[] frames, boolean truncated) {
+        return new CallStack(
+                frames, truncated, frame -> Objects.requireNonNullElse(interned.putIfAbsent(frame, frame), frame));
+    }
+
+    void forgetOld(long now) {
+        lastSeen.values().removeIf(view -> now - view.time > FORGET_AFTER_NANOS);
+        if (interned.size() > MAX_INTERNED_FRAMES) {
+            interned.clear();
+        }
+    }
+
+    /** Null for a platform thread that is deeper than a handshake can show. */
+    private @Nullable ThreadView byHandshake(long id, Thread thread) {
+        long cpu = cpuNanos(id);
+        long start = Ticker.now();
+        long ownCpu = cpuNanos(Thread.currentThread().getId());
+        Thread.State before = thread.getState();
+        StackTraceElement[] frames = thread.getStackTrace();
+        Thread.State after = thread.getState();
+        long end = Ticker.now();
+        budget.charge(
+                (ownCpu < 0 ? end - start : cpuNanos(Thread.currentThread().getId()) - ownCpu) / HANDSHAKE_DISCOUNT);
+        latency.add(end - start);
+        boolean cut = frames.length >= CallStack.TRACE_DEPTH;
+        if (cut && cpu >= 0) {
+            return null;
+        }
+        // The state is not read together with the stack. If it changed meanwhile, take the one that fits the leaf.
+        Thread.State state = isWaiting(after) == (frames.length > 0 && isWait(frames[0])) ? after : before;
+        return remember(id, new ThreadView(stackOf(frames, cut), state, cpu, end));
+    }
+
+    private void readAtSafepoint(long[] ids, Map<Long, ThreadView> views) {
+        long[] cpu = Arrays.stream(ids).map(this::cpuNanos).toArray();
+        long pausedBefore = safepoints.pausedMillis();
+        long start = Ticker.now();
+        ThreadInfo[] infos = threads.getThreadInfo(ids, CallStack.MAX_DEPTH);
+        long end = Ticker.now();
+        budget.charge(safepoints.pauseSince(pausedBefore, end - start));
+        latency.add(end - start);
+        for (int i = 0; i < ids.length; i++) {
+            if (infos[i] != null) {
+                StackTraceElement[] frames = infos[i].getStackTrace();
+                CallStack stack = stackOf(frames, frames.length >= CallStack.MAX_DEPTH);
+                views.put(ids[i], remember(ids[i], new ThreadView(stack, infos[i].getThreadState(), cpu[i], end)));
+            }
+        }
+    }
+
+    private ThreadView remember(long threadId, ThreadView view) {
+        if (view.cpuNanos >= 0) {
+            lastSeen.put(threadId, view);
+        }
+        return view;
+    }
+
+    private long cpuNanos(long threadId) {
+        try {
+            return threads.getThreadCpuTime(threadId);
+        } catch (UnsupportedOperationException e) {
+            return -1;
+        }
+    }
+
+    private static boolean isWaiting(Thread.State state) {
+        return state == Thread.State.WAITING || state == Thread.State.TIMED_WAITING;
+    }
+
+    private static boolean isWait(StackTraceElement leaf) {
+        String method = leaf.getMethodName();
+        return (leaf.getClassName().startsWith("java.lang.")
+                        || leaf.getClassName().startsWith("jdk.internal."))
+                && (method.startsWith("park") || method.startsWith("sleep") || method.startsWith("wait"));
+    }
+}

@@ -1,0 +1,19 @@
+package dev.dwell.agent.slow;
+
+/** What one thread was doing at one moment. */
+final class ThreadView {
+    final CallStack stack;
+    final Thread.State state;
+
+    /** The thread's CPU clock just before the stack was read; -1 if it has none. */
+    final long cpuNanos;
+
+    final long time;
+
+    ThreadView(CallStack stack, Thread.State state, long cpuNanos, long time) {
+        this.stack = stack;
+        this.state = state;
+        this.cpuNanos = cpuNanos;
+        this.time = time;
+    }
+}

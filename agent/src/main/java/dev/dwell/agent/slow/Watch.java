@@ -1,0 +1,93 @@
+package dev.dwell.agent.slow;
+
+import dev.dwell.agent.request.TrackedRequest;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** What the watchdog has seen of one request and not yet exported. */
+final class Watch {
+    private static final int SNAPSHOTS_PER_INTERVAL = 100;
+    private static final long LONGEST_INTERVAL_NANOS = 5_000_000_000L;
+
+    final TrackedRequest request;
+    final Handovers handovers = new Handovers();
+
+    /** Set while the capture pool has it. */
+    final AtomicBoolean capturing = new AtomicBoolean();
+
+    // Written by the wheel before it hands the watch to the pool.
+    String endpoint;
+    long thresholdNanos;
+    long intervalNanos;
+
+    /** When its last fragment was made; 0 before the first. */
+    long exportedUntil;
+
+    private final AtomicLong freeBytes;
+    private List<Snapshot> snapshots = new ArrayList<>();
+    private long heldBytes;
+    private int rounds;
+    private int skipped;
+    private long lastSnapshot;
+    private boolean discarded;
+
+    Watch(TrackedRequest request, long thresholdNanos, long intervalNanos, AtomicLong freeBytes) {
+        this.request = request;
+        this.endpoint = request.name();
+        this.thresholdNanos = thresholdNanos;
+        this.intervalNanos = intervalNanos;
+        this.freeBytes = freeBytes;
+    }
+
+    /** A long request is looked at ever less often. */
+    void countRound() {
+        if (++rounds % SNAPSHOTS_PER_INTERVAL == 0 && intervalNanos * 2 <= LONGEST_INTERVAL_NANOS) {
+            intervalNanos *= 2;
+        }
+    }
+
+    boolean isLikelySlow(long now) {
+        return now - request.start >= thresholdNanos / 2;
+    }
+
+    synchronized void add(Snapshot snapshot) {
+        long bytes = snapshot.bytesAfter(snapshots.isEmpty() ? null : snapshots.get(snapshots.size() - 1));
+        if (discarded || freeBytes.get() < bytes) {
+            skipped++;
+            return;
+        }
+        freeBytes.addAndGet(-bytes);
+        heldBytes += bytes;
+        snapshots.add(snapshot);
+        lastSnapshot = snapshot.view.time;
+    }
+
+    synchronized void skip(int count) {
+        skipped += count;
+    }
+
+    synchronized int skipped() {
+        return skipped;
+    }
+
+    /** 0 if there has been none. */
+    synchronized long lastSnapshot() {
+        return lastSnapshot;
+    }
+
+    synchronized List<Snapshot> takeSnapshots() {
+        List<Snapshot> taken = snapshots;
+        snapshots = new ArrayList<>();
+        freeBytes.addAndGet(heldBytes);
+        heldBytes = 0;
+        return taken;
+    }
+
+    /** Frees its memory, and keeps a capture that is under way from taking more. */
+    synchronized List<Snapshot> finish() {
+        discarded = true;
+        return takeSnapshots();
+    }
+}

@@ -1,0 +1,5 @@
+/** An example service with five performance faults. Each class has one, and its fix beside it. */
+@NullMarked
+package com.shop;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,97 @@
+package dev.dwell.otel;
+
+import dev.dwell.api.Request;
+import io.opentelemetry.api.trace.SpanContext;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import org.jspecify.annotations.Nullable;
+
+/** Which request each span belongs to. A trace id is not enough: one trace may enter a service many times at once. */
+final class SpanRequests {
+    private static final int MAX_SPANS = 200_000;
+    private static final int MAX_SPANS_PER_REQUEST = 1000;
+
+    /** A task may start after its request's end, so this many ended requests are remembered. */
+    private static final int KEPT_AFTER_END = 1024;
+
+    private static final long ABANDON_AFTER_NANOS = TimeUnit.HOURS.toNanos(2);
+    private static final long SWEEP_EVERY_NANOS = TimeUnit.MINUTES.toNanos(1);
+
+    private final Map<String, Root> bySpanId = new ConcurrentHashMap<>();
+    private final AtomicReferenceArray<@Nullable Root> ended = new AtomicReferenceArray<>(KEPT_AFTER_END);
+    private final AtomicInteger endedCount = new AtomicInteger();
+    private volatile long swept = System.nanoTime();
+
+    /** Null if the span is not known. */
+    @Nullable
+    Root find(SpanContext span) {
+        Root root = span.isValid() && !span.isRemote() ? bySpanId.get(span.getSpanId()) : null;
+        return root != null && root.traceId.equals(span.getTraceId()) ? root : null;
+    }
+
+    Root begin(SpanContext span, Request request) {
+        Root root = new Root(span, request);
+        if (bySpanId.size() >= MAX_SPANS && root.start - swept > SWEEP_EVERY_NANOS) {
+            swept = root.start;
+            bySpanId.values().removeIf(old -> root.start - old.start > ABANDON_AFTER_NANOS);
+        }
+        // Children stop being added at half of this, so that they never crowd out a request.
+        if (bySpanId.size() < MAX_SPANS) {
+            bySpanId.put(root.spanId, root);
+        } else {
+            request.close();
+        }
+        return root;
+    }
+
+    void addChild(SpanContext span, Root root) {
+        if (!root.isEnded
+                && bySpanId.size() < MAX_SPANS / 2
+                && root.childCount.incrementAndGet() <= MAX_SPANS_PER_REQUEST) {
+            root.children.add(span.getSpanId());
+            bySpanId.put(span.getSpanId(), root);
+        } else if (!root.isEnded) {
+            root.childCount.decrementAndGet();
+        }
+    }
+
+    /** A call's span is done with when it ends; keeping it would let a chatty request use up its allowance. */
+    void removeChild(SpanContext span, Root root) {
+        if (root.childCount.get() > MAX_SPANS_PER_REQUEST / 2 && root.children.remove(span.getSpanId())) {
+            root.childCount.decrementAndGet();
+            bySpanId.remove(span.getSpanId(), root);
+        }
+    }
+
+    void end(Root root) {
+        root.isEnded = true;
+        Root old = ended.getAndSet(endedCount.getAndIncrement() & (KEPT_AFTER_END - 1), root);
+        if (old != null) {
+            bySpanId.remove(old.spanId, old);
+            old.children.forEach(child -> bySpanId.remove(child, old));
+        }
+    }
+
+    /** A span that is a request. */
+    static final class Root {
+        final Request request;
+        final String traceId;
+        final String spanId;
+        volatile boolean isEnded;
+
+        private final long start = System.nanoTime();
+        private final Queue<String> children = new ConcurrentLinkedQueue<>();
+        private final AtomicInteger childCount = new AtomicInteger();
+
+        private Root(SpanContext span, Request request) {
+            this.request = request;
+            this.traceId = span.getTraceId();
+            this.spanId = span.getSpanId();
+        }
+    }
+}
