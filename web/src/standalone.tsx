@@ -1,10 +1,11 @@
 import "./styles/base.css";
 import "./styles/flame.css";
 import { render } from "preact";
-import { useState } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import type { Flame } from "./api/flame";
 import { caption } from "./flame/caption";
 import { FlameGraph, type FlameView } from "./flame/FlameGraph";
+import { foldLibraries } from "./flame/reshape";
 import { FlameTree } from "./flame/tree";
 import { Notes } from "./parts/Notes";
 import { startTheme, ThemeButton } from "./parts/theme";
@@ -12,6 +13,7 @@ import { startTheme, ThemeButton } from "./parts/theme";
 /** The page that `dwell flame` writes: one graph, with its data in the same file. */
 function Page({ title, tree }: { title: string; tree: FlameTree }) {
   const [view, setView] = useState<FlameView>({ zoom: 0, search: "", fold: false });
+  const shown = useMemo(() => (view.fold ? foldLibraries(tree) : tree), [tree, view.fold]);
   return (
     <main class="standalone">
       <header class="toolbar">
@@ -22,7 +24,7 @@ function Page({ title, tree }: { title: string; tree: FlameTree }) {
       </header>
       <Notes notes={tree.flame.notes} />
       {tree.size[0] > 0 ? (
-        <FlameGraph tree={tree} view={view} onView={(changes) => setView({ ...view, ...changes })} />
+        <FlameGraph tree={shown} view={view} onView={(changes) => setView({ ...view, ...changes })} />
       ) : (
         <p class="state">No samples.</p>
       )}

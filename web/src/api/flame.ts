@@ -7,7 +7,7 @@ export interface Note {
 export type FrameKind = "app" | "library" | "jdk" | "native" | "kernel" | "synthetic";
 
 /** What two sides of a comparison were divided by. */
-export type Per = "operation" | "second" | "share";
+export type Per = "operation" | "second" | "run" | "share";
 
 /** A flame graph: `names` and `kinds` are by frame, the other arrays by node, in pre-order. */
 export interface Flame {

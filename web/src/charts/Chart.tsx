@@ -26,22 +26,26 @@ interface Props {
   to: number;
   series: Series[];
   height: number;
+  /** A range to show as selected. */
+  marked?: [from: number, to: number];
   /** Where a drag leads; by default to this screen, for the range dragged over. */
   onRange?(from: number, to: number): void;
   /** A click on the point of this index. */
   onPick?(index: number): void;
 }
 
+const PICK_DISTANCE = 8;
+
 /** Values against time. */
 export function Chart(props: Props) {
-  const { label, times, from, to, series, height } = props;
+  const { label, times, from, to, series, height, marked } = props;
   const box = useRef<HTMLDivElement>(null);
   const latest = useRef(props);
   latest.current = props;
   const { width } = useSize(box);
   const dark = useDark();
   const [index, setIndex] = useState<number | null>(null);
-  const content = JSON.stringify([times, from, to, series]);
+  const content = JSON.stringify([times, from, to, series, marked]);
 
   useEffect(() => {
     if (!box.current || width === 0) return;
@@ -54,6 +58,13 @@ export function Chart(props: Props) {
         scales: { x: { range: [from, to] }, y: { range: fromZero }, right: { range: fromZero } },
         cursor: { y: false, points: { show: false }, drag: { x: true, y: false, setScale: false, dist: 4 } },
         hooks: {
+          ready: [
+            (self) => {
+              if (!marked) return;
+              const [left, right] = marked.map((time) => self.valToPos(Math.min(Math.max(time, from), to), "x"));
+              self.setSelect({ left, width: right - left, top: 0, height: self.over.clientHeight }, false);
+            },
+          ],
           setCursor: [(self) => setIndex(self.cursor.idx ?? null)],
           setSelect: [
             (self) => {
@@ -70,7 +81,8 @@ export function Chart(props: Props) {
       box.current,
     );
     plot.over.addEventListener("click", () => {
-      if (plot.cursor.idx != null) latest.current.onPick?.(plot.cursor.idx);
+      const { idx, left = 0 } = plot.cursor;
+      if (idx != null && Math.abs(plot.valToPos(times[idx], "x") - left) < PICK_DISTANCE) latest.current.onPick?.(idx);
     });
     return () => plot.destroy();
   }, [content, width, height, dark]);
@@ -100,9 +112,17 @@ function fromZero(_: uPlot, _min: number, max: number | null): uPlot.Range.MinMa
   return [0, (max || 1) * 1.1];
 }
 
-function looks(series: Series[], theme: CSSStyleDeclaration): Pick<uPlot.Options, "series" | "axes" | "legend" | "padding"> {
+function looks(
+  series: Series[],
+  theme: CSSStyleDeclaration,
+): Pick<uPlot.Options, "series" | "axes" | "legend" | "padding"> {
   const line = { stroke: theme.getPropertyValue("--line"), width: 1 };
-  const axis: uPlot.Axis = { stroke: theme.getPropertyValue("--muted"), font: "11px system-ui", grid: line, ticks: { show: false } };
+  const axis: uPlot.Axis = {
+    stroke: theme.getPropertyValue("--muted"),
+    font: "11px system-ui",
+    grid: line,
+    ticks: { show: false },
+  };
   const valueAxis = (of: Series): uPlot.Axis => ({
     ...axis,
     size: 68,
@@ -115,7 +135,12 @@ function looks(series: Series[], theme: CSSStyleDeclaration): Pick<uPlot.Options
     legend: { show: false },
     padding: [6, axes[1] ? 0 : 24, 0, 0],
     axes: [
-      { ...axis, size: 22, space: 90, values: (_, ticks, _axis, _space, step) => ticks.map((time) => timeLabel(time, step)) },
+      {
+        ...axis,
+        size: 22,
+        space: 90,
+        values: (_, ticks, _axis, _space, step) => ticks.map((time) => timeLabel(time, step)),
+      },
       ...axes.filter((one) => one !== undefined).map(valueAxis),
     ],
     series: [
@@ -124,7 +149,13 @@ function looks(series: Series[], theme: CSSStyleDeclaration): Pick<uPlot.Options
         const base = { stroke: color, scale: right ? "right" : "y" };
         if (style === "line") return { ...base, width: 1.5, points: { size: 3, fill: color } };
         if (style === "dots") return { ...base, paths: () => null, points: { show: true, size: 7, fill: color } };
-        return { ...base, fill: color, width: 0, points: { show: false }, paths: uPlot.paths.bars?.({ size: [0.9, 120], align: 1 }) };
+        return {
+          ...base,
+          fill: color,
+          width: 0,
+          points: { show: false },
+          paths: uPlot.paths.bars?.({ size: [0.9, 120], align: 1 }),
+        };
       }),
     ],
   };

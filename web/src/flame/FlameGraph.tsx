@@ -5,10 +5,9 @@ import { Legend } from "../parts/Legend";
 import { useDark } from "../parts/theme";
 import { legendOf } from "./colors";
 import { FlameCanvas } from "./FlameCanvas";
-import { foldLibraries } from "./reshape";
 import { type FlameTree, search } from "./tree";
 
-/** How a graph is looked at. Its owner keeps this, in the URL. */
+/** How a graph is looked at. Its owner keeps this, and does the folding. */
 export interface FlameView {
   /** The key of the node that fills the width; 0 for the root. */
   zoom: number;
@@ -26,18 +25,14 @@ interface Props {
   children?: ComponentChildren;
 }
 
-export function FlameGraph({ tree: whole, view, onView, exactShare, children }: Props) {
-  const tree = useMemo(() => (view.fold ? foldLibraries(whole) : whole), [whole, view.fold]);
+export function FlameGraph({ tree, view, onView, exactShare, children }: Props) {
   const matches = useMemo(() => (view.search ? search(tree.flame.names, view.search) : null), [tree, view.search]);
   const [selectedKey, setSelectedKey] = useState(-1);
   const selected = tree.key.indexOf(selectedKey);
   const zoom = Math.max(tree.key.indexOf(view.zoom), 0);
   const dark = useDark();
-  const matched = useMemo(
-    () => (view.search ? whole.matchedWeight(search(whole.flame.names, view.search)) / whole.flame.weight[0] : 0),
-    [whole, view.search],
-  );
-  const atLeast = exactShare === undefined && whole.flame.prunedNodes > 0 ? "at least " : "";
+  const matched = useMemo(() => (matches ? tree.matchedWeight(matches) / tree.flame.weight[0] : 0), [tree, matches]);
+  const atLeast = exactShare === undefined && tree.flame.prunedNodes > 0 ? "at least " : "";
 
   return (
     <div class="flame">

@@ -22,7 +22,10 @@ interface Props {
  * the nodes zoomed to, outermost first, since an inner one may exist only once an outer one's part has been loaded.
  */
 export function ServerFlame({ flame, route, params, exactShare, children }: Props) {
-  const zooms = param("zoom").split(".").filter(Boolean).map((key) => Number.parseInt(key, 36));
+  const zooms = param("zoom")
+    .split(".")
+    .filter(Boolean)
+    .map((key) => Number.parseInt(key, 36));
   const [detail, setDetail] = useState(() => ({ of: flame, tree: new FlameTree(flame), loaded: [0] }));
   const [error, setError] = useState("");
   const { tree, loaded } = detail;
@@ -63,7 +66,11 @@ export function ServerFlame({ flame, route, params, exactShare, children }: Prop
     go(here(changes), { replace: search !== undefined });
   };
 
-  const view = { zoom: zooms.findLast((key) => tree.key.includes(key)) ?? 0, search: param("search"), fold: param("fold") === "true" };
+  const view = {
+    zoom: zooms.findLast((key) => tree.key.includes(key)) ?? 0,
+    search: param("search"),
+    fold: param("fold") === "true",
+  };
   return (
     <>
       {error && <Failure message={`The pruned frames could not be loaded. ${error}`} />}

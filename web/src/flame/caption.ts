@@ -1,7 +1,12 @@
 import type { Flame, Per } from "../api/flame";
 import { change, count, quantity } from "../format";
 
-const PER: Record<Per, string> = { operation: "per operation", second: "per second", share: "by share of the total" };
+const PER: Record<Per, string> = {
+  operation: "per operation",
+  second: "per second",
+  run: "per run",
+  share: "by share of the total",
+};
 
 /** One line that says what a graph measures, and from which source. */
 export function caption(flame: Flame): string {

@@ -1,13 +1,12 @@
 import type { Flame } from "../api/flame";
 import { FlameTree } from "./tree";
 
-/** Folds each run of library and JDK frames into its first frame. Nodes keep the keys that they had. */
+/** Folds each run of library and JDK frames into its first frame. For a page with no server to do it. */
 export function foldLibraries(tree: FlameTree): FlameTree {
   const { flame } = tree;
-  const isLibrary = (node: number) => tree.kind(node) === "library" || tree.kind(node) === "jdk";
+  const isLibrary = (node: number) => tree.kind(node) !== "app" && tree.kind(node) !== "synthetic";
   const before: number[] = [];
   const folded: Flame = { ...flame, depth: [], name: [], weight: [], self: [], before: flame.before && before };
-  const keys: number[] = [];
   const pending = tree.count > 0 ? [{ depth: 0, nodes: [0] }] : [];
   for (let group = pending.pop(); group; group = pending.pop()) {
     const { depth, nodes } = group;
@@ -25,10 +24,9 @@ export function foldLibraries(tree: FlameTree): FlameTree {
     folded.weight.push(sum(flame.weight, nodes));
     folded.self.push(sum(flame.self, inside));
     if (flame.before) before.push(sum(flame.before, nodes));
-    keys.push(tree.key[nodes[0]]);
     for (const same of [...callees.values()].reverse()) pending.push({ depth: depth + 1, nodes: same });
   }
-  return new FlameTree(folded, Uint32Array.from(keys));
+  return new FlameTree(folded);
 }
 
 function sum(values: number[], nodes: number[]): number {

@@ -14,17 +14,14 @@ export class FlameTree {
   /** A hash of the names from the root, which names a node in a URL however deep it is. */
   readonly key: Uint32Array;
 
-  constructor(
-    readonly flame: Flame,
-    keys?: Uint32Array,
-  ) {
+  constructor(readonly flame: Flame) {
     const count = flame.depth.length;
     this.count = count;
     this.parent = new Int32Array(count);
     this.end = new Int32Array(count).fill(count);
     this.size = new Float64Array(count);
     this.left = new Float64Array(count);
-    this.key = keys ?? new Uint32Array(count);
+    this.key = new Uint32Array(count);
     const nameHashes = flame.names.map(hash);
     const nextLeft = new Float64Array(count);
     const open: number[] = [];
@@ -36,7 +33,7 @@ export class FlameTree {
       if (parent >= 0) {
         this.left[node] = nextLeft[node] = nextLeft[parent];
         nextLeft[parent] += this.size[node];
-        if (!keys) this.key[node] = mix(this.key[parent], nameHashes[flame.name[node]]);
+        this.key[node] = mix(this.key[parent], nameHashes[flame.name[node]]);
       }
       open.push(node);
     }
@@ -81,11 +78,11 @@ export class FlameTree {
     return shown < this.flame.weight[node] * (1 - 1e-9);
   }
 
-  /** The weight of the stacks under `root` that hold a matching frame, each counted once. */
-  matchedWeight(matches: Uint8Array, root = 0): number {
+  /** The weight of the stacks that hold a matching frame, each counted once. */
+  matchedWeight(matches: Uint8Array): number {
     let weight = 0;
-    let node = Math.max(root, 1);
-    while (node < this.end[root]) {
+    let node = 1;
+    while (node < this.count) {
       if (matches[this.flame.name[node]]) {
         weight += this.flame.weight[node];
         node = this.end[node];

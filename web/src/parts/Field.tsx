@@ -36,7 +36,17 @@ export function Field({ name, label, placeholder, suggestions = [] }: Props) {
 }
 
 /** A choice between the values of a URL parameter. */
-export function Choice({ name, label, value, options }: { name: string; label: string; value: string; options: string[] }) {
+export function Choice({
+  name,
+  label,
+  value,
+  options,
+}: {
+  name: string;
+  label: string;
+  value: string;
+  options: string[];
+}) {
   return (
     <label class="field">
       {label}

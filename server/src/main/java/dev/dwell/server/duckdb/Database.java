@@ -1,0 +1,96 @@
+package dev.dwell.server.duckdb;
+
+import dev.dwell.server.store.Store;
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Properties;
+import java.util.stream.Stream;
+import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBDriver;
+
+/** One DuckDB engine, to which every segment's file is attached, so that they share its threads and its memory limit. */
+final class Database implements AutoCloseable {
+    private static final long MEMORY_BYTES =
+            Math.max(256L << 20, Runtime.getRuntime().maxMemory() / 2);
+
+    private final DuckDBConnection root;
+
+    /** Takes one row of an answer. */
+    interface Row {
+        void read(ResultSet row) throws SQLException, IOException;
+    }
+
+    Database(Path spill) throws SQLException {
+        Properties settings = new Properties();
+        settings.setProperty("memory_limit", (MEMORY_BYTES >> 20) + "MiB");
+        settings.setProperty("temp_directory", spill.toString());
+        settings.setProperty("max_temp_directory_size", "1GiB");
+        settings.setProperty("autoinstall_known_extensions", "false");
+        settings.setProperty("autoload_known_extensions", "false");
+        settings.setProperty("jdbc_stream_results", "true");
+        root = new DuckDBDriver().connect("jdbc:duckdb:", settings).unwrap(DuckDBConnection.class);
+        deleteUnpackedLibrary();
+    }
+
+    /** The driver unpacks 70 MB at each start and deletes it only on a clean exit. Once mapped, it need not stay. */
+    private static void deleteUnpackedLibrary() {
+        try (Stream<String> mappings = Files.lines(Path.of("/proc/self/maps"))) {
+            mappings.filter(line -> line.matches(".*/libduckdb_java\\d+\\.so"))
+                    .findFirst()
+                    .ifPresent(line -> new File(line.substring(line.indexOf('/'))).delete());
+        } catch (IOException | UncheckedIOException e) {
+            // Not Linux: the driver's own clean-up remains.
+        }
+    }
+
+    /** @param blockBytes applies if the file is new */
+    void attach(Path file, String catalog, int blockBytes) throws SQLException {
+        // ATTACH takes no parameters. The storage version is named so that an upgraded driver keeps writing it.
+        String options = Files.exists(file) ? "" : " (STORAGE_VERSION 'v1.4.0', BLOCK_SIZE " + blockBytes + ")";
+        execute("ATTACH '" + file.toString().replace("'", "''") + "' AS " + catalog + options);
+    }
+
+    void execute(String sql) throws SQLException {
+        try (Connection connection = root.duplicate();
+                Statement statement = connection.createStatement()) {
+            statement.execute(sql);
+        }
+    }
+
+    DuckDBConnection connect(String catalog) throws SQLException {
+        DuckDBConnection connection = root.duplicate();
+        try (Statement statement = connection.createStatement()) {
+            statement.execute("USE " + catalog);
+            return connection;
+        } catch (SQLException e) {
+            connection.close();
+            throw e;
+        }
+    }
+
+    void query(String catalog, Sql sql, Row each) throws SQLException, IOException {
+        try (Connection connection = connect(catalog);
+                PreparedStatement statement = connection.prepareStatement(sql.text())) {
+            sql.bind(statement);
+            statement.setQueryTimeout((int) Store.QUERY_TIME.toSeconds());
+            try (ResultSet rows = statement.executeQuery()) {
+                while (rows.next()) {
+                    each.read(rows);
+                }
+            }
+        }
+    }
+
+    @Override
+    public void close() throws SQLException {
+        root.close();
+    }
+}

@@ -1,0 +1,125 @@
+package dev.dwell.server.duckdb;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The open segments of a data folder: begins new ones, and drops those that the retention or the disk limit rules out. */
+final class Segments implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Segments.class);
+
+    /** Data goes in this many steps, so about this fraction of it is kept past its time or dropped before it. */
+    private static final int STEPS = 14;
+
+    /** For the dictionaries being written, and again for those cached. */
+    private static final long DICTIONARY_BYTES = Runtime.getRuntime().maxMemory() / 5;
+
+    private final DataFolder folder;
+    private final DuckDbStore.Limits limits;
+    private final Clock clock;
+    private final Database database;
+    private final List<Segment> all = new CopyOnWriteArrayList<>();
+    private final Cache<String, Dictionary> sealedDictionaries = Caffeine.newBuilder()
+            .maximumWeight(DICTIONARY_BYTES >> 10)
+            .weigher((String key, Dictionary dictionary) -> (int) (dictionary.bytes() >> 10))
+            .executor(Runnable::run)
+            .build();
+
+    Segments(DataFolder folder, DuckDbStore.Limits limits, Clock clock) throws SQLException, IOException {
+        this.folder = folder;
+        this.limits = limits;
+        this.clock = clock;
+        database = new Database(folder.spill());
+        try {
+            for (long begunMs : folder.segments()) {
+                open(begunMs);
+            }
+            if (all.isEmpty()) {
+                open(clock.millis());
+            }
+        } catch (SQLException | IOException e) {
+            database.close();
+            throw e;
+        }
+    }
+
+    private void open(long begunMs) throws SQLException, IOException {
+        // Large blocks scan faster, but a file takes several even when nearly empty.
+        int blockBytes = limits.maxBytes() < 1L << 30 ? 16 << 10 : 256 << 10;
+        if (folder.bytes(begunMs) == 0) {
+            // All that is left of a segment whose creation met a full disk or a kill.
+            folder.delete(begunMs);
+        }
+        Segment opened = new Segment(database, folder.file(begunMs), begunMs, blockBytes, sealedDictionaries);
+        all.forEach(Segment::seal);
+        all.add(opened);
+    }
+
+    /** The oldest first. */
+    List<Segment> all() {
+        return all;
+    }
+
+    Segment newest() {
+        return all.get(all.size() - 1);
+    }
+
+    long bytes() {
+        return all.stream()
+                .mapToLong(segment -> folder.bytes(segment.begunMs()))
+                .sum();
+    }
+
+    /** Not to be called during a write. */
+    void tidy() throws SQLException, IOException {
+        // Dropping comes first too, because on a full disk it makes the room that a new segment needs.
+        dropOld();
+        Segment newest = newest();
+        if (!newest.spans().isEmpty() && isComplete(newest)) {
+            newest.checkpoint();
+            open(Math.max(clock.millis(), newest.begunMs() + 1));
+            dropOld();
+        }
+    }
+
+    private boolean isComplete(Segment segment) {
+        return clock.millis() - segment.begunMs() > limits.retention().toMillis() / STEPS
+                || folder.bytes(segment.begunMs()) > limits.maxBytes() / STEPS
+                || segment.openDictionaryBytes() > DICTIONARY_BYTES
+                || isExpired(segment);
+    }
+
+    private boolean isExpired(Segment segment) {
+        long cutoffMs = clock.millis() - limits.retention().toMillis();
+        return segment.spans().stream().allMatch(span -> span.toMs() < cutoffMs);
+    }
+
+    private void dropOld() throws SQLException, IOException {
+        for (Segment segment : List.copyOf(all.subList(0, all.size() - 1))) {
+            boolean expired = isExpired(segment);
+            // Room is left for the newest segment to fill.
+            if (expired || bytes() - folder.bytes(newest().begunMs()) > limits.maxBytes() - limits.maxBytes() / STEPS) {
+                all.remove(segment);
+                segment.drop();
+                folder.delete(segment.begunMs());
+                if (!expired) {
+                    LOG.info(
+                            "Dropped the data that arrived from {} on, to stay under --max-disk",
+                            Instant.ofEpochMilli(segment.begunMs()));
+                }
+            }
+        }
+    }
+
+    @Override
+    public void close() throws SQLException {
+        database.close();
+    }
+}

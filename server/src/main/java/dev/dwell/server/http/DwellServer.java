@@ -1,0 +1,169 @@
+package dev.dwell.server.http;
+
+import com.linecorp.armeria.common.HttpResponse;
+import com.linecorp.armeria.common.HttpStatus;
+import com.linecorp.armeria.common.MediaType;
+import com.linecorp.armeria.common.SessionProtocol;
+import com.linecorp.armeria.common.TlsKeyPair;
+import com.linecorp.armeria.server.DecoratingHttpServiceFunction;
+import com.linecorp.armeria.server.GracefulShutdown;
+import com.linecorp.armeria.server.Route;
+import com.linecorp.armeria.server.Server;
+import com.linecorp.armeria.server.ServerBuilder;
+import com.linecorp.armeria.server.ServiceConfig;
+import com.linecorp.armeria.server.ServiceRequestContext;
+import dev.dwell.core.BadInputException;
+import dev.dwell.protocol.Protocol;
+import dev.dwell.server.Node;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Serves a node's roles on one port. */
+public final class DwellServer implements AutoCloseable {
+    static final String API = "/api/v1/";
+
+    private static final Duration REQUEST_TIME = Duration.ofSeconds(60);
+    private static final Duration DRAIN_TIME = Duration.ofSeconds(20);
+    private static final int MAX_ADDRESS_BYTES = 64 << 10;
+
+    private final Listener listener;
+    private final @Nullable IngestRoutes ingestRoutes;
+    private final @Nullable QueryRoutes queryRoutes;
+    private final Server server;
+
+    /**
+     * What the web app needs to know of this server.
+     *
+     * @param traceUrl a trace's address in the tracing UI, with {@code {traceId}} in it
+     */
+    private record Config(
+            String version,
+            boolean files,
+            boolean tokens,
+            @Nullable String traceUrl) {}
+
+    /** Starts listening. */
+    public DwellServer(Listener listener, Node node, String version, @Nullable String traceUrl) {
+        this.listener = listener;
+        Gate gate = new Gate(listener.tokens(), listener.address().isLoopbackAddress());
+        DecoratingHttpServiceFunction readers = gate.requiring(Tokens.Right.READ);
+        ServerBuilder builder = transport(listener);
+        builder.route()
+                .get("/healthz")
+                .build((context, request) -> blocking(context, () -> {
+                    node.check();
+                    return Bodies.ok(Map.of("status", "ok"));
+                }));
+        builder.route()
+                .get("/metrics")
+                .decorator(readers)
+                .build((context, request) -> blocking(
+                        context,
+                        () -> HttpResponse.of(
+                                HttpStatus.OK,
+                                MediaType.parse("text/plain; version=0.0.4; charset=utf-8"),
+                                node.scrape())));
+        ingestRoutes = node.ingest().map(IngestRoutes::new).orElse(null);
+        if (ingestRoutes != null) {
+            ingestRoutes.addTo(builder, gate.requiring(Tokens.Right.INGEST));
+        }
+        queryRoutes = node.answers().map(QueryRoutes::new).orElse(null);
+        if (queryRoutes != null) {
+            queryRoutes.addTo(builder, readers);
+            Config config =
+                    new Config(version, node.showsFiles(), listener.tokens().required(), traceUrl);
+            builder.route().get(API + "config").decorator(readers).build((context, request) -> Bodies.ok(config));
+            builder.route().post(API + "session").maxRequestLength(4096).build(gate::signIn);
+            builder.route().delete(API + "session").build((context, request) -> Gate.signOut(context));
+            WebApp.addTo(builder);
+        }
+        server = builder.build();
+        start();
+    }
+
+    private static ServerBuilder transport(Listener listener) {
+        Listener.Tls tls = listener.tls();
+        ServerBuilder builder = Server.builder()
+                .port(
+                        new InetSocketAddress(listener.address(), listener.port()),
+                        tls == null ? SessionProtocol.HTTP : SessionProtocol.HTTPS)
+                .maxRequestLength(Protocol.MAX_BATCH_BYTES + 1024L)
+                .http1MaxInitialLineLength(MAX_ADDRESS_BYTES)
+                .http2MaxHeaderListSize(MAX_ADDRESS_BYTES)
+                .requestTimeout(REQUEST_TIME)
+                .idleTimeout(REQUEST_TIME)
+                .gracefulShutdown(GracefulShutdown.builder()
+                        .quietPeriodMillis(100)
+                        .timeout(DRAIN_TIME)
+                        .build())
+                .unloggedExceptionsReportInterval(Duration.ZERO)
+                .disableServerHeader()
+                .addHeaders(WebApp.HEADERS)
+                .errorHandler(new Refusals());
+        try {
+            return tls == null
+                    ? builder
+                    : builder.tls(TlsKeyPair.of(
+                            tls.privateKey().toFile(), tls.certificateChain().toFile()));
+        } catch (Exception e) {
+            throw new BadInputException("the TLS certificate and key must be readable PEM files: " + e.getMessage(), e);
+        }
+    }
+
+    private static HttpResponse blocking(ServiceRequestContext context, Supplier<HttpResponse> work) {
+        return HttpResponse.of(CompletableFuture.supplyAsync(work, context.blockingTaskExecutor()));
+    }
+
+    private void start() {
+        try {
+            server.start().join();
+        } catch (CompletionException e) {
+            Throwable cause = e;
+            while (cause.getCause() != null) {
+                cause = cause.getCause();
+            }
+            throw new BadInputException(
+                    "cannot listen on " + listener.url(listener.port()) + " (" + cause.getMessage()
+                            + "); choose another --port or --bind",
+                    e);
+        }
+    }
+
+    /** Such as {@code http://127.0.0.1:4141}. */
+    public String url() {
+        return listener.url(server.activeLocalPort());
+    }
+
+    /** Each route that is neither gRPC nor the web app, such as {@code GET /healthz}. */
+    Set<String> routes() {
+        Set<String> routes = new TreeSet<>();
+        for (ServiceConfig service : server.serviceConfigs()) {
+            Route route = service.route();
+            if (route.methods().size() <= 2) {
+                route.methods()
+                        .forEach(method ->
+                                routes.add(method + " " + route.patternString().replaceAll(":(\\w+)", "{$1}")));
+            }
+        }
+        return routes;
+    }
+
+    /** Lets the requests under way finish. */
+    @Override
+    public void close() {
+        server.stop().join();
+        if (ingestRoutes != null) {
+            ingestRoutes.close();
+        }
+        if (queryRoutes != null) {
+            queryRoutes.close();
+        }
+    }
+}

@@ -1,0 +1,105 @@
+package dev.dwell.server.http;
+
+import com.linecorp.armeria.common.AggregatedHttpResponse;
+import com.linecorp.armeria.common.ContentTooLargeException;
+import com.linecorp.armeria.common.HttpHeaderNames;
+import com.linecorp.armeria.common.HttpRequest;
+import com.linecorp.armeria.common.HttpResponse;
+import com.linecorp.armeria.common.HttpStatus;
+import com.linecorp.armeria.common.MediaType;
+import com.linecorp.armeria.common.ResponseHeaders;
+import com.linecorp.armeria.common.grpc.protocol.StatusMessageEscaper;
+import com.linecorp.armeria.common.stream.ClosedStreamException;
+import com.linecorp.armeria.server.HttpStatusException;
+import com.linecorp.armeria.server.RequestTimeoutException;
+import dev.dwell.core.BadInputException;
+import dev.dwell.core.Units;
+import dev.dwell.server.query.NotFoundException;
+import dev.dwell.server.store.TooHeavyException;
+import dev.dwell.server.store.UnavailableException;
+import io.grpc.Status;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.CompletionException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Why a request was not served, for either protocol. */
+record Refusal(HttpStatus status, String message) {
+    private static final Logger LOG = LoggerFactory.getLogger(Refusal.class);
+
+    static Refusal of(Throwable error) {
+        if (error.getCause() != null
+                && (error instanceof CompletionException || error instanceof HttpStatusException)) {
+            return of(error.getCause());
+        }
+        String message = String.valueOf(error.getMessage());
+        if (error instanceof BadInputException) {
+            return new Refusal(HttpStatus.BAD_REQUEST, message);
+        } else if (error instanceof NotFoundException) {
+            return new Refusal(HttpStatus.NOT_FOUND, message);
+        } else if (error instanceof TooHeavyException) {
+            return new Refusal(HttpStatus.UNPROCESSABLE_ENTITY, message);
+        } else if (error instanceof UnavailableException unavailable) {
+            return new Refusal(
+                    unavailable.isExhausted() ? HttpStatus.TOO_MANY_REQUESTS : HttpStatus.SERVICE_UNAVAILABLE, message);
+        } else if (error instanceof ContentTooLargeException large) {
+            return new Refusal(
+                    HttpStatus.REQUEST_ENTITY_TOO_LARGE,
+                    "the request is larger than " + Units.size((double) large.maxContentLength()));
+        } else if (error instanceof HttpStatusException plain) {
+            return of(plain.httpStatus());
+        } else if (error instanceof RequestTimeoutException || error instanceof ClosedStreamException) {
+            return new Refusal(HttpStatus.SERVICE_UNAVAILABLE, "the request took too long, or was cut off");
+        } else if (error instanceof OutOfMemoryError) {
+            return new Refusal(
+                    HttpStatus.SERVICE_UNAVAILABLE,
+                    "the server ran out of memory; ask for less, or give it a larger heap");
+        }
+        LOG.error("A request failed", error);
+        return new Refusal(HttpStatus.INTERNAL_SERVER_ERROR, "the server failed; its log has the details");
+    }
+
+    static Refusal of(HttpStatus status) {
+        return new Refusal(status, status.reasonPhrase().toLowerCase(Locale.ROOT));
+    }
+
+    static boolean isGrpc(HttpRequest request) {
+        return request.headers().get(HttpHeaderNames.CONTENT_TYPE, "").startsWith("application/grpc");
+    }
+
+    Status toGrpc() {
+        Status code = switch (status.code()) {
+            case 400, 413 -> Status.INVALID_ARGUMENT;
+            case 401 -> Status.UNAUTHENTICATED;
+            case 403 -> Status.PERMISSION_DENIED;
+            case 404 -> Status.UNIMPLEMENTED;
+            case 429 -> Status.RESOURCE_EXHAUSTED;
+            case 503 -> Status.UNAVAILABLE;
+            default -> Status.INTERNAL;
+        };
+        return code.withDescription(message);
+    }
+
+    HttpResponse toResponse(HttpRequest request) {
+        if (isGrpc(request)) {
+            return HttpResponse.of(ResponseHeaders.builder(HttpStatus.OK)
+                    .add(HttpHeaderNames.CONTENT_TYPE, "application/grpc")
+                    .addInt("grpc-status", toGrpc().getCode().value())
+                    .add("grpc-message", StatusMessageEscaper.escape(message))
+                    .endOfStream(true)
+                    .build());
+        }
+        return toJson().toHttpResponse();
+    }
+
+    AggregatedHttpResponse toJson() {
+        var headers = ResponseHeaders.builder(status).contentType(MediaType.JSON_UTF_8);
+        if (status.equals(HttpStatus.UNAUTHORIZED)) {
+            headers.add(HttpHeaderNames.WWW_AUTHENTICATE, "Bearer");
+        } else if (status.equals(HttpStatus.TOO_MANY_REQUESTS)) {
+            headers.add(HttpHeaderNames.RETRY_AFTER, "5");
+        }
+        return AggregatedHttpResponse.of(headers.build(), Bodies.json(Map.of("error", message)));
+    }
+}

@@ -1,0 +1,125 @@
+package dev.dwell.server.ingest;
+
+import dev.dwell.core.BadInputException;
+import dev.dwell.protocol.Protocol;
+import dev.dwell.protocol.v1.Batch;
+import dev.dwell.server.store.UnavailableException;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Clock;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Supplier;
+
+/** Admits batches, as far as there is room, and hands them to the intake. No method blocks. */
+public final class Ingest implements AutoCloseable {
+    /** The most bytes in requests that wait or are being worked on. Decoded, they take a few times as much. */
+    public static final long MAX_PENDING_BYTES = Math.max(
+            Protocol.MAX_BATCH_BYTES, Math.min(256 << 20, Runtime.getRuntime().maxMemory() / 16));
+
+    private static final int MAX_PENDING_REQUESTS = 512;
+
+    private final Intake intake;
+    private final Retention retention;
+    private final AgentMetrics agents;
+    private final MeterRegistry metrics;
+    private final Counter batches;
+    private final Counter bytes;
+    private final ExecutorService pool = Executors.newFixedThreadPool(
+            Math.max(2, Runtime.getRuntime().availableProcessors()), task -> new Thread(task, "dwell-ingest"));
+    private long pendingBytes;
+    private int pendingRequests;
+
+    public Ingest(Intake intake, Retention retention, AgentMetrics agents, MeterRegistry metrics) {
+        this.intake = intake;
+        this.retention = retention;
+        this.agents = agents;
+        this.metrics = metrics;
+        batches = metrics.counter("dwell.server.ingested.batches");
+        bytes = metrics.counter("dwell.server.ingested.bytes");
+    }
+
+    /** Completes, once an encoded batch is durable, with whether it had been taken before. */
+    public CompletableFuture<Boolean> push(byte[] encoded) {
+        return admit(encoded.length, () -> accept(BatchRules.parse(encoded)));
+    }
+
+    /** Like {@link #push}, for a request of this size in another tool's format, which {@code wrap} makes batches of. */
+    public CompletableFuture<Void> pushWrapped(long size, Supplier<List<Batch>> wrap) {
+        return admit(size, () -> {
+            List<Batch> wrapped = wrap.get();
+            wrapped.forEach(this::check);
+            return CompletableFuture.allOf(wrapped.stream().map(this::accept).toArray(CompletableFuture<?>[]::new));
+        });
+    }
+
+    public Clock clock() {
+        return retention.clock();
+    }
+
+    Retention retention() {
+        return retention;
+    }
+
+    /** May block. */
+    CompletableFuture<Boolean> accept(Batch batch) {
+        return intake.accept(check(batch)).thenApply(duplicate -> {
+            if (!duplicate) {
+                batches.increment();
+                bytes.increment(batch.getSerializedSize());
+                agents.update(batch);
+            }
+            return duplicate;
+        });
+    }
+
+    private Batch check(Batch batch) {
+        long endNanos = BatchRules.check(batch).getEndUnixNanos() + batch.getShiftNanos();
+        retention.check(endNanos, endNanos, "");
+        return batch;
+    }
+
+    private <T> CompletableFuture<T> admit(long size, Supplier<CompletableFuture<T>> work) {
+        if (!reserve(size)) {
+            metrics.counter("dwell.server.refused.batches", "reason", "overload")
+                    .increment();
+            return CompletableFuture.failedFuture(overloaded());
+        }
+        return CompletableFuture.completedFuture(work)
+                .thenComposeAsync(Supplier::get, pool)
+                .whenComplete((result, error) -> {
+                    release(size);
+                    if (error != null) {
+                        String reason = error.getCause() instanceof BadInputException ? "invalid" : "unavailable";
+                        metrics.counter("dwell.server.refused.batches", "reason", reason)
+                                .increment();
+                    }
+                });
+    }
+
+    public static UnavailableException overloaded() {
+        return UnavailableException.exhausted("the server is receiving more than it can store; try again later");
+    }
+
+    private synchronized boolean reserve(long size) {
+        if (pendingRequests >= MAX_PENDING_REQUESTS
+                || (pendingRequests > 0 && pendingBytes + size > MAX_PENDING_BYTES)) {
+            return false;
+        }
+        pendingRequests++;
+        pendingBytes += size;
+        return true;
+    }
+
+    private synchronized void release(long size) {
+        pendingRequests--;
+        pendingBytes -= size;
+    }
+
+    @Override
+    public void close() {
+        pool.shutdown();
+    }
+}

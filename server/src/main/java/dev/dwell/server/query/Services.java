@@ -1,0 +1,98 @@
+package dev.dwell.server.query;
+
+import dev.dwell.core.Units;
+import dev.dwell.core.profile.Provenance;
+import dev.dwell.core.profile.Signal;
+import dev.dwell.server.ingest.Retention;
+import dev.dwell.server.store.InstanceActivity;
+import dev.dwell.server.store.Selection;
+import dev.dwell.server.store.Series;
+import dev.dwell.server.store.ServiceSpan;
+import dev.dwell.server.store.Store;
+import dev.dwell.server.store.Tally;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Every service that has data within the retention. */
+record Services(List<Service> services) {
+    private static final int MAX_VALUES_OF_A_LABEL = 100;
+
+    /**
+     * One service. {@code from} and {@code to} bound all of its data; the rest is about the question's range.
+     *
+     * @param cpuCores CPU time a second, over all instances; null if none was recorded
+     * @param labels the values of its instances' labels
+     */
+    record Service(
+            String name,
+            Instant from,
+            Instant to,
+            List<String> types,
+            int instances,
+            @Nullable Double cpuCores,
+            @Nullable Double allocBytesPerSecond,
+            long requests,
+            long slowRequests,
+            Map<String, List<String>> labels) {}
+
+    static Services of(Question question, Store store, Retention retention) {
+        Selection selection = question.selection();
+        Map<String, List<Tally>> tallies =
+                store.tallies(selection).stream().collect(Collectors.groupingBy(Tally::service));
+        Map<String, List<InstanceActivity>> instances =
+                store.instances(selection).stream().collect(Collectors.groupingBy(InstanceActivity::service));
+        return new Services(store.services().stream()
+                .filter(span -> span.toMs() >= retention.cutoffMs())
+                .filter(span ->
+                        selection.service().isEmpty() || selection.service().equals(span.service()))
+                .map(span -> service(
+                        span,
+                        retention,
+                        tallies.getOrDefault(span.service(), List.of()),
+                        instances.getOrDefault(span.service(), List.of())))
+                .toList());
+    }
+
+    private static Service service(
+            ServiceSpan span, Retention retention, List<Tally> tallies, List<InstanceActivity> instances) {
+        Map<String, Set<String>> values = new TreeMap<>();
+        tallies.forEach(tally -> tally.labels()
+                .forEach((key, value) ->
+                        values.computeIfAbsent(key, first -> new TreeSet<>()).add(value)));
+        Map<String, List<String>> labels = new TreeMap<>();
+        values.forEach((key, all) ->
+                labels.put(key, all.stream().limit(MAX_VALUES_OF_A_LABEL).toList()));
+        return new Service(
+                span.service(),
+                Instant.ofEpochMilli(Math.max(span.fromMs(), retention.cutoffMs())),
+                Instant.ofEpochMilli(span.toMs()),
+                Profiles.types(tallies),
+                instances.size(),
+                rate(tallies, Signal.CPU, Units.NANOSECONDS, 1),
+                rate(tallies, Signal.ALLOC, Units.BYTES, 1e9),
+                instances.stream().mapToLong(InstanceActivity::requests).sum(),
+                instances.stream().mapToLong(InstanceActivity::slowRequests).sum(),
+                labels);
+    }
+
+    /** Weight for each {@code perNanos}, from the first profile's start to the last one's end. */
+    private static @Nullable Double rate(List<Tally> tallies, String type, String unit, double perNanos) {
+        double weight = 0;
+        Provenance period = Provenance.UNKNOWN;
+        for (Tally tally : tallies) {
+            Series series = tally.series();
+            if (series.signal().type().equals(type) && series.signal().unit().equals(unit)) {
+                weight += tally.weight() / Math.pow(10, series.scale());
+                period = period.plus(tally.provenance());
+            }
+        }
+        long nanos = period.endNanos() - period.startNanos();
+        return nanos > 0 && period.durationNanos() > 0 ? weight * perNanos / nanos : null;
+    }
+}

@@ -1,0 +1,60 @@
+package dev.dwell.server.query;
+
+import dev.dwell.core.Note;
+import dev.dwell.core.profile.Profile;
+import dev.dwell.core.profile.Signal;
+import dev.dwell.server.store.SampleQuery.Dimension;
+import dev.dwell.server.store.Store;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.EnumSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A profile's weight against time.
+ *
+ * @param from epoch milliseconds, like {@code to}
+ * @param values the weight in each step; null where nothing was recorded, which is not the same as idle
+ */
+record Timeline(
+        String type,
+        String unit,
+        String event,
+        long from,
+        long to,
+        long stepMs,
+        List<@Nullable Number> values,
+        List<Note> notes) {
+    static Timeline of(Question question, Profiles profiles, Store store) {
+        Steps steps = Steps.of(question, 0);
+        Profiles.Selected selected = profiles.select(question, EnumSet.of(Dimension.TIME), steps.stepMs());
+        Profile profile = selected.profile();
+        BitSet recorded = new BitSet();
+        if (!selected.series().isEmpty() && steps.count() > 0) {
+            recorded = store.recordedSteps(question.selection(), selected.series(), steps.stepMs());
+            if (recorded.isEmpty()) {
+                // The labels are not those of any instance, so they can only be requests'.
+                recorded = store.recordedSteps(question.selection().withoutLabels(), selected.series(), steps.stepMs());
+            }
+        }
+        long[] weights = new long[steps.count()];
+        for (int row = 0; row < profile.size(); row++) {
+            weights[steps.indexOf(profile.time(row))] += profile.weight(row);
+        }
+        List<@Nullable Number> values = new ArrayList<>();
+        for (int step = 0; step < weights.length; step++) {
+            values.add(weights[step] > 0 || recorded.get(step) ? profile.amount(weights[step]) : null);
+        }
+        Signal signal = profile.signal();
+        return new Timeline(
+                signal.type(),
+                signal.unit(),
+                signal.event(),
+                steps.fromMs(),
+                steps.toMs(),
+                steps.stepMs(),
+                values,
+                profile.provenance().notes());
+    }
+}

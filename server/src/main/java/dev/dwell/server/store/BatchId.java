@@ -1,0 +1,3 @@
+package dev.dwell.server.store;
+
+public record BatchId(String instance, long sequence) {}

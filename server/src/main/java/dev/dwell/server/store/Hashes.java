@@ -1,0 +1,33 @@
+package dev.dwell.server.store;
+
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+
+/** Ids that every node works out alike, with no coordination. They are stored, so they must never change. */
+public final class Hashes {
+    private Hashes() {}
+
+    public static MessageDigest sha256() {
+        try {
+            return MessageDigest.getInstance("SHA-256");
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    public static long of(String text) {
+        long hash = text.length();
+        for (int at = 0; at < text.length(); at++) {
+            hash = of(hash, text.charAt(at));
+        }
+        return hash;
+    }
+
+    /** The hash of a sequence, from the hash of all but its last element. The mixing step is SplitMix64's. */
+    public static long of(long before, long last) {
+        long mixed = before * 0x9E3779B97F4A7C15L + last + 1;
+        mixed = (mixed ^ (mixed >>> 30)) * 0xBF58476D1CE4E5B9L;
+        mixed = (mixed ^ (mixed >>> 27)) * 0x94D049BB133111EBL;
+        return mixed ^ (mixed >>> 31);
+    }
+}

@@ -1,0 +1,108 @@
+import type { FunctionComponent } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { SIGNED_OUT, useApi } from "../api/client";
+import type { Config, Service } from "../api/service";
+import { Choice } from "../parts/Field";
+import { Empty, Loaded } from "../parts/Loaded";
+import { ThemeButton } from "../parts/theme";
+import { AgentsScreen } from "../screens/AgentsScreen";
+import { CompareScreen } from "../screens/compare/CompareScreen";
+import { EndpointsScreen } from "../screens/EndpointsScreen";
+import { OverviewScreen } from "../screens/overview/OverviewScreen";
+import { ProfileScreen } from "../screens/profile/ProfileScreen";
+import { ResourcesScreen } from "../screens/resources/ResourcesScreen";
+import { RequestScreen } from "../screens/slow/RequestScreen";
+import { SlowScreen } from "../screens/slow/SlowScreen";
+import { RangePicker } from "./RangePicker";
+import { go, here, link, param, pick, useRoute } from "./route";
+import { SignIn, SignOutButton } from "./SignIn";
+import type { ScreenProps } from "./screen";
+
+interface Screen {
+  path: string;
+  title: string;
+  View: FunctionComponent<ScreenProps>;
+  /** It is about one service, which the header lets the user pick. */
+  oneService: boolean;
+}
+
+const SCREENS: Screen[] = [
+  { path: "/", title: "Overview", View: OverviewScreen, oneService: false },
+  { path: "/profile", title: "Profile", View: ProfileScreen, oneService: true },
+  { path: "/endpoints", title: "Endpoints", View: EndpointsScreen, oneService: true },
+  { path: "/slow", title: "Slow requests", View: SlowScreen, oneService: true },
+  { path: "/compare", title: "Compare", View: CompareScreen, oneService: true },
+  { path: "/resources", title: "Resources", View: ResourcesScreen, oneService: true },
+  { path: "/agents", title: "Agents", View: AgentsScreen, oneService: false },
+];
+
+const ONE_REQUEST: Screen = { path: "/slow", title: "Slow request", View: RequestScreen, oneService: false };
+
+export function App() {
+  useRoute();
+  const [signedOut, setSignedOut] = useState(false);
+  useEffect(() => addEventListener(SIGNED_OUT, () => setSignedOut(true)), []);
+  return signedOut ? <SignIn /> : <Shell />;
+}
+
+function Shell() {
+  const config = useApi<Config>("config", {}, { live: false }).data;
+  const answer = useApi<{ services: Service[] }>("services", pick("from", "to"), {
+    isEmpty: ({ services }) => services.every((service) => service.types.length === 0),
+  });
+  const services = answer.data?.services ?? [];
+  const path = location.pathname;
+  const screen = path.startsWith("/slow/") ? ONE_REQUEST : (SCREENS.find((one) => one.path === path) ?? SCREENS[0]);
+  const name = param("service");
+  const first = (services.find((service) => service.types.length > 0) ?? services[0])?.name;
+
+  useEffect(() => {
+    if (screen.oneService && !name && first) go(here({ service: first }), { replace: true });
+    document.title = [screen.title, screen.oneService && name, "Dwell"].filter(Boolean).join(" · ");
+  }, [screen, name, first]);
+
+  return (
+    <>
+      <header class="top">
+        <a class="brand" href={link("/")}>
+          <img src="/icon.svg" alt="" width={20} height={20} />
+          Dwell
+        </a>
+        <nav>
+          {SCREENS.map(({ path, title }) => (
+            <a key={path} href={link(path)} aria-current={path === screen.path ? "page" : undefined}>
+              {title}
+            </a>
+          ))}
+        </nav>
+        <span class="spring" />
+        {screen.oneService && name && (
+          <Choice
+            name="service"
+            label={config?.files ? "File" : "Service"}
+            value={name}
+            options={services.map((one) => one.name)}
+          />
+        )}
+        {screen !== ONE_REQUEST && <RangePicker whole={config?.files ? "Whole recording" : "Last hour"} />}
+        <ThemeButton />
+        {config?.tokens && <SignOutButton />}
+      </header>
+      <main class="screen">
+        <Loaded answer={{ ...answer, stale: false, data: config && answer.data }}>
+          {() =>
+            screen.oneService && !name ? (
+              <Empty>
+                No service has sent data yet. <a href="/">See how to add one.</a>
+              </Empty>
+            ) : (
+              config && (
+                <screen.View config={config} services={services} service={services.find((one) => one.name === name)} />
+              )
+            )
+          }
+        </Loaded>
+      </main>
+    </>
+  );
+}

@@ -1,0 +1,50 @@
+import { useApi } from "../api/client";
+import type { Timeline } from "../api/profile";
+import type { Params } from "../app/route";
+import { digits, quantity } from "../format";
+import { Loaded } from "../parts/Loaded";
+import { typeLabel } from "../parts/TypeTabs";
+import { Chart } from "./Chart";
+
+interface Props {
+  params: Params;
+  marked?: [from: number, to: number];
+  onRange?(from: number, to: number): void;
+}
+
+/** A profile's weight a second, against time. Time spent a second is a number of cores, or of threads. */
+export function TimelineChart({ params, marked, onRange }: Props) {
+  const answer = useApi<Timeline>("timeline", params, {
+    isEmpty: ({ values }) => values.every((value) => value === null),
+  });
+  return (
+    <div class="timeline">
+      <Loaded answer={answer}>
+        {({ type, unit, from, to, stepMs, values }) => {
+          const isTime = unit === "nanoseconds";
+          const perSecond = 1000 / stepMs / (isTime ? 1e9 : 1);
+          const series = {
+            label: !isTime ? "a second" : type === "cpu" ? "cores" : "threads",
+            color: "#e8822b",
+            style: "bars" as const,
+            values: values.map((value) => (value === null ? null : value * perSecond)),
+            format: (value: number) => (isTime ? digits(value) : quantity(value, unit)),
+          };
+          const times = values.map((_, step) => from + step * stepMs);
+          return (
+            <Chart
+              label={typeLabel(type)}
+              times={times}
+              from={from}
+              to={to}
+              series={[series]}
+              height={72}
+              marked={marked}
+              onRange={onRange}
+            />
+          );
+        }}
+      </Loaded>
+    </div>
+  );
+}

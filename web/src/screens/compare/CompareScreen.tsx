@@ -1,0 +1,118 @@
+import { useEffect } from "preact/hooks";
+import { useApi } from "../../api/client";
+import type { Diff, DiffRow } from "../../api/profile";
+import type { Endpoints, Service } from "../../api/service";
+import { go, here, type Params, param, pick, scope } from "../../app/route";
+import type { ScreenProps } from "../../app/screen";
+import { FlamePanel } from "../../flame/FlamePanel";
+import { change, quantity } from "../../format";
+import { Choice, Field } from "../../parts/Field";
+import { exactly, FrameName } from "../../parts/FrameName";
+import { Empty, Loaded } from "../../parts/Loaded";
+import { Panel } from "../../parts/Panel";
+import { Table } from "../../parts/Table";
+import { currentType, TypeTabs } from "../../parts/TypeTabs";
+import { Side, side } from "./Side";
+
+/** What to compare before the user has said: two files, two versions, or the two halves of the last hour's data. */
+function firstComparison(service: Service, services: Service[], files: boolean): Params {
+  const other = services.find((one) => one !== service);
+  if (files && other) return { "before-service": service.name, "after-service": other.name };
+  const key = Object.keys(service.labels).find(
+    (name) => /^(service\.)?version$/.test(name) && service.labels[name].length > 1,
+  );
+  if (key) {
+    const [before, after] = [...service.labels[key]]
+      .sort((a, b) => a.localeCompare(b, "en", { numeric: true }))
+      .slice(-2);
+    return { "before-label": `${key}=${before}`, "after-label": `${key}=${after}` };
+  }
+  const to = Number(param("to")) || Date.parse(service.to) + 1;
+  const from = Math.max(Number(param("from")) || to - 3_600_000, Date.parse(service.from));
+  const middle = Math.round((from + to) / 2);
+  return from < middle ? { "before-from": from, "before-to": middle, "after-from": middle, "after-to": to } : {};
+}
+
+export function CompareScreen({ config, service, services }: ScreenProps) {
+  const untouched = !/[?&](before|after)-/.test(location.search);
+  useEffect(() => {
+    if (untouched && service && !param("compare"))
+      go(here({ ...firstComparison(service, services, config.files), compare: "on" }), { replace: true });
+  }, [untouched, service?.name]);
+
+  const shared = { ...pick("request"), type: currentType(service) };
+  const [before, after] = [side("before"), side("after")];
+  const base = Object.fromEntries(Object.entries(before).map(([name, value]) => [`base-${name}`, value]));
+  const per = param("per") || "auto";
+  const params = { ...shared, ...after, ...base, per: per === "auto" ? null : per };
+  const endpoints =
+    useApi<Endpoints>("endpoints", { ...scope(), costs: "false" }, { live: false }).data?.endpoints ?? [];
+  return (
+    <div class="fill">
+      <div class="toolbar">
+        <TypeTabs service={service} />
+        <Field name="request" label="Endpoint" suggestions={endpoints.map((endpoint) => endpoint.name)} />
+        <Choice name="per" label="Per" value={per} options={["auto", "operation", "second", "run", "share"]} />
+      </div>
+      <div class="halves">
+        <Side name="before" title="Before" services={services} params={shared} />
+        <Side name="after" title="After" services={services} params={shared} />
+      </div>
+      {JSON.stringify(before) === JSON.stringify(after) ? (
+        <section class="panel">
+          <Empty>Both sides are the same. Drag over a timeline, or give one side another label or service.</Empty>
+        </section>
+      ) : (
+        <div class="beside wide-aside">
+          <FlamePanel route="diff/flame" params={params} />
+          <Changes params={params} />
+        </div>
+      )}
+    </div>
+  );
+}
+
+function Changes({ params }: { params: Params }) {
+  const answer = useApi<Diff>("diff", { ...params, limit: 200 });
+  return (
+    <Panel title="Largest changes in self weight">
+      <Loaded answer={answer}>
+        {({ frames, per, unit }) => {
+          const show = (value: number) => quantity(value, per === "share" ? per : unit);
+          return (
+            <div class="scroll">
+              <Table
+                id="changes"
+                rows={frames}
+                columns={[
+                  {
+                    title: "Frame",
+                    kind: "wide",
+                    value: ({ name }) => name,
+                    show: ({ name }) => (
+                      <a href={here({ search: exactly(name) })}>
+                        <FrameName name={name} />
+                      </a>
+                    ),
+                  },
+                  { title: "Before", value: (row) => row.before, show: (row) => show(row.before) },
+                  { title: "After", value: (row) => row.after, show: (row) => show(row.after) },
+                  { title: "Change", value: (row) => row.after - row.before, show: (row) => <Change row={row} /> },
+                ]}
+              />
+            </div>
+          );
+        }}
+      </Loaded>
+    </Panel>
+  );
+}
+
+function Change({ row: { before, after, beyondNoise } }: { row: DiffRow }) {
+  if (beyondNoise) return <b class={after > before ? "bad" : "good"}>{change(before, after)}</b>;
+  return (
+    <span class="muted" title={`${change(before, after)}, which identical runs can differ by`}>
+      noise
+    </span>
+  );
+}

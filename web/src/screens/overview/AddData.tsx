@@ -1,0 +1,79 @@
+import { useState } from "preact/hooks";
+import { apiUrl, request } from "../../api/client";
+import type { Config } from "../../api/service";
+import { go, withParams } from "../../app/route";
+import { Failure } from "../../parts/Loaded";
+import { Panel } from "../../parts/Panel";
+
+/** The two ways to get data in. `first` is for a server that has none yet. */
+export function AddData({ config, first }: { config: Config; first?: boolean }) {
+  return (
+    <>
+      {first && (
+        <header class="welcome">
+          <h1>No data yet</h1>
+          <p class="muted">This page fills by itself once a JVM reports, about ten seconds after it starts.</p>
+        </header>
+      )}
+      <div class="halves">
+        {!config.files && <AgentFlags tokens={config.tokens} />}
+        <FileDrop />
+      </div>
+    </>
+  );
+}
+
+function AgentFlags({ tokens }: { tokens: boolean }) {
+  const [copied, setCopied] = useState(false);
+  const flags = ['-javaagent:"$(dwell agent-path)"', `-Ddwell.server=${location.origin}`, "-Ddwell.service=my-service"];
+  const copy = () => navigator.clipboard.writeText(flags.join(" ")).then(() => setCopied(true));
+  return (
+    <Panel
+      title="Profile a JVM"
+      aside={
+        window.isSecureContext && (
+          <button type="button" onClick={copy}>
+            {copied ? "Copied" : "Copy"}
+          </button>
+        )
+      }
+    >
+      <p class="muted">
+        Add these to its <code>java</code> command{tokens && ", and set DWELL_TOKEN in its environment"}.
+      </p>
+      <pre class="flags">{flags.join(" \\\n")}</pre>
+    </Panel>
+  );
+}
+
+function FileDrop() {
+  const [state, setState] = useState<{ busy?: string; error?: string }>({});
+  const upload = async (file: File | undefined) => {
+    if (!file) return;
+    setState({ busy: file.name });
+    try {
+      const url = apiUrl("upload", { service: file.name, now: "true" });
+      const stored = await request<{ from: string; to: string }>(url, { method: "POST", body: file });
+      go(withParams("/profile", { service: file.name, from: Date.parse(stored.from), to: Date.parse(stored.to) + 1 }));
+    } catch (error) {
+      setState({ error: `${file.name}: ${(error as Error).message}` });
+    }
+  };
+  return (
+    <Panel title="Open a recording">
+      <label
+        class="drop"
+        onDragOver={(event) => event.preventDefault()}
+        onDrop={(event) => {
+          event.preventDefault();
+          void upload(event.dataTransfer?.files[0]);
+        }}
+      >
+        <b>{state.busy ? `Reading ${state.busy}…` : "Drop a file here, or click to choose one"}</b>
+        <span class="muted">JFR, .dwell, pprof, OTLP or collapsed stacks. It is stored as if it had just ended.</span>
+        <input type="file" onChange={(event) => upload(event.currentTarget.files?.[0])} />
+      </label>
+      {state.error && <Failure message={state.error} />}
+    </Panel>
+  );
+}

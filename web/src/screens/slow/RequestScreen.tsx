@@ -1,0 +1,128 @@
+import { apiUrl, useApi } from "../../api/client";
+import type { SlowDetail } from "../../api/slow";
+import { link, withParams } from "../../app/route";
+import type { ScreenProps } from "../../app/screen";
+import { clock, millis } from "../../format";
+import { FrameName } from "../../parts/FrameName";
+import { Loaded } from "../../parts/Loaded";
+import { Notes } from "../../parts/Notes";
+import { Panel } from "../../parts/Panel";
+import { CallTree } from "./CallTree";
+import { BreakdownBar, BreakdownLegend } from "./causes";
+import { Lanes } from "./Lanes";
+
+export function RequestScreen({ config }: ScreenProps) {
+  const route = `slow-requests/${location.pathname.slice("/slow/".length)}`;
+  const answer = useApi<SlowDetail>(route, {}, { isEmpty: ({ finished }) => !finished });
+  return (
+    <Loaded answer={answer}>
+      {(request) => (
+        <>
+          <section class="panel">
+            <Heading request={request} traceUrl={config.traceUrl} />
+            <p class="why">{request.summary}</p>
+            <BreakdownBar request={request} />
+            <BreakdownLegend request={request} />
+            {request.deadlock.length > 0 && (
+              <p class="failure">Deadlock: {[...request.deadlock, request.deadlock[0]].join(" waits for ")}.</p>
+            )}
+            <Notes notes={request.notes} />
+          </section>
+          <Panel title="Threads">
+            <Lanes request={request} />
+          </Panel>
+          <div class="halves">
+            <Panel title="Where the time went">
+              <Stack frames={request.stack} culprit={request.culprit} />
+            </Panel>
+            {request.lockOwners.map(({ thread, lockClass, waitedMs, stack }) => (
+              <Panel
+                key={thread + lockClass}
+                title={`Lock held by ${thread}`}
+                aside={<span class="muted">{`${lockClass}, waited for ${millis(waitedMs)}`}</span>}
+              >
+                <Stack frames={stack} />
+              </Panel>
+            ))}
+          </div>
+          <CallTree tree={request.tree} durationMs={request.durationMs} culprit={request.culprit}>
+            <a class="button" download="records.json" href={apiUrl(`${route}/records`)}>
+              Download records
+            </a>
+          </CallTree>
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+function Heading({ request, traceUrl }: { request: SlowDetail; traceUrl: string | null }) {
+  const { service, name, instance, traceId, spanId, durationMs } = request;
+  const start = Date.parse(request.start);
+  const during = { service, from: start, to: Math.ceil(start + durationMs) + 1 };
+  const trace =
+    traceId &&
+    traceUrl
+      ?.replaceAll("{traceId}", encodeURIComponent(traceId))
+      .replaceAll("{spanId}", encodeURIComponent(spanId ?? ""));
+  const facts = {
+    service,
+    instance,
+    started: clock(start),
+    threshold: millis(request.thresholdMs),
+    trace: traceId,
+    ...request.labels,
+  };
+  return (
+    <>
+      <header class="toolbar">
+        <h1>
+          {name} <span class="muted">{millis(durationMs)}</span>
+        </h1>
+        {!request.finished && <b class="badge high">still running</b>}
+        <span class="spring" />
+        {trace && (
+          <a class="button" href={trace} target="_blank" rel="noreferrer">
+            Open the trace
+          </a>
+        )}
+        {traceId && (
+          <a class="button" href={withParams("/profile", { ...during, trace: traceId })}>
+            Its samples
+          </a>
+        )}
+        <a class="button" href={withParams("/profile", { ...during, instance })}>
+          The JVM meanwhile
+        </a>
+        <a
+          class="button"
+          href={link("/slow", { service, request: name, cause: request.cause, culprit: request.culprit })}
+        >
+          Others like it
+        </a>
+      </header>
+      <ul class="legend">
+        {Object.entries(facts)
+          .filter(([, value]) => value)
+          .map(([key, value]) => (
+            <li key={key}>
+              {key} <b>{value}</b>
+            </li>
+          ))}
+      </ul>
+    </>
+  );
+}
+
+function Stack({ frames, culprit }: { frames: string[]; culprit?: string | null }) {
+  if (frames.length === 0) return <p class="muted">No stack was seen.</p>;
+  return (
+    <ol class="stack">
+      {frames.map((frame, index) => (
+        <li key={index} class={frame === culprit ? "culprit" : undefined}>
+          <FrameName name={frame} />
+        </li>
+      ))}
+    </ol>
+  );
+}
