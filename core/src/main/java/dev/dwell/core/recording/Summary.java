@@ -1,0 +1,91 @@
+package dev.dwell.core.recording;
+
+import dev.dwell.core.Note;
+import dev.dwell.core.Units;
+import dev.dwell.core.profile.Profile;
+import dev.dwell.core.profile.Provenance;
+import dev.dwell.core.profile.Signal;
+import dev.dwell.core.profile.Trust;
+import dev.dwell.core.query.Query;
+import dev.dwell.core.request.Endpoints;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a source holds, and how far it can be trusted.
+ *
+ * @param types the profile that each type's name selects
+ * @param events every raw event, for {@code --event}
+ */
+public record Summary(
+        Map<String, String> facts,
+        @Nullable Instant start,
+        @Nullable Instant end,
+        @Nullable Double durationMs,
+        List<Type> types,
+        List<Event> events,
+        List<Endpoints.Endpoint> endpoints,
+        int slowRequests,
+        List<Note> notes) {
+    public record Type(
+            String type,
+            String unit,
+            String event,
+            Number total,
+            long samples,
+            int threads,
+            Trust trust,
+            List<Note> notes) {}
+
+    public record Event(String event, String type, long samples) {}
+
+    /** With a type or an event in the query, of that alone. */
+    public static Summary of(Recording recording, Query query) {
+        Provenance period = recording.period();
+        List<Profile> profiles = query.type() != null || query.event() != null
+                ? List.of(recording.select(query))
+                : recording.types().stream()
+                        .map(type -> recording.select(query.withType(type)))
+                        .toList();
+        List<Type> types = new ArrayList<>();
+        for (Profile profile : profiles) {
+            Signal signal = profile.signal();
+            Trust trust = Trust.of(profile);
+            long threads = IntStream.range(0, profile.size())
+                    .mapToObj(row -> profile.context(row).thread())
+                    .filter(name -> !name.isEmpty())
+                    .distinct()
+                    .count();
+            List<Note> own = trust.notes(profile).stream()
+                    .filter(note -> !period.notes().contains(note))
+                    .toList();
+            types.add(new Type(
+                    signal.type(),
+                    signal.unit(),
+                    signal.event(),
+                    profile.amount(profile.totalWeight()),
+                    profile.totalCount(),
+                    (int) threads,
+                    trust,
+                    own));
+        }
+        return new Summary(
+                recording.facts(),
+                period.startNanos() == 0 ? null : Units.instant(period.startNanos()),
+                period.endNanos() == 0 ? null : Units.instant(period.endNanos()),
+                period.durationNanos() == 0 ? null : period.durationNanos() / 1e6,
+                types,
+                recording.profiles().stream()
+                        .map(profile -> new Event(
+                                profile.signal().event(), profile.signal().type(), profile.totalCount()))
+                        .toList(),
+                Endpoints.of(recording.requests(), recording.find(Signal.CPU, null), recording.find(Signal.ALLOC, null))
+                        .endpoints(),
+                recording.slowRequests().size(),
+                period.notes());
+    }
+}
