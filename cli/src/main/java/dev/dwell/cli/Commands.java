@@ -1,0 +1,70 @@
+package dev.dwell.cli;
+
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+
+/** The subcommands. Describing one to picocli costs milliseconds, so only the one that was asked for is loaded. */
+@Command(
+        name = "dwell",
+        description = "An always-on JVM profiler that explains slow requests and proves fixes.",
+        synopsisSubcommandLabel = "COMMAND",
+        mixinStandardHelpOptions = true,
+        footer = {"", "Try 'dwell demo'. 'dwell COMMAND --help' has each command's options and examples."})
+final class Commands implements Callable<Integer> {
+    /** Each name with its class under this package, in the order of the help. */
+    private static final String[][] ALL = {
+        {"summary", "report.SummaryCommand"},
+        {"top", "report.TopCommand"},
+        {"share", "report.ShareCommand"},
+        {"flame", "report.FlameCommand"},
+        {"convert", "report.ConvertCommand"},
+        {"slow", "slow.SlowCommand"},
+        {"diff", "compare.DiffCommand"},
+        {"gate", "compare.GateCommand"},
+        {"upload", "remote.UploadCommand"},
+        {"completion", "CompletionCommand"},
+    };
+
+    static CommandLine parser(String... args) {
+        CommandLine root = new CommandLine(new Commands());
+        boolean one = false;
+        for (String[] command : ALL) {
+            one |= args.length > 0 && args[0].equals(command[0]) && !command[0].equals("completion");
+        }
+        for (String[] command : ALL) {
+            if (!one || args[0].equals(command[0])) {
+                root.addSubcommand(command[0], subcommand(command[1]));
+            }
+        }
+        if (!one) {
+            root.addSubcommand("help", new CommandLine.HelpCommand());
+        }
+        root.getCommandSpec().version("Dwell " + Commands.class.getPackage().getImplementationVersion());
+        // An argument that starts with @ is a name like any other, not a file of arguments.
+        return root.setExpandAtFiles(false).setUsageHelpWidth(100).setUsageHelpLongOptionsMaxWidth(26);
+    }
+
+    private static CommandLine subcommand(String className) {
+        try {
+            CommandLine command = new CommandLine(Class.forName(Commands.class.getPackageName() + "." + className));
+            CommandLine.Model.CommandSpec spec = command.getCommandSpec();
+            if (spec.findOption("--help") == null) {
+                spec.addOption(CommandLine.Model.OptionSpec.builder("-h", "--help")
+                        .usageHelp(true)
+                        .description("Show this help.")
+                        .build());
+            }
+            spec.usageMessage().sortOptions(false).abbreviateSynopsis(true);
+            return command;
+        } catch (ClassNotFoundException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    @Override
+    public Integer call() {
+        parser().usage(System.err);
+        return Main.FAILED;
+    }
+}

@@ -1,0 +1,5 @@
+/** The commands that compare runs: diff and gate. */
+@NullMarked
+package dev.dwell.cli.compare;
+
+import org.jspecify.annotations.NullMarked;

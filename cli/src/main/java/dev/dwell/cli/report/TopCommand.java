@@ -1,0 +1,70 @@
+package dev.dwell.cli.report;
+
+import dev.dwell.cli.output.Terminal;
+import dev.dwell.cli.source.SourceOptions;
+import dev.dwell.core.query.NamePattern;
+import dev.dwell.core.query.Query;
+import dev.dwell.core.report.Calls;
+import dev.dwell.core.report.Grouping;
+import dev.dwell.core.report.Top;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        description = "List the heaviest frames, threads or classes.",
+        footer = {
+            "",
+            "Examples:",
+            "  dwell top app.jfr",
+            "  dwell top app.dwell --type alloc --by object",
+            "  dwell top app.jfr --from +30s --sort total --focus com.shop",
+            "  dwell top app.jfr --calls HashMap.getNode",
+            "  dwell top --server http://127.0.0.1:4141 --service shop --from now-10m"
+        })
+public final class TopCommand implements Callable<Integer> {
+    @Parameters(paramLabel = "FILE", description = SourceOptions.FILES)
+    private List<String> files = List.of();
+
+    @Option(
+            names = "--by",
+            paramLabel = "WHAT",
+            description =
+                    "method (default), line, class, package, app (the nearest application frame), thread, state, request, or object (the allocated, locked or thrown class).")
+    private String by = "method";
+
+    @Option(names = "--sort", paramLabel = "ORDER", description = "self (default) or total.")
+    private String sort = "self";
+
+    @Option(
+            names = {"--calls", "--callers", "--callees"},
+            paramLabel = "REGEX",
+            description = "List the callers and callees of the matching frames instead.")
+    private @Nullable String calls;
+
+    @Mixin
+    private SourceOptions source;
+
+    @Override
+    public Integer call() throws IOException {
+        Grouping grouping = Grouping.parse(by);
+        Top.Order order = Top.Order.parse(sort);
+        NamePattern frame = calls == null ? null : new NamePattern(calls);
+        SourceOptions.Selection selected = source.select(files, grouping);
+        Query query = selected.query();
+        Terminal terminal = new Terminal();
+        if (frame != null) {
+            Calls result = Calls.of(grouping.apply(selected.profile(), query.app()), frame, query);
+            terminal.show(result, source.json(), result.notes(), () -> TopText.print(result, terminal));
+        } else {
+            Top result = Top.of(selected.profile(), query, grouping, order);
+            terminal.show(result, source.json(), result.notes(), () -> TopText.print(result, terminal));
+        }
+        return 0;
+    }
+}
