@@ -19,10 +19,12 @@ final class Commands implements Callable<Integer> {
         {"share", "report.ShareCommand"},
         {"flame", "report.FlameCommand"},
         {"convert", "report.ConvertCommand"},
+        {"view", "server.ViewCommand"},
         {"slow", "slow.SlowCommand"},
         {"diff", "compare.DiffCommand"},
         {"gate", "compare.GateCommand"},
         {"upload", "remote.UploadCommand"},
+        {"server", "server.ServerCommand"},
         {"completion", "CompletionCommand"},
     };
 

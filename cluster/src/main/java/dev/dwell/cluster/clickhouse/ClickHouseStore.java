@@ -54,7 +54,7 @@ public final class ClickHouseStore implements Store {
     private final SecureRandom random = new SecureRandom();
     private final LongHashSet writtenToday = new LongHashSet();
     private final Cache<String, StackCache> stacks = Caffeine.newBuilder()
-            .maximumWeight(Runtime.getRuntime().maxMemory() / 4 >> 10)
+            .maximumWeight(Runtime.getRuntime().maxMemory() / 4 / 1024)
             .weigher((String service, StackCache cache) -> (int) (cache.bytes() >> 10))
             .executor(Runnable::run)
             .build();

@@ -16,6 +16,7 @@ import com.linecorp.armeria.server.ServerBuilder;
 import com.linecorp.armeria.server.ServiceRequestContext;
 import dev.dwell.core.BadInputException;
 import dev.dwell.core.query.Query;
+import dev.dwell.formats.Bytes;
 import dev.dwell.server.ingest.Ingest;
 import dev.dwell.server.ingest.OtlpPush;
 import dev.dwell.server.ingest.PyroscopePush;
@@ -24,6 +25,7 @@ import dev.dwell.server.store.UnavailableException;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.List;
@@ -121,11 +123,19 @@ final class IngestRoutes implements AutoCloseable {
         }
         return HttpResponse.of(request.filter(HttpData.class::isInstance)
                 .writeTo(HttpData.class::cast, spool.toPath(), StandardOpenOption.WRITE)
-                .thenApplyAsync(received -> Bodies.ok(upload.store(spool.toPath(), ingest)), uploads)
+                .thenApplyAsync(received -> store(upload, spool.toPath()), uploads)
                 .whenComplete((response, error) -> {
                     spool.delete();
                     uploadSlots.release();
                 }));
+    }
+
+    private HttpResponse store(Upload upload, Path file) {
+        try (Bytes bytes = Bytes.open(file, Upload.MAX_BYTES)) {
+            return Bodies.ok(upload.store(bytes, ingest));
+        } catch (IOException e) {
+            throw new UnavailableException("cannot read the uploaded file: " + e.getMessage(), e);
+        }
     }
 
     @Override

@@ -61,7 +61,11 @@ record Refusal(HttpStatus status, String message) {
     }
 
     static Refusal of(HttpStatus status) {
-        return new Refusal(status, status.reasonPhrase().toLowerCase(Locale.ROOT));
+        return new Refusal(
+                status,
+                status.equals(HttpStatus.NOT_FOUND)
+                        ? "this node has no such route"
+                        : status.reasonPhrase().toLowerCase(Locale.ROOT));
     }
 
     static boolean isGrpc(HttpRequest request) {

@@ -5,7 +5,6 @@ import com.linecorp.armeria.common.ContentTooLargeException;
 import com.linecorp.armeria.common.HttpResponse;
 import com.linecorp.armeria.common.HttpStatus;
 import com.linecorp.armeria.common.RequestHeaders;
-import com.linecorp.armeria.server.HttpStatusException;
 import com.linecorp.armeria.server.ServerErrorHandler;
 import com.linecorp.armeria.server.ServiceConfig;
 import com.linecorp.armeria.server.ServiceRequestContext;
@@ -15,13 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class Refusals implements ServerErrorHandler {
     @Override
     public HttpResponse onServiceException(ServiceRequestContext context, Throwable cause) {
-        Refusal refusal = Refusal.of(cause);
-        if (cause instanceof HttpStatusException && refusal.status().equals(HttpStatus.NOT_FOUND)) {
-            refusal = new Refusal(
-                    refusal.status(),
-                    "there is no " + context.path() + " here; a node serves only the routes of its --role");
-        }
-        return refusal.toResponse(context.request());
+        return Refusal.of(cause).toResponse(context.request());
     }
 
     @Override

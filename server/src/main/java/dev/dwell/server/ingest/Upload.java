@@ -10,11 +10,9 @@ import dev.dwell.protocol.v1.Batch;
 import dev.dwell.server.store.DecodedBatch;
 import dev.dwell.server.store.Fields;
 import dev.dwell.server.store.Hashes;
-import dev.dwell.server.store.UnavailableException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
-import java.nio.file.Path;
 import java.security.DigestInputStream;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -46,12 +44,9 @@ public record Upload(String service, Map<String, String> labels, boolean now) {
     public record Receipt(String service, Instant from, Instant to, int batches, int duplicates, List<Note> notes) {}
 
     /** Returns once all of it is durable. */
-    public Receipt store(Path file, Ingest ingest) {
-        try (Bytes packed = Bytes.open(file, MAX_BYTES);
-                Unpacked input = Unpacked.of(packed, MAX_BYTES)) {
+    public Receipt store(Bytes file, Ingest ingest) throws IOException {
+        try (Unpacked input = Unpacked.of(file, MAX_BYTES)) {
             return store(input, ingest);
-        } catch (IOException e) {
-            throw new UnavailableException("cannot read the file: " + e.getMessage(), e);
         } catch (CompletionException e) {
             throw e.getCause() instanceof RuntimeException cause ? cause : e;
         }

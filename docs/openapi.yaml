@@ -1,0 +1,282 @@
+openapi: 3.1.0
+info:
+  title: Dwell
+  version: "1"
+  description: >
+    Answers have the shapes of the CLI's `--json`; fields may be added. Shares are fractions of 1, and what was not
+    measured is null. Agents push over gRPC (`dwell.v1.Ingest/Push`) on the same port.
+  license: {name: Apache-2.0, identifier: Apache-2.0}
+servers:
+  - url: http://127.0.0.1:4141
+security: [{token: []}, {session: []}, {}]
+paths:
+  /healthz:
+    get:
+      summary: 200 while this node can do the work of all its roles.
+      security: []
+      responses: {"200": {description: Healthy.}, default: &error {$ref: "#/components/responses/Error"}}
+  /metrics:
+    get:
+      summary: The server's metrics, and those of the agents that send to this node.
+      responses: {"200": {description: Prometheus's text format., content: {text/plain: {}}}, default: *error}
+  /api/v1/services:
+    get:
+      summary: Every service, with its figures for the range.
+      parameters:
+        - &anyService {name: service, in: query, schema: {type: string}, description: Only this service.}
+        - &from {name: from, in: query, schema: {type: string}, description: "RFC 3339, epoch milliseconds, `now-1h`, or `+30s` from the service's first data. By default an hour before `to`."}
+        - &to {name: to, in: query, schema: {type: string, default: now}, description: "The end, which is not part of the range."}
+      responses:
+        "200": {description: "`services`: each with `name`, `from`, `to`, `types`, `instances`, `cpuCores`, `allocBytesPerSecond`, `requests`, `slowRequests` and `labels`.", content: &object {application/json: {schema: {type: object}}}}
+        default: *error
+  /api/v1/top:
+    get:
+      summary: The heaviest frames.
+      parameters:
+        - &service {name: service, in: query, required: true, schema: {type: string}}
+        - *from
+        - *to
+        - &type {name: type, in: query, schema: {type: string}, description: "`cpu` where present; `wall`, `alloc`, `lock`, `exception`, a perf event, or another format's sample type."}
+        - &event {name: event, in: query, schema: {type: string}, description: Only profiles made from this raw event.}
+        - &thread {name: thread, in: query, schema: {type: string}, description: A regular expression found in the thread's name.}
+        - &request {name: request, in: query, schema: {type: string}, description: An endpoint's exact name.}
+        - &trace {name: trace, in: query, schema: {type: string}, description: A trace id.}
+        - &label {name: label, in: query, schema: {type: array, items: {type: string}}, description: "`KEY=VALUE` of the instance or the request; all must match."}
+        - &instance {name: instance, in: query, schema: {type: string}, description: One run of one JVM.}
+        - &focus {name: focus, in: query, schema: {type: string}, description: Only stacks with a frame that this expression finds.}
+        - &ignore {name: ignore, in: query, schema: {type: string}, description: No stack with a frame that this expression finds.}
+        - &hide {name: hide, in: query, schema: {type: string}, description: Leave the frames that this expression finds out of every stack.}
+        - &app {name: app, in: query, schema: {type: string}, description: "The application's package prefixes, with commas between them."}
+        - &limit {name: limit, in: query, schema: {type: integer, minimum: 0}, description: "The most rows or nodes; 0 for all."}
+        - &by {name: by, in: query, schema: {enum: [method, line, class, package, app, thread, state, request, object], default: method}}
+        - {name: sort, in: query, schema: {enum: [self, total], default: self}}
+      responses:
+        "200": {description: Frames by weight., content: {application/json: {schema: {$ref: "#/components/schemas/Top"}}}}
+        default: *error
+  /api/v1/flame:
+    get:
+      summary: A flame graph.
+      parameters: &flameParameters
+        [*service, *from, *to, *type, *event, *thread, *request, *trace, *label, *instance, *focus, *ignore, *hide, *app, *limit,
+         &inverted {name: inverted, in: query, schema: {type: boolean}, description: Leaves at the root.},
+         &fold {name: fold, in: query, schema: {type: boolean}, description: Each run of library frames as one.},
+         &root {name: root, in: query, schema: {type: string}, description: A JSON array of the frames from the root to the part to load.}]
+      responses: &flame
+        "200": {description: The graph., content: {application/json: {schema: {$ref: "#/components/schemas/Flame"}}}}
+        default: *error
+    post:
+      summary: The same, with a `root` too long for an address.
+      parameters: *flameParameters
+      requestBody: &form {content: {application/x-www-form-urlencoded: {schema: {properties: {root: {type: string}}}}}}
+      responses: *flame
+  /api/v1/timeline:
+    get:
+      summary: Weight against time.
+      parameters:
+        [*service, *from, *to, *type, *event, *thread, *request, *trace, *label, *instance, *focus, *ignore,
+         &step {name: step, in: query, schema: {type: string}, description: "Such as `10s`. By default a round length that gives at most 240 steps."}]
+      responses:
+        "200": {description: "`from`, `to` and `stepMs` in milliseconds, and `values`, null where nothing was recorded.", content: *object}
+        default: *error
+  /api/v1/share:
+    get:
+      summary: How much is in stacks with a frame that a pattern finds.
+      parameters:
+        [*service, *from, *to, *type, *event, *thread, *request, *trace, *label, *instance, *focus, *ignore, *hide, *limit,
+         {name: pattern, in: query, required: true, schema: {type: string}, description: "A regular expression; `regex` is another name for it."}]
+      responses:
+        "200": {description: "`share`, `weight`, `samples`, and the `frames` that matched.", content: *object}
+        default: *error
+  /api/v1/calls:
+    get:
+      summary: One frame's callers and callees.
+      parameters:
+        [*service, *from, *to, *type, *event, *thread, *request, *trace, *label, *instance, *focus, *ignore, *hide, *limit,
+         {name: frame, in: query, required: true, schema: {type: string}, description: Its exact name.}]
+      responses:
+        "200": {description: "`weight`, `self`, `callers` and `callees`.", content: *object}
+        default: *error
+  /api/v1/diff:
+    get:
+      summary: What changed. The plain parameters select the later side, and each `base-NAME` replaces `NAME` for the earlier one.
+      parameters:
+        [*service, *from, *to, *type, *event, *thread, *request, *label, *instance, *focus, *ignore, *hide, *limit, *by,
+         &baseService {name: base-service, in: query, schema: {type: string}},
+         &baseFrom {name: base-from, in: query, schema: {type: string}},
+         &baseTo {name: base-to, in: query, schema: {type: string}},
+         &baseLabel {name: base-label, in: query, schema: {type: array, items: {type: string}}},
+         &per {name: per, in: query, schema: {enum: [operation, second, run, share]}, description: By default the best that both sides allow.},
+         &ops {name: ops, in: query, schema: {type: string}, description: "Both sides' numbers of operations, such as `1000,1200`."}]
+      responses:
+        "200": {description: "`per`, `before`, `after`, and `frames` by size of change, each with `beyondNoise`.", content: *object}
+        default: *error
+  /api/v1/diff/flame:
+    get:
+      summary: The differential flame graph.
+      parameters: &diffParameters
+        [*service, *from, *to, *type, *event, *thread, *request, *label, *instance, *focus, *ignore, *hide, *limit,
+         *baseService, *baseFrom, *baseTo, *baseLabel, *per, *ops, *inverted, *fold, *root]
+      responses: *flame
+    post:
+      summary: The same, with a `root` too long for an address.
+      parameters: *diffParameters
+      requestBody: *form
+      responses: *flame
+  /api/v1/export:
+    get:
+      summary: Any query as a file.
+      parameters:
+        [*service, *from, *to, *type, *event, *thread, *request, *trace, *label, *instance, *focus, *ignore, *hide,
+         {name: format, in: query, schema: {enum: [pprof, otlp, collapsed, speedscope], default: pprof}},
+         {name: contexts, in: query, schema: {type: boolean}, description: "Keep threads, states, classes and requests apart."}]
+      responses: {"200": {description: The file., content: {"*/*": {}}}, default: *error}
+  /api/v1/endpoints:
+    get:
+      summary: Each endpoint's count, latency and cost for one request.
+      parameters: [*service, *from, *to, *label, *instance, {name: costs, in: query, schema: {type: boolean, default: true}}]
+      responses:
+        "200": {description: "`endpoints`: each with `count`, `slowCount`, percentiles, `cpuNanosPerRequest` and `bytesPerRequest`.", content: *object}
+        default: *error
+  /api/v1/slow-requests:
+    get:
+      summary: The slow requests that overlap the range, the latest first. With a `trace` and no range, those of any time.
+      parameters:
+        [*anyService, *from, *to, *request, *trace, *label, *instance, *app, *limit,
+         &cause {name: cause, in: query, schema: {$ref: "#/components/schemas/Part"}},
+         &culprit {name: culprit, in: query, schema: {type: string}}]
+      responses:
+        "200":
+          description: The requests, and their `groups` by endpoint, cause and culprit.
+          content: {application/json: {schema: {properties: {requests: {type: array, items: {$ref: "#/components/schemas/SlowRequest"}}, count: {type: integer}, groups: {type: array}}}}}
+        default: *error
+  /api/v1/slow-requests/flame:
+    get:
+      summary: Those requests' merged flame graph.
+      parameters: &slowParameters [*anyService, *from, *to, *request, *trace, *label, *instance, *app, *limit, *cause, *culprit, *inverted, *fold, *root]
+      responses: *flame
+    post:
+      summary: The same, with a `root` too long for an address.
+      parameters: *slowParameters
+      requestBody: *form
+      responses: *flame
+  /api/v1/slow-requests/{id}:
+    get:
+      summary: One slow request, explained.
+      parameters: [&id {name: id, in: path, required: true, schema: {type: string}}, *app]
+      responses:
+        "200":
+          description: The list's fields, and `summary`, `stack`, `lockOwners`, `tree`, `threads`, `timeline` and `notes`.
+          content: {application/json: {schema: {$ref: "#/components/schemas/SlowRequest"}}}
+        default: *error
+  /api/v1/slow-requests/{id}/records:
+    get:
+      summary: Its stacks, one record for each unbranched run of the call tree.
+      parameters: [*id]
+      responses:
+        "200":
+          description: "Each has `data`, `thread_name`, `thread_state`, `trigger_millisecond`, `self_millisecond`, `source_snapshot_count` and `parent`."
+          content: {application/json: {schema: {type: array}}}
+        default: *error
+  /api/v1/agents:
+    get:
+      summary: The agents that reported in the range.
+      parameters: [*anyService, *from, *to, *label, *instance]
+      responses:
+        "200": {description: "`agents`: each with `instance`, `lastSeen`, `engine`, `dropped`, `metrics` and `notes`.", content: *object}
+        default: *error
+  /api/v1/upload:
+    post:
+      summary: Stores a file of any format that Dwell reads. Sending it again changes nothing.
+      parameters:
+        - {name: service, in: query, schema: {type: string}, description: "Needed, except that a `.dwell` file may keep its own."}
+        - {name: now, in: query, schema: {type: boolean}, description: Shift the file so that it ends now.}
+        - {name: label, in: query, schema: {type: array, items: {type: string}}, description: "`KEY=VALUE` to store it with."}
+      requestBody: {required: true, content: {application/octet-stream: {}}}
+      responses:
+        "200": {description: "`service`, `from`, `to`, `batches`, `duplicates` and `notes`.", content: *object}
+        default: *error
+  /v1development/profiles:
+    post:
+      summary: OTLP profiles, of opentelemetry-proto 1.10 or later.
+      parameters: [{name: service, in: query, schema: {type: string}, description: "For resources without a `service.name`."}]
+      requestBody: {required: true, content: {application/x-protobuf: {}}}
+      responses: {"200": {description: Stored.}, default: *error}
+  /ingest:
+    post:
+      summary: JFR from Pyroscope's Java agent.
+      parameters:
+        - {name: name, in: query, required: true, schema: {type: string}, example: "shop{region=eu}"}
+        - {name: from, in: query, required: true, schema: {type: integer}, description: Epoch seconds.}
+        - {name: until, in: query, required: true, schema: {type: integer}, description: Epoch seconds.}
+      requestBody: {required: true, content: {multipart/form-data: {schema: {properties: {jfr: {}, labels: {}}}}, application/octet-stream: {}}}
+      responses: {"200": {description: Stored.}, default: *error}
+  /api/v1/config:
+    get:
+      summary: What the web app needs to know of this server.
+      responses: {"200": {description: "`version`, `files`, `tokens` and `traceUrl`.", content: *object}, default: *error}
+  /api/v1/session:
+    post:
+      summary: Trades a token that may read for the web app's cookie.
+      security: []
+      requestBody: {required: true, content: {text/plain: {}}}
+      responses: {"200": {description: The cookie is set.}, default: *error}
+    delete:
+      summary: Clears the cookie.
+      security: []
+      responses: {"200": {description: The cookie is cleared.}}
+components:
+  securitySchemes:
+    token: {type: http, scheme: bearer}
+    session: {type: apiKey, in: cookie, name: dwell-session}
+  responses:
+    Error:
+      description: >
+        400 bad input, 401 no valid token, 403 not allowed, 404 not there, 413 too large, 422 the query is too heavy,
+        429 no room just now, 503 the store is away. Only the last two are worth a retry.
+      content: {application/json: {schema: {properties: {error: {type: string}}}}}
+  schemas:
+    Notes:
+      description: What weakens the result.
+      type: array
+      items: {properties: {code: {type: string}, message: {type: string}}}
+    Top:
+      properties:
+        type: {type: string}
+        unit: {type: string}
+        event: {type: string}
+        total: {type: number}
+        samples: {type: integer}
+        frames:
+          type: array
+          items: {properties: {name: {type: string}, self: {type: number}, total: {type: number}, selfSamples: {type: integer}}}
+        notes: {$ref: "#/components/schemas/Notes"}
+    Flame:
+      description: "`names` and `kinds` are by frame. The other arrays are by node, in pre-order, from the root `all`."
+      properties:
+        type: {type: string}
+        unit: {type: string}
+        total: {type: number}
+        names: {type: array, items: {type: string}}
+        kinds: {type: array, items: {enum: [app, library, jdk, native, kernel, synthetic]}}
+        depth: {type: array, items: {type: integer}}
+        name: {type: array, items: {type: integer}, description: An index into `names`.}
+        weight: {type: array, items: {type: number}}
+        self: {type: array, items: {type: number}}
+        before: {type: [array, "null"], items: {type: number}, description: In a differential graph.}
+        prunedNodes: {type: integer}
+        notes: {$ref: "#/components/schemas/Notes"}
+    Part: {enum: [cpu, runQueue, lock, io, wait, gc, queued, unobserved]}
+    SlowRequest:
+      properties:
+        id: {type: string}
+        service: {type: string}
+        name: {type: string}
+        traceId: {type: [string, "null"]}
+        spanId: {type: [string, "null"]}
+        start: {type: string, format: date-time}
+        durationMs: {type: number}
+        thresholdMs: {type: number}
+        finished: {type: boolean}
+        cause: {$ref: "#/components/schemas/Part"}
+        culprit: {type: [string, "null"]}
+        breakdown: {type: object, additionalProperties: {type: number}, description: "Milliseconds by part; they sum to `durationMs`."}
