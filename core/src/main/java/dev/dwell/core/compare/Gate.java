@@ -203,6 +203,8 @@ public final class Gate {
     static double studentsT(double z, int degrees) {
         return z
                 + (Math.pow(z, 3) + z) / (4 * degrees)
-                + (5 * Math.pow(z, 5) + 16 * Math.pow(z, 3) + 3 * z) / (96.0 * degrees * degrees);
+                + (5 * Math.pow(z, 5) + 16 * Math.pow(z, 3) + 3 * z) / (96.0 * degrees * degrees)
+                + (3 * Math.pow(z, 7) + 19 * Math.pow(z, 5) + 17 * Math.pow(z, 3) - 15 * z)
+                        / (384 * Math.pow(degrees, 3));
     }
 }

@@ -10,6 +10,7 @@ import dev.dwell.formats.Unpacked;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.Reader;
+import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -17,7 +18,7 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** The lines of a text in UTF-8 or UTF-16, with or without a byte order mark. A stray byte reads as U+FFFD. */
+/** The lines of a text in UTF-8, UTF-16 or Windows-1252, with or without a byte order mark. */
 public final class TextInput {
     /** The longest line, in characters: room for the deepest stack with long names. */
     public static final int MAX_LINE = 32 << 20;
@@ -33,7 +34,7 @@ public final class TextInput {
     private boolean ended = true;
 
     public TextInput(Bytes bytes) throws IOException {
-        reader = new InputStreamReader(bytes.stream(), charset(bytes.slice(0, 512)));
+        reader = new InputStreamReader(bytes.stream(), charset(bytes.slice(0, 1 << 16)));
     }
 
     /** All lines of a text that may be gzipped. */
@@ -78,9 +79,14 @@ public final class TextInput {
         if (mark == 0xfffe || (zeros[1] > head.length / 3 && zeros[0] <= head.length / 50)) {
             return StandardCharsets.UTF_16LE;
         }
-        return mark == 0xfeff || (zeros[0] > head.length / 3 && zeros[1] <= head.length / 50)
-                ? StandardCharsets.UTF_16BE
-                : UTF_8;
+        if (mark == 0xfeff || (zeros[0] > head.length / 3 && zeros[1] <= head.length / 50)) {
+            return StandardCharsets.UTF_16BE;
+        }
+        // Told that more input follows, the decoder does not mind a character that the head cuts in two.
+        boolean malformed = UTF_8.newDecoder()
+                .decode(ByteBuffer.wrap(head), java.nio.CharBuffer.allocate(head.length), false)
+                .isError();
+        return malformed ? Charset.forName("windows-1252") : UTF_8;
     }
 
     /** The next line without its ending; null after the last. */

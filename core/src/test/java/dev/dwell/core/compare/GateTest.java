@@ -1,0 +1,142 @@
+package dev.dwell.core.compare;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.dwell.core.Stacked;
+import dev.dwell.core.profile.AppFrames;
+import dev.dwell.core.profile.Profile;
+import dev.dwell.core.profile.Provenance;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Simulated runs, whose true change is known. The benchmark does the same with real JVMs. */
+class GateTest {
+    private final Random random = new Random(1);
+
+    /** Runs in which the whole and each of five frames vary by the given deviations, and one frame is multiplied. */
+    private List<Profile> runs(String type, int count, double whole, double each, double hot) {
+        return IntStream.range(0, count)
+                .mapToObj(run -> {
+                    double speed = Math.exp(random.nextGaussian() * whole);
+                    Map<String, Long> weights = new TreeMap<>();
+                    IntStream.range(0, 5)
+                            .forEach(frame -> weights.put(
+                                    "app.Main.run;app.Work.step" + frame,
+                                    Math.round(4000
+                                            * speed
+                                            * Math.exp(random.nextGaussian() * each)
+                                            * (frame == 0 ? hot : 1))));
+                    return counted(type, weights);
+                })
+                .toList();
+    }
+
+    private static Profile counted(String type, Map<String, Long> weights) {
+        return Stacked.of(type, weights).with(Provenance.UNKNOWN.withOperations(100));
+    }
+
+    private static Judgement judge(List<Profile> base, List<Profile> fresh) {
+        return Gate.judge(base, fresh, null, 0.05, AppFrames.DEFAULT);
+    }
+
+    private static long count(int trials, Judgement.Verdict verdict, Supplier<Judgement> trial) {
+        return Stream.generate(trial)
+                .limit(trials)
+                .filter(judgement -> judgement.verdict() == verdict)
+                .count();
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 3, 5})
+    void identicalNoisyBuildsAlmostNeverFail(int runs) {
+        assertThat(count(
+                        300,
+                        Judgement.Verdict.FAIL,
+                        () -> judge(runs("cpu", runs, 0.1, 0.15, 1), runs("cpu", runs, 0.1, 0.15, 1))))
+                .isLessThanOrEqualTo(3);
+    }
+
+    @Test
+    void steadyAllocationPassesAndTenPercentMoreFails() {
+        assertThat(count(
+                        50,
+                        Judgement.Verdict.PASS,
+                        () -> judge(runs("alloc", 5, 0.01, 0.01, 1), runs("alloc", 5, 0.01, 0.01, 1))))
+                .isGreaterThanOrEqualTo(45);
+        assertThat(count(
+                        50,
+                        Judgement.Verdict.FAIL,
+                        () -> judge(runs("alloc", 5, 0.01, 0.01, 1), runs("alloc", 5, 0.01, 0.01, 1.5))))
+                .isGreaterThanOrEqualTo(45);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {5, 12})
+    void aDoubledHotSpotFailsOnANoisyMachineAndIsBlamed(int runs) {
+        Judgement judgement = judge(runs("cpu", runs, 0.1, 0.05, 1), runs("cpu", runs, 0.1, 0.05, 2));
+
+        assertThat(judgement.verdict()).isEqualTo(Judgement.Verdict.FAIL);
+        assertThat(judgement.frames().get(0).name()).isEqualTo("app.Work.step0");
+    }
+
+    @Test
+    void oneCpuRunASideSettlesOnlyAHugeChange() {
+        Judgement same = judge(runs("cpu", 1, 0, 0, 1), runs("cpu", 1, 0, 0, 1));
+
+        assertThat(same.verdict()).isEqualTo(Judgement.Verdict.INCONCLUSIVE);
+        assertThat(same.comparison().runsToSettle()).isGreaterThan(5);
+        assertThat(judge(runs("cpu", 1, 0, 0, 1), runs("cpu", 1, 0, 0, 11)).verdict())
+                .isEqualTo(Judgement.Verdict.FAIL);
+    }
+
+    @Test
+    void workThatOnlyMovedIsNoRegression() {
+        List<Long> speeds = List.of(900L, 1100L, 1000L, 850L, 1150L);
+
+        Judgement judgement = judge(
+                speeds.stream()
+                        .map(weight -> counted("cpu", Map.of("app.A.old", weight, "app.A.rest", 2 * weight)))
+                        .toList(),
+                speeds.stream()
+                        .map(weight -> counted("cpu", Map.of("app.A.renamed", weight, "app.A.rest", 2 * weight)))
+                        .toList());
+
+        assertThat(judgement.verdict()).isEqualTo(Judgement.Verdict.INCONCLUSIVE);
+    }
+
+    @Test
+    void runsWithoutSamplesNeverPass() {
+        assertThat(judge(List.of(counted("alloc", Map.of("a", 9000L))), List.of(counted("alloc", Map.of())))
+                        .verdict())
+                .isEqualTo(Judgement.Verdict.INCONCLUSIVE);
+    }
+
+    @Test
+    void budgetsNeedNoBaseline() {
+        List<Profile> run = List.of(counted("cpu", Map.of("a;json", 400L, "a;b", 600L)));
+
+        assertThat(Stream.of(
+                        Budgets.maxShare(run, "json=39%"),
+                        Budgets.maxShare(run, "json=41%"),
+                        Budgets.maxPerOperation(run, "9.9"),
+                        Budgets.maxPerOperation(run, "10")))
+                .extracting(judgement -> judgement.verdict().name())
+                .containsExactly("FAIL", "PASS", "FAIL", "PASS");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"8,1.860", "20,1.725"})
+    void studentsQuantilesMatchTheTables(int degrees, double expected) {
+        assertThat(Gate.studentsT(1.645, degrees)).isCloseTo(expected, within(0.002));
+    }
+}

@@ -1,0 +1,120 @@
+package dev.dwell.formats;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import dev.dwell.core.compare.Diff;
+import dev.dwell.core.compare.Gate;
+import dev.dwell.core.compare.Judgement;
+import dev.dwell.core.profile.AppFrames;
+import dev.dwell.core.profile.Profile;
+import dev.dwell.core.profile.Trust;
+import dev.dwell.core.query.NamePattern;
+import dev.dwell.core.query.Query;
+import dev.dwell.core.report.Grouping;
+import dev.dwell.core.report.Share;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The conclusions that real recordings of an OpenSearch node should lead to. */
+class OpenSearchTest {
+    private static Profile profile(String name, String type, long requests) {
+        Profile profile =
+                TestData.read("opensearch/recordings/" + name + ".jfr.gz").select(Profiles.query("type", type));
+        return profile.with(profile.provenance().withOperations(requests));
+    }
+
+    private static Diff diff(Profile before, Profile after) {
+        return Diff.of(before, after, null, Query.ALL.withLimit(0), Grouping.METHOD);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "ap-size10000-a,1009,177,2495606120,117440288",
+        "ap-size10000-b,688,118,1844441666,77070189",
+        "ap-size10,56,231,685243109,6291444"
+    })
+    void sharesAndBytesMatchTheJdksReader(String name, long queue, long ordinals, long bytes, long bigArrays) {
+        Profile cpu = profile(name, "cpu", 1);
+        Profile alloc = profile(name, "alloc", 1);
+
+        assertThat(Share.of(cpu, new NamePattern("BucketPriorityQueue"), Query.ALL)
+                        .samples())
+                .isEqualTo(queue);
+        Share loose = Share.of(cpu, new NamePattern("OrdinalMap"), Query.ALL);
+        assertThat(loose.samples()).isEqualTo(ordinals);
+        assertThat(loose.frames()).anyMatch(frame -> frame.name().contains("GlobalOrdinalMapping"));
+        assertThat(alloc.totalWeight()).isEqualTo(bytes);
+        assertThat(Share.of(alloc, new NamePattern("BigArrays"), Query.ALL).weight())
+                .isEqualTo(bigArrays);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"cpu", "alloc"})
+    void twoRecordingsOfOneLoadShowNoChange(String type) {
+        Profile a = profile("ap-size10000-a", type, 105);
+        Profile b = profile("ap-size10000-b", type, 76);
+
+        assertThat(diff(a, b).beyondNoise()).isFalse();
+        assertThat(diff(a, b).frames()).noneMatch(Diff.Row::beyondNoise);
+        assertThat(Gate.judge(List.of(a), List.of(b), null, 0.05, AppFrames.DEFAULT)
+                        .verdict())
+                .isNotEqualTo(Judgement.Verdict.FAIL);
+        assertThat(Gate.judge(List.of(b), List.of(a), null, 0.05, AppFrames.DEFAULT)
+                        .verdict())
+                .isNotEqualTo(Judgement.Verdict.FAIL);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"cpu,-0.81", "alloc,-0.925"})
+    void aSmallerResultCostsFarLessPerRequest(String type, double change) {
+        Profile large = profile("ap-size10000-a", type, 105);
+        Profile small = profile("ap-size10", type, 384);
+
+        Diff diff = diff(large, small);
+
+        assertThat(diff.after() / diff.before() - 1).isCloseTo(change, within(0.006));
+        assertThat(diff.beyondNoise()).isTrue();
+        assertThat(Gate.judge(List.of(large), List.of(small), null, 0.05, AppFrames.DEFAULT)
+                        .verdict())
+                .isEqualTo(Judgement.Verdict.PASS);
+        assertThat(Gate.judge(List.of(small), List.of(large), null, 0.05, AppFrames.DEFAULT)
+                        .verdict())
+                .isEqualTo(Judgement.Verdict.FAIL);
+    }
+
+    @Test
+    void aSiteWhoseShareGrewHasNotRegressedPerRequest() {
+        Diff.Row site =
+                diff(profile("ap-size10000-a", "alloc", 105), profile("ap-size10", "alloc", 384)).frames().stream()
+                        .filter(row -> row.name().endsWith(".Packed64.<init>"))
+                        .findFirst()
+                        .orElseThrow();
+
+        assertThat(site.before()).isCloseTo(0.77e6, within(0.01e6));
+        assertThat(site.after()).isCloseTo(0.68e6, within(0.01e6));
+    }
+
+    @Test
+    void aLateAttachIsNoted() {
+        assertThat(Profiles.codes(profile("ap-size10", "cpu", 384))).contains("inlined-leaves");
+    }
+
+    @Test
+    void aJdkRecordingUsesOneSamplerAndCorrectsFirstAllocations() {
+        Profile cpu = profile("jfr25-profile-size10000", "cpu", 104);
+        Profile alloc = profile("jfr25-profile-size10000", "alloc", 104);
+
+        assertThat(cpu.signal().event()).isEqualTo("jdk.CPUTimeSample");
+        assertThat(cpu.totalCount()).isEqualTo(1093);
+        assertThat(Trust.of(cpu).lost()).isCloseTo(20.0 / 1113, within(0.001));
+        assertThat(alloc.totalWeight() / 104.0).isCloseTo(23.9e6, withinPercentage(1));
+        assertThat(Profiles.codes(alloc)).contains("first-allocation-samples");
+        assertThat(profile("jfr25-profile-size10000", "lock", 104).totalWeight())
+                .isLessThan(100_000_000);
+    }
+}

@@ -1,0 +1,105 @@
+package dev.dwell.formats.fuzz;
+
+import dev.dwell.core.BadInputException;
+import dev.dwell.core.profile.AppFrames;
+import dev.dwell.core.profile.Profile;
+import dev.dwell.core.query.Query;
+import dev.dwell.core.recording.Recording;
+import dev.dwell.core.recording.Summary;
+import dev.dwell.core.report.Flame;
+import dev.dwell.core.report.FlameView;
+import dev.dwell.core.report.Grouping;
+import dev.dwell.core.report.Top;
+import dev.dwell.core.slow.Explanation;
+import dev.dwell.formats.Bytes;
+import dev.dwell.formats.Export;
+import dev.dwell.formats.Profiles;
+import dev.dwell.formats.ReadOptions;
+import dev.dwell.formats.Recordings;
+import dev.dwell.formats.Unpacked;
+import dev.dwell.formats.batch.BatchDecoder;
+import dev.dwell.formats.batch.DwellReaderTest;
+import dev.dwell.formats.jfr.MadeChunk;
+import dev.dwell.formats.jfr.OwnRecording;
+import dev.dwell.formats.json.Json;
+import dev.dwell.jfr.JfrException;
+import dev.dwell.jfr.rewrite.JfrRewriter;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.Callable;
+
+/** Any input must end in a result that every analysis accepts, or in a clear error. Jazzer and the mutation test both call this. */
+public final class ParserFuzzer {
+    private static final ReadOptions OPTIONS = ReadOptions.SAMPLES.withMaxBytes(16 << 20);
+
+    private ParserFuzzer() {}
+
+    /** Small inputs of every format, by name. */
+    static Map<String, byte[]> seeds() throws IOException {
+        Map<String, byte[]> seeds = new TreeMap<>();
+        for (Export format : List.of(Export.COLLAPSED, Export.PPROF, Export.OTLP)) {
+            seeds.put(
+                    format.name(),
+                    Unpacked.of(Bytes.of(Profiles.export(Profiles.random(3), format)), 1 << 20)
+                            .bytes()
+                            .slice(0, 1 << 20));
+        }
+        seeds.put(
+                "JFR",
+                new MadeChunk(1_000_000_000, 1000)
+                        .cpu(1, 1, 1, 50, false)
+                        .cpu(2, 2, 2, 9, true)
+                        .lost(3, 2)
+                        .allocation(4, 1, 99)
+                        .bytes());
+        seeds.put("GZIP", Profiles.gzip(seeds.get("JFR")));
+        seeds.put("DWELL", DwellReaderTest.file(0, 1));
+        seeds.put("BATCH", DwellReaderTest.encodedBatch());
+        return seeds;
+    }
+
+    /** Writes the seeds into a folder. */
+    public static void main(String[] args) throws Exception {
+        for (Map.Entry<String, byte[]> seed : seeds().entrySet()) {
+            Files.write(Path.of(args[0], seed.getKey()), seed.getValue());
+        }
+        Files.write(Path.of(args[0], "JDK"), OwnRecording.make());
+    }
+
+    public static void fuzzerTestOneInput(byte[] data) {
+        accepts(data);
+    }
+
+    /** Whether any parser made a result of it. */
+    static boolean accepts(byte[] data) {
+        boolean accepted = tolerating(() -> analyse(Recordings.read(data, OPTIONS)));
+        accepted |= tolerating(() -> analyse(BatchDecoder.decode(BatchDecoder.parse(data), OPTIONS)));
+        accepted |= tolerating(() -> JfrRewriter.keepOnly(data, Set.of("jdk.CPUTimeSample", "jdk.ExecutionSample")));
+        return accepted;
+    }
+
+    private static boolean tolerating(Callable<?> parser) {
+        try {
+            parser.call();
+            return true;
+        } catch (BadInputException | JfrException refused) {
+            return false;
+        } catch (Exception e) {
+            throw new AssertionError(e);
+        }
+    }
+
+    private static byte[] analyse(Recording recording) {
+        for (Profile profile : recording.profiles()) {
+            Json.bytes(Top.of(profile, Query.ALL, Grouping.PACKAGE, Top.Order.SELF));
+            Json.bytes(Flame.of(profile, Query.ALL, FlameView.PLAIN));
+        }
+        recording.slowRequests().forEach(request -> Json.bytes(new Explanation(request, AppFrames.DEFAULT).detail()));
+        return Json.bytes(Summary.of(recording, Query.ALL));
+    }
+}
