@@ -1,17 +1,20 @@
 package dev.dwell.bench.reader;
 
+import dev.dwell.e2e.kit.Child;
+import dev.dwell.e2e.kit.Jdk;
+import dev.dwell.e2e.kit.Jvm;
+import dev.dwell.e2e.kit.Product;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.stream.Collectors;
-import java.time.Duration;
-import java.io.File;
-import java.nio.file.Files;
-import java.io.IOException;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 import java.util.stream.Stream;
-
 import javax.tools.ToolProvider;
+import org.jspecify.annotations.Nullable;
 
 /** Makes real JFR recordings of about 200 MB, once, under bench/target. */
 public final class LargeRecordings {
@@ -26,10 +29,15 @@ public final class LargeRecordings {
      * {@code small} is about 1 MB of javac under JFR's profile settings.
      */
     static Path get(String kind) throws IOException {
-        Path file = Files.createDirectories(Product.root().resolve("bench/target/recordings")).resolve(kind + ".jfr");
+        Path file = Files.createDirectories(Product.root().resolve("bench/target/recordings"))
+                .resolve(kind + ".jfr");
         if (!Files.exists(file)) {
             System.err.println("Recording " + file.getFileName());
-            Jvm jvm = Jvm.on(Jdk.current()).options("-XX:FlightRecorderOptions:stackdepth=512", "-XX:-ResizeTLAB", "-XX:TLABSize=" + (kind.equals("pools") ? "8k" : "2k"));
+            Jvm jvm = Jvm.on(Jdk.current())
+                    .options(
+                            "-XX:FlightRecorderOptions:stackdepth=512",
+                            "-XX:-ResizeTLAB",
+                            "-XX:TLABSize=" + (kind.equals("pools") ? "8k" : "2k"));
             try (Child child = jvm.start(LargeRecordings.class, kind, file)) {
                 child.finish(Duration.ofMinutes(20)).orFail();
             }
@@ -39,7 +47,8 @@ public final class LargeRecordings {
 
     public static void main(String[] args) throws IOException, java.text.ParseException {
         if (args[0].equals("small")) {
-            try (jdk.jfr.Recording recording = new jdk.jfr.Recording(jdk.jfr.Configuration.getConfiguration("profile"))) {
+            try (jdk.jfr.Recording recording =
+                    new jdk.jfr.Recording(jdk.jfr.Configuration.getConfiguration("profile"))) {
                 recording.start();
                 compile();
                 recording.stop();
@@ -75,10 +84,17 @@ public final class LargeRecordings {
 
     private static void compile() throws IOException {
         Path classes = Files.createDirectories(Product.root().resolve("bench/target/recordings/classes"));
-        try (Stream<Path> files = Files.walk(Product.root().resolve("core/src/main/java")); Stream<Path> jars = Files.list(Product.built("cli/target/dwell/lib"))) {
-            String classPath = jars.map(Path::toString).filter(name -> name.contains("re2j")).collect(Collectors.joining()) + File.pathSeparator + Product.locationOf(Nullable.class);
+        try (Stream<Path> files = Files.walk(Product.root().resolve("core/src/main/java"));
+                Stream<Path> jars = Files.list(Product.built("cli/target/dwell/lib"))) {
+            String classPath = jars.map(Path::toString)
+                            .filter(name -> name.contains("re2j"))
+                            .collect(Collectors.joining())
+                    + File.pathSeparator
+                    + Product.locationOf(Nullable.class);
             Stream<String> options = Stream.of("-proc:none", "-d", classes.toString(), "-cp", classPath);
-            String[] arguments = Stream.concat(options, files.map(Path::toString).filter(name -> name.endsWith(".java"))).toArray(String[]::new);
+            String[] arguments = Stream.concat(
+                            options, files.map(Path::toString).filter(name -> name.endsWith(".java")))
+                    .toArray(String[]::new);
             if (ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments) != 0) {
                 throw new IllegalStateException("the workload does not compile");
             }

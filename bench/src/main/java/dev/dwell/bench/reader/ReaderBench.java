@@ -1,14 +1,16 @@
 package dev.dwell.bench.reader;
 
+import dev.dwell.e2e.kit.Jdk;
+import dev.dwell.e2e.kit.Product;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.nio.file.Files;
-import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.io.OutputStream;
-import java.nio.file.Path;
 import java.util.stream.Stream;
 
 /** {@code bench/run reader [ROUNDS]}: JFR to collapsed stacks beside jfr-converter; a 2 GB file; and top on a small one. */
@@ -28,13 +30,22 @@ public final class ReaderBench {
     }
 
     private static List<String> dwell(Object... arguments) {
-        return Stream.concat(Stream.of(Product.launcher()), Arrays.stream(arguments)).map(String::valueOf).toList();
+        return Stream.concat(Stream.of(Product.launcher()), Arrays.stream(arguments))
+                .map(String::valueOf)
+                .toList();
     }
 
     private static void compare(Path file, String type, int rounds) throws Exception {
         Path ours = file.resolveSibling("dwell.collapsed");
         Path theirs = file.resolveSibling("converter.collapsed");
-        List<String> peer = new ArrayList<>(List.of(Jdk.current().java(), "-jar", Product.locationOf(one.convert.Arguments.class).toString(), "--dot", "--norm", "-o", "collapsed"));
+        List<String> peer = new ArrayList<>(List.of(
+                Jdk.current().java(),
+                "-jar",
+                Product.locationOf(one.convert.Arguments.class).toString(),
+                "--dot",
+                "--norm",
+                "-o",
+                "collapsed"));
         peer.addAll(type.equals("alloc") ? List.of("--alloc") : List.of());
         peer.addAll(List.of(file.toString(), theirs.toString()));
         List<Cost> own = new ArrayList<>();
@@ -47,13 +58,24 @@ public final class ReaderBench {
         }
         Cost dwell = Cost.median(own);
         Cost converter = Cost.median(other);
-        System.out.printf(Locale.ROOT, "%s (%d MB), %s: Dwell %s; jfr-converter %s; %.1f times as fast in %.2f of the memory%n  wrote %s and %s%n",
-                file.getFileName(), Files.size(file) >> 20, type, dwell, converter, converter.seconds() / dwell.seconds(), dwell.megabytes() / converter.megabytes(), content(ours), content(theirs));
+        System.out.printf(
+                Locale.ROOT,
+                "%s (%d MB), %s: Dwell %s; jfr-converter %s; %.1f times as fast in %.2f of the memory%n  wrote %s and %s%n",
+                file.getFileName(),
+                Files.size(file) >> 20,
+                type,
+                dwell,
+                converter,
+                converter.seconds() / dwell.seconds(),
+                dwell.megabytes() / converter.megabytes(),
+                content(ours),
+                content(theirs));
     }
 
     private static String content(Path collapsed) throws IOException {
         try (Stream<String> lines = Files.lines(collapsed)) {
-            long samples = lines.mapToLong(line -> Long.parseLong(line.substring(line.lastIndexOf(' ') + 1))).sum();
+            long samples = lines.mapToLong(line -> Long.parseLong(line.substring(line.lastIndexOf(' ') + 1)))
+                    .sum();
             return samples + " samples in " + (Files.size(collapsed) >> 20) + " MB";
         } finally {
             Files.delete(collapsed);
@@ -71,7 +93,8 @@ public final class ReaderBench {
             }
             for (Path input : List.of(file, large)) {
                 Cost cost = Cost.of(dwell("top", input, "--type", "alloc"), Map.of("DWELL_JAVA_OPTS", "-Xmx512m"));
-                System.out.println("top under -Xmx512m, " + (Files.size(input) >> 20) + " MB of " + file.getFileName() + ": " + cost);
+                System.out.println("top under -Xmx512m, " + (Files.size(input) >> 20) + " MB of " + file.getFileName()
+                        + ": " + cost);
             }
         } finally {
             Files.deleteIfExists(large);

@@ -71,6 +71,10 @@ final class JfrLayout {
         causes.add(cause);
     }
 
+    boolean dropsAny() {
+        return !causes.isEmpty();
+    }
+
     /** Why nothing could be read. */
     String firstCause() {
         return causes.isEmpty() ? "it holds no JFR chunk" : causes.get(0);
@@ -104,7 +108,7 @@ final class JfrLayout {
             notes.add(new Note(
                     "chunk-unfinished", "The recording was not closed; what came after its last flush is missing."));
         }
-        if (!causes.isEmpty()) {
+        if (dropsAny()) {
             notes.add(new Note(
                     "chunks-dropped",
                     Units.size((double) droppedBytes) + " could not be read and are left out: " + firstCause() + "."));

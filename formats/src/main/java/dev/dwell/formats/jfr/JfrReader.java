@@ -2,6 +2,7 @@ package dev.dwell.formats.jfr;
 
 import dev.dwell.core.BadInputException;
 import dev.dwell.core.profile.AppFrames;
+import dev.dwell.core.profile.Profile;
 import dev.dwell.core.profile.Signal;
 import dev.dwell.core.recording.ProfileSums;
 import dev.dwell.core.recording.Recording;
@@ -92,12 +93,12 @@ public final class JfrReader {
                 pool.shutdown();
             }
         }
-        if (read == 0) {
+        List<Profile> profiles = sums.build();
+        if (read == 0 || (profiles.isEmpty() && layout.dropsAny())) {
             throw new BadInputException(layout.firstCause());
         }
         facts.put("chunks", Integer.toString(read));
-        return new Recording(
-                sums.build(), "", List.of(), List.of(), usage, AppFrames.DEFAULT, facts, layout.period(range));
+        return new Recording(profiles, "", List.of(), List.of(), usage, AppFrames.DEFAULT, facts, layout.period(range));
     }
 
     /** A chunk needs to know only a little of those before it, and passes that on before it starts on its samples. */
