@@ -162,7 +162,7 @@ function looks(
 }
 
 function timeLabel(time: number, stepMs: number): string {
-  const date = new Date(time);
+  const date = new Date(Math.round(time));
   if (stepMs >= 86_400_000) return date.toLocaleDateString("sv");
   const hours = date.toLocaleTimeString("en-GB");
   if (stepMs < 1000) return `${hours}.${String(date.getMilliseconds()).padStart(3, "0")}`;

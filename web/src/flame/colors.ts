@@ -15,24 +15,24 @@ const KINDS: Record<FrameKind, { label: string; hsl: Hsl }> = {
 
 export const MATCH = "hsl(305 80% 74%)";
 
-/** The smallest change that is coloured, and the one that gets the full colour. */
-const FAINTEST = 0.02;
+/** A frame gets the full colour if it changed by this much of itself, and by `NOTABLE` of what is in view. */
 const STRONGEST = 0.6;
+const NOTABLE = 0.03;
 
 function css([hue, saturation, lightness]: Hsl, dark: boolean): string {
   return `hsl(${hue} ${saturation * (dark ? 0.8 : 1)}% ${lightness - (dark ? 9 : 0)}%)`;
 }
 
-function changeColor(before: number, after: number, dark: boolean): string {
-  const change = (after - before) / Math.max(before, after);
-  if (!(Math.abs(change) >= FAINTEST)) return css([0, 0, 86], dark);
-  const strength = Math.round(Math.min(Math.abs(change) / STRONGEST, 1) * 10) / 10;
-  return css([change > 0 ? 16 : 210, 40 + 50 * strength, 86 - 22 * strength], dark);
+function changeColor(before: number, after: number, inView: number, dark: boolean): string {
+  const change = Math.abs(after - before);
+  const strength = Math.min(change / Math.max(before, after) / STRONGEST, change / inView / NOTABLE, 1);
+  if (!(strength >= 0.15)) return css([0, 0, 86], dark);
+  return css([after > before ? 16 : 210, 40 + 50 * strength, 86 - 22 * strength], dark);
 }
 
-export function colorOf(tree: FlameTree, node: number, dark: boolean): string {
+export function colorOf(tree: FlameTree, node: number, zoom: number, dark: boolean): string {
   const { before, weight } = tree.flame;
-  if (before) return changeColor(before[node], weight[node], dark);
+  if (before) return changeColor(before[node], weight[node], Math.max(before[zoom], weight[zoom]), dark);
   const [hue, saturation, lightness] = KINDS[tree.kind(node)].hsl;
   const shade = (tree.name(node).length % 5) - 2;
   return css([hue + shade, saturation, lightness + 1.5 * shade], dark);
@@ -41,9 +41,9 @@ export function colorOf(tree: FlameTree, node: number, dark: boolean): string {
 export function legendOf(tree: FlameTree, dark: boolean): { label: string; color: string }[] {
   if (tree.flame.before) {
     return [
-      { label: "Less", color: changeColor(1, 0, dark) },
-      { label: "Same", color: changeColor(1, 1, dark) },
-      { label: "More", color: changeColor(0, 1, dark) },
+      { label: "Less", color: changeColor(1, 0, 1, dark) },
+      { label: "Same", color: changeColor(1, 1, 1, dark) },
+      { label: "More", color: changeColor(0, 1, 1, dark) },
     ];
   }
   const present = new Set<string>(tree.flame.kinds);

@@ -65,7 +65,7 @@ export function paint(canvas: HTMLCanvasElement, scene: Scene): void {
 function drawFrame(context: CanvasRenderingContext2D, scene: Scene, node: number, x: number, y: number, span: number) {
   const { tree } = scene;
   const matched = node > 0 && scene.matches?.[tree.flame.name[node]];
-  context.fillStyle = matched ? MATCH : colorOf(tree, node, scene.dark);
+  context.fillStyle = matched ? MATCH : colorOf(tree, node, scene.zoom, scene.dark);
   context.fillRect(x, y, span > 3 ? span - 1 : span, ROW_HEIGHT - 1);
   const room = Math.floor((span - 2 * PADDING) / CHARACTER_WIDTH);
   context.fillStyle = "#14181d";

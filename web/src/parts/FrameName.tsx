@@ -1,11 +1,16 @@
 import { shortFrame } from "../format";
 
-/** A frame's name, of which the package gives way first when room is short. */
+/** A frame's name. In a narrow table, the style sheet moves the package to the end, where it is cut first. */
 export function FrameName({ name }: { name: string }) {
   const short = shortFrame(name);
   return (
     <code class="frame" title={name}>
-      <span class="muted">{name.slice(0, name.length - short.length)}</span>
+      {short !== name && (
+        <span class="muted">
+          {name.slice(0, -short.length - 1)}
+          <span>.</span>
+        </span>
+      )}
       <span>{short}</span>
     </code>
   );

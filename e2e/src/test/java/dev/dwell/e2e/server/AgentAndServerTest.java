@@ -1,0 +1,165 @@
+package dev.dwell.e2e.server;
+
+import static dev.dwell.server.TestClient.pairs;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.dwell.e2e.agent.KnownWork;
+import dev.dwell.e2e.agent.Work;
+import dev.dwell.e2e.kit.Child;
+import dev.dwell.e2e.kit.Cli;
+import dev.dwell.e2e.kit.Jdk;
+import dev.dwell.e2e.kit.Jvm;
+import dev.dwell.e2e.kit.Server;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.KeyStore;
+import java.util.Base64;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class AgentAndServerTest {
+    @TempDir
+    Path folder;
+
+    static Jvm known(Jdk jdk, String url) {
+        return Jvm.on(jdk)
+                .agent(
+                        "server=" + url,
+                        "service=known",
+                        "app.packages=dev.dwell.e2e",
+                        "start.wait=true",
+                        "upload.interval=1s");
+    }
+
+    private static void awaitKnownAnswers(Server server) {
+        await().atMost(Child.PATIENCE)
+                .untilAsserted(() -> assertThat(
+                                pairs(server.api("endpoints?service=known").get("endpoints"), "name", "count"))
+                        .containsExactlyInAnyOrder(
+                                "GET /fast=" + KnownWork.FAST_REQUESTS, "GET /slow=" + KnownWork.SLOW_REQUESTS));
+        assertThat(server.api("share?service=known&pattern=hotMethod")
+                                .get("weight")
+                                .asDouble()
+                        / 1e6)
+                .isCloseTo(KnownWork.HOT_MILLIS, within(300.0));
+        assertThat(pairs(server.api("slow-requests?service=known").get("requests"), "name", "culprit"))
+                .isEqualTo(Collections.nCopies(
+                        KnownWork.SLOW_REQUESTS, "GET /slow=" + KnownWork.class.getName() + ".waitForNothing"));
+    }
+
+    @ParameterizedTest
+    @MethodSource(Jdk.ALL)
+    void batchesMadeWhileTheServerIsDeadArriveWhenItReturns(Jdk jdk) {
+        int port = Server.freePort();
+        try (Server first = Server.startOnPort(port, folder);
+                Child application = known(jdk, first.url()).start(KnownWorkOnCue.class)) {
+            await().atMost(Child.PATIENCE)
+                    .until(() -> !first.api("agents").get("agents").isEmpty());
+            first.process().kill();
+            application.send("go");
+            application.awaitOutput("finished");
+
+            try (Server second = Server.startOnPort(port, folder)) {
+                awaitKnownAnswers(second);
+                JsonNode top = Cli.json("top", "--server", second.url(), "--service", "known", "--by", "app");
+                assertThat(top.at("/frames/0/name").asText()).startsWith(Work.class.getName());
+                assertThat(second.get("/metrics").body())
+                        .contains(Stream.of(
+                                        "task_queue_size",
+                                        "task_release_latency_seconds",
+                                        "active_tasks",
+                                        "stack_capture_latency_seconds",
+                                        "export_latency_seconds",
+                                        "data_queue_size",
+                                        "dropped_total",
+                                        "export_bytes_total")
+                                .map(name -> "dwell_agent_" + name)
+                                .toList());
+            }
+        }
+    }
+
+    @Test
+    void anAgentSendsOverTlsWithItsToken() throws Exception {
+        Path store = certificate();
+        Path tokens = Files.writeString(folder.resolve("tokens"), "agents ingest\n");
+        Path data = folder.resolve("data");
+        try (Child server = Cli.start(
+                "server",
+                "--port",
+                0,
+                "--data",
+                data,
+                "--token-file",
+                tokens,
+                "--tls-cert",
+                folder.resolve("cert.pem"),
+                "--tls-key",
+                folder.resolve("key.pem"))) {
+            String url = server.awaitOutput("Dwell is at (https://\\S+)").group(1);
+            try (Child application = known(Jdk.current(), url)
+                    .options(
+                            "-Ddwell.token=agents",
+                            "-Djavax.net.ssl.trustStore=" + store,
+                            "-Djavax.net.ssl.trustStorePassword=changeit")
+                    .start(KnownWorkOnCue.class)) {
+                application.send("go");
+                application.awaitOutput("finished");
+                application.finish().orFail();
+            }
+            server.signal("TERM");
+            server.finish().orFail();
+        }
+        try (Server plain = Server.start(data)) {
+            assertThat(plain.api("share?service=known&pattern=hotMethod")
+                            .get("weight")
+                            .asLong())
+                    .isPositive();
+        }
+    }
+
+    /** Writes {@code cert.pem} and {@code key.pem}, and returns a store that trusts the certificate. */
+    private Path certificate() throws Exception {
+        Path file = folder.resolve("store.p12");
+        try (Child keytool = Child.start(List.of(
+                Jdk.current().home().resolve("bin/keytool").toString(),
+                "-genkeypair",
+                "-alias",
+                "dwell",
+                "-keyalg",
+                "RSA",
+                "-dname",
+                "CN=localhost",
+                "-ext",
+                "san=ip:127.0.0.1",
+                "-keystore",
+                file.toString(),
+                "-storepass",
+                "changeit"))) {
+            keytool.finish().orFail();
+        }
+        KeyStore store = KeyStore.getInstance(file.toFile(), "changeit".toCharArray());
+        Files.writeString(
+                folder.resolve("cert.pem"),
+                pem("CERTIFICATE", store.getCertificate("dwell").getEncoded()));
+        Files.writeString(
+                folder.resolve("key.pem"),
+                pem(
+                        "PRIVATE KEY",
+                        store.getKey("dwell", "changeit".toCharArray()).getEncoded()));
+        return file;
+    }
+
+    private static String pem(String kind, byte[] content) {
+        return "-----BEGIN " + kind + "-----\n" + Base64.getMimeEncoder().encodeToString(content) + "\n-----END " + kind
+                + "-----\n";
+    }
+}
