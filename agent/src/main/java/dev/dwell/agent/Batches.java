@@ -5,6 +5,7 @@ import dev.dwell.agent.config.Setting;
 import dev.dwell.agent.health.Health;
 import dev.dwell.agent.request.RequestTracker;
 import dev.dwell.agent.request.Ticker;
+import dev.dwell.agent.resources.ResourceProbe;
 import dev.dwell.agent.sample.Samplers;
 import dev.dwell.agent.sample.Types;
 import dev.dwell.agent.slow.Watchdog;
@@ -27,6 +28,7 @@ final class Batches {
     private final Watchdog watchdog;
     private final Samplers samplers;
     private final Health health;
+    private final ResourceProbe resources = new ResourceProbe();
     private long sequence;
     private long startUnixNanos = unixNanos();
 
@@ -62,7 +64,7 @@ final class Batches {
         samplers.cut(batch, status, tracker, next, exiting);
         watchdog.report(batch, status);
         health.report(status);
-        return batch.setAgent(status).build();
+        return batch.setResources(resources.sinceLast()).setAgent(status).build();
     }
 
     /** The batch as somebody sees it who asked for only some of the types. */

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /** Recent collection pauses. Their length is the JVM's own; their place is known to within one tick of the wheel. */
-final class GcPauses {
+public final class GcPauses {
     private static final int KEPT = 8192;
 
     private final List<GarbageCollectorMXBean> collectors = pausingCollectors();
@@ -21,7 +21,7 @@ final class GcPauses {
     private long polled = Ticker.now();
 
     /** Concurrent collectors have a second bean that counts whole cycles, during which the application runs. */
-    static List<GarbageCollectorMXBean> pausingCollectors() {
+    public static List<GarbageCollectorMXBean> pausingCollectors() {
         return ManagementFactory.getGarbageCollectorMXBeans().stream()
                 .filter(bean -> !bean.getName().endsWith("Cycles"))
                 .collect(Collectors.toList());

@@ -1,0 +1,102 @@
+package dev.dwell.agent.resources;
+
+import dev.dwell.agent.slow.GcPauses;
+import dev.dwell.host.Reading;
+import dev.dwell.host.ResourceReader;
+import dev.dwell.protocol.v1.ResourceUsage;
+import java.lang.management.GarbageCollectorMXBean;
+import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryUsage;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
+import java.util.regex.Pattern;
+
+/** Takes a reading at the end of each interval, without stopping any thread. */
+public final class ResourceProbe {
+    private static final Pattern LAST_NUMBER = Pattern.compile("(?<!\\d)\\d++(?=[^\\p{L}\\d]*+$)");
+    private static final int KERNEL_NAME_LENGTH = 15;
+    private static final int MAX_POOL_NAME_LENGTH = 100;
+
+    /** Parts of the names of what a worker with nothing to do parks on. */
+    private static final List<String> IDLE_BLOCKERS =
+            List.of("$ConditionObject", "ForkJoinPool", "SynchronousQueue", "TransferQueue", "EnhancedQueueExecutor");
+
+    private final ResourceReader reader = new ResourceReader(Path.of("/"), "self");
+    private final Set<String> workerPools = new HashSet<>();
+    private Reading last = read();
+
+    public ResourceUsage sinceLast() {
+        Reading before = last;
+        last = read();
+        return ResourceUsage.newBuilder()
+                .setDurationNanos(last.nanosSince(before))
+                .putAllAmounts(last.amountsSince(before))
+                .putAllLevels(last.levels())
+                .putAllUnavailable(last.unavailable())
+                .build();
+    }
+
+    private Reading read() {
+        // The kernel has only the start of a Java thread's name. Where that start is of one pool alone, it names the
+        // pool.
+        Map<String, String> poolByKernelName = new HashMap<>();
+        Map<String, Integer> busy = new HashMap<>();
+        for (Thread thread : platformThreads()) {
+            String name = thread.getName();
+            String pool = poolOf(name);
+            String start = name.substring(0, Math.min(name.length(), KERNEL_NAME_LENGTH))
+                    .strip();
+            poolByKernelName.merge(start, pool, (one, other) -> one.equals(other) ? one : poolOf(start));
+            boolean idle = isIdle(thread);
+            busy.merge(pool, idle ? 0 : 1, Integer::sum);
+            if (idle && !pool.equals(name)) {
+                workerPools.add(pool);
+            }
+        }
+        Reading reading = reader.read((id, name) -> poolByKernelName.computeIfAbsent(name, ResourceProbe::poolOf));
+        workerPools.retainAll(busy.keySet());
+        workerPools.stream()
+                .filter(pool -> reading.levels().containsKey("pool.threads:" + pool))
+                .forEach(pool -> reading.level("pool.busy:" + pool, busy.getOrDefault(pool, 0)));
+        readHeap(reading);
+        return reading;
+    }
+
+    private static String poolOf(String threadName) {
+        return LAST_NUMBER
+                .matcher(threadName.substring(0, Math.min(threadName.length(), MAX_POOL_NAME_LENGTH)))
+                .replaceFirst("N");
+    }
+
+    private static boolean isIdle(Thread thread) {
+        Object blocker = LockSupport.getBlocker(thread);
+        return blocker != null
+                && IDLE_BLOCKERS.stream().anyMatch(blocker.getClass().getName()::contains);
+    }
+
+    private static List<Thread> platformThreads() {
+        ThreadGroup root = Thread.currentThread().getThreadGroup();
+        while (root.getParent() != null) {
+            root = root.getParent();
+        }
+        Thread[] threads = new Thread[root.activeCount() + 16];
+        return Arrays.asList(threads).subList(0, root.enumerate(threads));
+    }
+
+    private static void readHeap(Reading reading) {
+        MemoryUsage heap = ManagementFactory.getMemoryMXBean().getHeapMemoryUsage();
+        reading.level("heap.used.bytes", (double) heap.getUsed());
+        reading.level("heap.committed.bytes", (double) heap.getCommitted());
+        reading.level("heap.max.bytes", (double) Runtime.getRuntime().maxMemory());
+        for (GarbageCollectorMXBean collector : GcPauses.pausingCollectors()) {
+            reading.count("gc.pause.nanos", Math.max(0, collector.getCollectionTime()) * 1e6);
+            reading.count("gc.pauses", (double) Math.max(0, collector.getCollectionCount()));
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** Reads what a Linux process and its machine use. The measures' names are listed in docs/diagnose.md. */
+@NullMarked
+package dev.dwell.host;
+
+import org.jspecify.annotations.NullMarked;
