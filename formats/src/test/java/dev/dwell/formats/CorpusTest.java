@@ -143,7 +143,8 @@ class CorpusTest {
     void readsAsyncProfilersOtlp() {
         Profile profile = TestData.read("corpus/otlp/made-asprof45.otlp").select(Query.ALL);
 
-        assertThat(profile.signal().type()).isEqualTo("cpu");
+        assertThat(profile.signal().type() + " " + profile.signal().unit()).isEqualTo("cpu nanoseconds");
+        assertThat(profile.totalWeight()).isEqualTo(profile.totalCount() * 10_000_000);
         assertThat(Profiles.top(profile).frames().get(0).name()).isEqualTo("Demo.spin");
     }
 }

@@ -2,6 +2,7 @@ package dev.dwell.formats.otlp;
 
 import com.google.protobuf.InvalidProtocolBufferException;
 import dev.dwell.core.BadInputException;
+import dev.dwell.core.Units;
 import dev.dwell.core.profile.Context;
 import dev.dwell.core.profile.Frame;
 import dev.dwell.core.profile.Profile;
@@ -85,13 +86,24 @@ public final class OtlpReader {
             signal = List.of("itimer", "ctimer", "perf_events").contains(signal.type())
                     ? new Signal(Signal.CPU, signal.unit(), "otlp")
                     : signal;
+            Signal sampled = Interchange.signal(
+                    signal.type(), string(part.getPeriodType().getUnitStrindex()), "otlp");
+            // Counts of samples that were taken on a timer weigh its period.
+            boolean periodic = signal.unit().equals(Units.COUNT)
+                    && sampled.unit().equals(Units.NANOSECONDS)
+                    && part.getPeriod() > 0;
+            long period = periodic
+                    ? Interchange.weight(
+                            part.getPeriod(), string(part.getPeriodType().getUnitStrindex()))
+                    : 0;
+            signal = periodic ? sampled : signal;
             ProfileBuilder profile =
                     profiles.computeIfAbsent(signal, added -> new ProfileBuilder(added, stacks, options.timed()));
             if (profiles.size() > MAX_TYPES) {
                 throw new BadInputException("it has more than " + MAX_TYPES + " sample types");
             }
             for (Sample sample : part.getSamplesList()) {
-                add(profile, sample, unit, part.getTimeUnixNano(), range);
+                add(profile, sample, unit, period, part.getTimeUnixNano(), range);
             }
         }
         List<Profile> built =
@@ -103,8 +115,9 @@ public final class OtlpReader {
                 range.clip(start, end, range.overlap(start, end)));
     }
 
-    /** A sample has values, timestamps that each count one, or both side by side. */
-    private void add(ProfileBuilder profile, Sample sample, String unit, long profileTime, TimeRange range) {
+    /** A sample has values, timestamps that each count one, or both side by side. With a period, values are counts. */
+    private void add(
+            ProfileBuilder profile, Sample sample, String unit, long period, long profileTime, TimeRange range) {
         int values = sample.getValuesCount();
         int times = sample.getTimestampsUnixNanoCount();
         if (!sample.getUnknownFields().asMap().isEmpty()
@@ -134,8 +147,13 @@ public final class OtlpReader {
         for (int i = 0; i < (paired ? times : values); i++) {
             long time = times == 0 ? profileTime : sample.getTimestampsUnixNano(i);
             if (range.contains(time)) {
+                long value = Interchange.weight(values == 0 ? 1 : sample.getValues(i), unit);
                 profile.add(
-                        node, context, Interchange.weight(values == 0 ? 1 : sample.getValues(i), unit), count, time);
+                        node,
+                        context,
+                        period == 0 ? value : (long) ((double) value * (double) period),
+                        period == 0 ? count : value,
+                        time);
             }
         }
     }

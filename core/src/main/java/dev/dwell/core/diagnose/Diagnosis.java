@@ -1,0 +1,49 @@
+package dev.dwell.core.diagnose;
+
+import dev.dwell.core.Note;
+import dev.dwell.core.profile.Signal;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Function;
+
+/** What the rules found, the most urgent first. */
+public record Diagnosis(List<Finding> findings, List<Note> notes) {
+    /** Within one severity, a cause comes before the symptoms that it explains. */
+    private static final List<Function<Evidence, List<Finding>>> RULES = List.of(
+            DeadlockRule::check,
+            CpuThrottledRule::check,
+            AllocationRule::check,
+            LockRule::check,
+            StarvedPoolRule::check,
+            PinnedRule::check,
+            ExceptionRule::check,
+            ForkJoinRule::check,
+            CpuSaturatedRule::check,
+            MemoryStallRule::check,
+            HotSpotRule::check,
+            GrowingBufferRule::check,
+            NativeMemoryRule::check,
+            ResourceLimitRule::check,
+            BranchMissRule::check,
+            RecordingRule::check);
+
+    public static Diagnosis of(Evidence evidence) {
+        List<Finding> findings = RULES.stream()
+                .flatMap(rule -> rule.apply(evidence).stream())
+                .sorted(Comparator.comparing(Finding::severity))
+                .toList();
+        List<String> unseen = new ArrayList<>(List.of(Signal.CPU, Signal.ALLOC, Signal.LOCK));
+        unseen.removeIf(type -> !evidence.profile(type).signal().event().isEmpty());
+        if (evidence.measures().level("cpu.limit") == null) {
+            unseen.add("resource readings");
+        }
+        return new Diagnosis(
+                findings,
+                unseen.isEmpty()
+                        ? List.of()
+                        : List.of(new Note(
+                                "not-checked",
+                                "Not in the source, so not checked: " + String.join(", ", unseen) + ".")));
+    }
+}

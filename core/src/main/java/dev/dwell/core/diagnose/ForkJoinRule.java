@@ -1,0 +1,44 @@
+package dev.dwell.core.diagnose;
+
+import dev.dwell.core.Units;
+import dev.dwell.core.profile.Frame;
+import dev.dwell.core.profile.Profile;
+import dev.dwell.core.profile.Signal;
+import dev.dwell.core.profile.Stacks;
+import dev.dwell.core.report.Grouping;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** A ForkJoinPool burns CPU on looking for work, parking and unparking, because its tasks are tiny and come one by one. */
+final class ForkJoinRule {
+    private static final double SHARE = 0.25;
+
+    private ForkJoinRule() {}
+
+    static List<Finding> check(Evidence evidence) {
+        Profile cpu = evidence.profile(Signal.CPU);
+        // Tasks run under the pool's own frames, so a sample is the pool's only if no task lies nearer to its leaf.
+        Predicate<Frame> pool =
+                Evidence.named("ForkJoinPool.runWorker", "ForkJoinPool.signalWork", "ForkJoinPool.tryCompensate");
+        int[] nearest = cpu.stacks().nearest(pool.or(Evidence.named("ForkJoinTask.doExec")));
+        Profile churn = cpu.where(row ->
+                nearest[cpu.stack(row)] != Stacks.ROOT && pool.test(cpu.stacks().frame(nearest[cpu.stack(row)])));
+        double share = cpu.share(churn.totalWeight());
+        if (!Evidence.isBusy(cpu) || share < SHARE) {
+            return List.of();
+        }
+        Profile submitted = churn.holding(evidence.app()::owns);
+        return List.of(new Finding(
+                        "fork-join-churn",
+                        Finding.Severity.highIf(Evidence.threads(churn) >= 0.5),
+                        Units.percent(share)
+                                + " of the CPU time is a ForkJoinPool looking for work, parking and unparking, not running tasks.",
+                        "Hand over fewer and larger tasks, run small ones on the caller's thread, or lower the pool's parallelism.")
+                .with("share", share)
+                .with("cpus", Evidence.threads(churn))
+                .in(
+                        cpu.signal().type(),
+                        List.copyOf(evidence.leaders(submitted.size() > 0 ? submitted : churn, Grouping.APP)
+                                .keySet())));
+    }
+}

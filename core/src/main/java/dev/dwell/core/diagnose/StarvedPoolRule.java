@@ -1,0 +1,87 @@
+package dev.dwell.core.diagnose;
+
+import dev.dwell.core.Units;
+import dev.dwell.core.profile.Frame;
+import dev.dwell.core.profile.Profile;
+import dev.dwell.core.profile.Signal;
+import dev.dwell.core.report.Grouping;
+import dev.dwell.core.slow.Part;
+import dev.dwell.core.slow.SlowSummary;
+import dev.dwell.core.threads.DumpedThread;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+
+/** Work waits for a pool: requests are slow in its queue, or all its workers are busy while more threads wait for results. */
+final class StarvedPoolRule {
+    private static final String CODE = "pool-starved";
+    private static final String ADVICE =
+            "Find what holds the pool's threads or connections so long, and shorten that; or enlarge the pool, if what it calls can take more.";
+    private static final Predicate<Frame> BORROWS =
+            Evidence.named("ConcurrentBag.borrow", "GenericObjectPool.borrowObject");
+
+    private StarvedPoolRule() {}
+
+    static List<Finding> check(Evidence evidence) {
+        List<SlowSummary> queued = evidence.slowBy(Part.QUEUED);
+        if (queued.size() >= 3) {
+            double meanMs = queued.stream()
+                    .mapToDouble(request -> request.breakdown().getOrDefault(Part.QUEUED.key(), 0.0))
+                    .average()
+                    .orElse(0);
+            List<String> culprits = Evidence.culprits(queued);
+            String where = culprits.isEmpty() ? "" : ", for work handed over in " + String.join(", ", culprits);
+            return List.of(new Finding(
+                            CODE,
+                            Finding.Severity.HIGH,
+                            queued.size() + " requests were slow because they waited " + Units.duration(meanMs * 1e6)
+                                    + " on average for a pool's thread" + where + ".",
+                            ADVICE)
+                    .with("slowRequests", queued.size())
+                    .with("meanQueuedMs", meanMs)
+                    .in(null, culprits));
+        }
+        Profile wall = evidence.profile(Signal.WALL);
+        Profile borrowing = wall.holding(BORROWS);
+        if (Evidence.threads(borrowing) >= 1) {
+            return List.of(waiting(evidence, borrowing, "a pooled connection"));
+        }
+        Profile waiters = wall.holding(
+                Evidence.named("FutureTask.awaitDone", "CompletableFuture.waitingGet", "CompletableFuture.timedGet"));
+        Map<String, Long> workers = byPool(wall.holding(Evidence.named("ThreadPoolExecutor.runWorker")));
+        Map<String, Long> idle = byPool(wall.holding(Evidence.named("ThreadPoolExecutor.getTask")));
+        // More waiters than workers shows a queue. Busy workers alone may just be loops that never end.
+        return workers.entrySet().stream()
+                .filter(pool -> idle.getOrDefault(pool.getKey(), 0L) < pool.getValue() / 20
+                        && waiters.totalWeight() > 1.25 * pool.getValue()
+                        && Evidence.threads(waiters) >= 1)
+                .limit(1)
+                .map(pool -> waiting(evidence, waiters, "results, while every thread of " + pool.getKey() + " is busy")
+                        .with("pool", pool.getKey()))
+                .toList();
+    }
+
+    private static Finding waiting(Evidence evidence, Profile waiters, String what) {
+        Map<String, Double> sites = evidence.leaders(waiters, Grouping.APP);
+        return new Finding(
+                        CODE,
+                        Finding.Severity.HIGH,
+                        "On average " + Units.fixed(Evidence.threads(waiters), 1) + " threads wait for " + what
+                                + ". They wait in " + Evidence.listed(sites) + ".",
+                        ADVICE)
+                .with("threadsWaiting", Evidence.threads(waiters))
+                .in(Signal.WALL, List.copyOf(sites.keySet()));
+    }
+
+    private static Map<String, Long> byPool(Profile profile) {
+        List<String> pools = profile.contexts().stream()
+                .map(context -> DumpedThread.poolOf(context.thread()))
+                .toList();
+        Map<String, Long> weights = new TreeMap<>();
+        for (int row = 0; row < profile.size(); row++) {
+            weights.merge(pools.get(profile.contextId(row)), profile.weight(row), Long::sum);
+        }
+        return weights;
+    }
+}

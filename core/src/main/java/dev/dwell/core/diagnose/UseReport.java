@@ -1,0 +1,102 @@
+package dev.dwell.core.diagnose;
+
+import dev.dwell.core.Note;
+import dev.dwell.core.Units;
+import dev.dwell.core.resources.Measures;
+import dev.dwell.core.resources.Resource;
+import dev.dwell.core.resources.ResourceRows;
+import dev.dwell.core.resources.Usage;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The USE table, and what it says.
+ *
+ * @param bottleneck the resource that holds the work back; null if none does
+ * @param headroom the unused fraction of the fullest resource; null if no utilization is known
+ */
+public record UseReport(
+        @Nullable String bottleneck,
+        String summary,
+        @Nullable Double headroom,
+        List<Resource> resources,
+        List<Pool> pools,
+        List<Finding> findings,
+        List<Note> notes) {
+    /** When several resources are at their limit, the earlier one tends to cause the later. */
+    private static final List<String> CAUSES_FIRST =
+            List.of("file-descriptors", "memory", ResourceRows.HEAP, ResourceRows.CPU, "disk", "network");
+
+    /** Averages over the period. {@code busy} counts workers that are not waiting for work, where that can be seen. */
+    public record Pool(
+            String name,
+            @Nullable Double threads,
+            @Nullable Double busy,
+            @Nullable Double cpus,
+            @Nullable Double runQueue) {}
+
+    /** @param usage each instance's readings, in time order */
+    public static UseReport of(List<List<Usage>> usage, List<Note> sourceNotes) {
+        Evidence evidence = Evidence.ofUsage(usage);
+        Measures measures = evidence.measures();
+        List<Resource> rows = new ResourceRows(measures).rows();
+        Resource limit = rows.stream()
+                .filter(Resource::limiting)
+                .min(Comparator.comparingInt(row -> CAUSES_FIRST.indexOf(row.name())))
+                .orElse(null);
+        Resource fullest = rows.stream()
+                .filter(row -> row.utilization() != null
+                        && CAUSES_FIRST.contains(row.name())
+                        && !row.name().equals(ResourceRows.HEAP))
+                .max(Comparator.comparingDouble(row -> Measures.orZero(row.utilization())))
+                .orElse(null);
+        Double headroom = fullest == null ? null : Math.max(0, 1 - Measures.orZero(fullest.utilization()));
+        String summary = "There are no readings to judge by.";
+        if (limit != null) {
+            summary = "The bottleneck is " + limit.name() + ": " + describe(limit) + ".";
+        } else if (fullest != null) {
+            summary = "No resource is the bottleneck. The fullest is " + fullest.name() + ", with "
+                    + Units.percent(Measures.orZero(headroom)) + " of headroom.";
+        }
+        List<Pool> pools = measures.parts("pool.threads").stream()
+                .map(name -> new Pool(
+                        name,
+                        measures.level("pool.threads:" + name),
+                        measures.level("pool.busy:" + name),
+                        measures.load("pool.cpu.nanos:" + name),
+                        measures.load("pool.queue.nanos:" + name)))
+                .sorted(Comparator.comparingDouble(
+                        pool -> -Measures.orZero(pool.cpus) - Measures.orZero(pool.runQueue)))
+                .toList();
+        List<Note> notes = new ArrayList<>(sourceNotes);
+        if (usage.size() > 1) {
+            notes.add(new Note(
+                    "averaged",
+                    "The figures are the average of " + usage.size() + " instances; one of them may be worse."));
+        }
+        return new UseReport(
+                limit == null ? null : limit.name(),
+                summary,
+                headroom,
+                rows,
+                pools,
+                Diagnosis.of(evidence).findings(),
+                notes);
+    }
+
+    /** The words for whichever of its utilization and saturation are known. */
+    static String describe(Resource row) {
+        StringJoiner words = new StringJoiner("; ");
+        if (row.utilization() != null) {
+            words.add(
+                    Units.percent(row.utilization()) + " used, " + row.details().utilization());
+        }
+        if (row.saturation() != null) {
+            words.add(row.details().saturation());
+        }
+        return words.toString();
+    }
+}

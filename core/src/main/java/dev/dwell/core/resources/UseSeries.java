@@ -1,0 +1,54 @@
+package dev.dwell.core.resources;
+
+import dev.dwell.core.BadInputException;
+import dev.dwell.core.Units;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Resource figures over time, for charts. A step with no reading is null.
+ *
+ * @param series each resource's utilization by its name, and {@code runQueue} (threads), {@code throttled} and
+ *     {@code gcPause} (shares), and {@code rss} and {@code heapUsed} (bytes)
+ */
+public record UseSeries(Instant from, Instant to, long stepMs, Map<String, List<@Nullable Double>> series) {
+    private static final int MAX_STEPS = 10_000;
+
+    /** A reading counts in every step that it overlaps. */
+    public static UseSeries of(Collection<Usage> readings, long fromNanos, long toNanos, long stepNanos) {
+        long steps = (toNanos - fromNanos + stepNanos - 1) / stepNanos;
+        if (steps > MAX_STEPS) {
+            throw new BadInputException("a series may have at most " + MAX_STEPS + " steps");
+        }
+        List<List<Usage>> byStep = Stream.<List<Usage>>generate(ArrayList::new)
+                .limit(Math.max(0, steps))
+                .toList();
+        for (Usage reading : readings) {
+            long first = Math.max(0, (reading.endNanos() - reading.durationNanos() - fromNanos) / stepNanos);
+            for (long step = first; step < steps && fromNanos + step * stepNanos < reading.endNanos(); step++) {
+                byStep.get((int) step).add(reading);
+            }
+        }
+        Map<String, List<@Nullable Double>> series = new LinkedHashMap<>();
+        BiConsumer<String, @Nullable Double> add = (name, value) ->
+                series.computeIfAbsent(name, added -> new ArrayList<>()).add(value);
+        for (List<Usage> step : byStep) {
+            Measures measures = new Measures(step);
+            ResourceRows rows = new ResourceRows(measures);
+            rows.rows().forEach(row -> add.accept(row.name(), row.utilization()));
+            add.accept("runQueue", measures.load("cpu.queue.nanos"));
+            add.accept("throttled", rows.throttledShare());
+            add.accept("gcPause", measures.load("gc.pause.nanos"));
+            add.accept("rss", measures.level("memory.rss.bytes"));
+            add.accept("heapUsed", measures.level("heap.used.bytes"));
+        }
+        return new UseSeries(Units.instant(fromNanos), Units.instant(toNanos), stepNanos / 1_000_000, series);
+    }
+}
