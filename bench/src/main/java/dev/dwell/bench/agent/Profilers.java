@@ -1,0 +1,60 @@
+package dev.dwell.bench.agent;
+
+import java.nio.file.Files;
+import java.io.IOException;
+import dev.dwell.e2e.kit.Jdk;
+import dev.dwell.e2e.kit.Jvm;
+import java.util.List;
+import java.nio.file.Path;
+import dev.dwell.e2e.kit.Product;
+import dev.dwell.e2e.kit.Scratch;
+import java.util.stream.Stream;
+import java.util.zip.ZipFile;
+
+/** The profilers that are compared, each at its default settings. */
+enum Profilers {
+    NONE("no agent"),
+    DWELL("Dwell"),
+    JFR("JFR profile"),
+    ASYNC("async-profiler");
+
+    static final String ASYNC_DEFAULTS = "event=cpu,alloc,lock";
+
+    final String label;
+
+    Profilers(String label) {
+        this.label = label;
+    }
+
+    /** Those named among the arguments, or all. */
+    static List<Profilers> chosen(String[] arguments) {
+        List<Profilers> named = Stream.of(values())
+                .filter(profiler -> Stream.of(arguments).anyMatch(profiler.name()::equalsIgnoreCase))
+                .toList();
+        return named.isEmpty() ? List.of(values()) : named;
+    }
+
+    /** A JVM that this profiler records into {@code folder/out}. */
+    Jvm jvm(Jdk jdk, Scratch folder) throws IOException {
+        Path out = Files.createDirectories(folder.resolve("out"));
+        Jvm jvm = Jvm.on(jdk);
+        return switch (this) {
+            case NONE -> jvm;
+            case DWELL -> jvm.agent("file=" + out);
+            case JFR -> jvm.options("-XX:StartFlightRecording=settings=profile,filename=" + out.resolve("out.jfr"));
+            case ASYNC ->
+                jvm.options("-agentpath:" + asyncLibrary(folder) + "=start," + ASYNC_DEFAULTS + ",file="
+                        + out.resolve("out.jfr"));
+        };
+    }
+
+    /** The same build of async-profiler that the agent carries. */
+    static Path asyncLibrary(Scratch folder) throws IOException {
+        String platform = System.getProperty("os.arch").equals("aarch64") ? "linux-arm64" : "linux-x64";
+        Path library = folder.resolve("libasyncProfiler.so");
+        try (ZipFile jar = new ZipFile(Product.agentJar().toFile())) {
+            Files.copy(jar.getInputStream(jar.getEntry("dwell-private/" + platform + "/libasyncProfiler.so.data")), library);
+        }
+        return library;
+    }
+}

@@ -1,0 +1,28 @@
+package dev.dwell.e2e.kit;
+
+import java.util.Comparator;
+import java.io.File;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+
+/** A temporary folder that goes away with all that is in it. */
+public final class Scratch implements AutoCloseable {
+    private final Path folder;
+
+    public Scratch() throws IOException {
+        folder = Files.createTempDirectory("dwell-scratch");
+    }
+
+    public Path resolve(String name) {
+        return folder.resolve(name);
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (Stream<Path> files = Files.walk(folder)) {
+            files.sorted(Comparator.reverseOrder()).map(Path::toFile).forEach(File::delete);
+        }
+    }
+}
