@@ -1,12 +1,12 @@
 package dev.dwell.bench.agent;
 
+import dev.dwell.e2e.agent.Work;
+import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.concurrent.atomic.LongAdder;
-import java.lang.management.ManagementFactory;
 import java.util.Map;
-import dev.dwell.e2e.agent.Work;
+import java.util.concurrent.atomic.LongAdder;
 
 /** Keeps every core busy with short-lived objects, forty frames deep. */
 final class Allocators {

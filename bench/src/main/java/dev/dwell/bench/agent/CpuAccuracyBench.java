@@ -1,11 +1,11 @@
 package dev.dwell.bench.agent;
 
-import java.util.stream.DoubleStream;
-import java.io.IOException;
-import java.util.stream.IntStream;
 import dev.dwell.e2e.kit.Jdk;
 import dev.dwell.e2e.kit.Recording;
 import dev.dwell.e2e.kit.Scratch;
+import java.io.IOException;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 
 /** The total-variation distance between each profiler's CPU by thread group and the threads' own clocks. */
 public final class CpuAccuracyBench {
@@ -27,7 +27,10 @@ public final class CpuAccuracyBench {
 
     private static void measure(Jdk jdk, Profilers profiler, int spinners) throws IOException {
         try (Scratch folder = new Scratch()) {
-            String out = profiler.jvm(jdk, folder).run(CpuGroups.class, SECONDS, spinners).orFail().out();
+            String out = profiler.jvm(jdk, folder)
+                    .run(CpuGroups.class, SECONDS, spinners)
+                    .orFail()
+                    .out();
             Recording recording = new Recording(folder.resolve("out"));
             double[] truth = CpuGroups.GROUPS.stream()
                     .mapToDouble(group -> Figures.after("cpu " + group, out))
@@ -46,7 +49,11 @@ public final class CpuAccuracyBench {
                     .sum();
             Figures.row(
                     "%d | %s | %s | %.3f | %.0f%%",
-                    jdk.feature(), profiler.label, spinners > 0 ? "saturated" : "light", error, 100 * allSeen / allTruth);
+                    jdk.feature(),
+                    profiler.label,
+                    spinners > 0 ? "saturated" : "light",
+                    error,
+                    100 * allSeen / allTruth);
         }
     }
 }

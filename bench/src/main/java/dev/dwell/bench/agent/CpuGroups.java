@@ -1,19 +1,19 @@
 package dev.dwell.bench.agent;
 
-import java.util.ArrayList;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.zip.Deflater;
+import dev.dwell.e2e.agent.Work;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.util.List;
-import java.util.concurrent.atomic.LongAdder;
 import java.lang.management.ManagementFactory;
-import java.util.Map;
-import java.util.Random;
+import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
-import dev.dwell.e2e.agent.Work;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.zip.Deflater;
 
 /** Thread groups that use a CPU in different ways. It prints each group's CPU time by the threads' own clocks. */
 public final class CpuGroups {

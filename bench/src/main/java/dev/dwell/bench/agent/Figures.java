@@ -1,15 +1,14 @@
 package dev.dwell.bench.agent;
 
-import java.util.Collection;
-import java.nio.file.Files;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
-import java.lang.management.ManagementFactory;
 import java.util.regex.Matcher;
-import java.nio.file.Path;
 import java.util.regex.Pattern;
-
 
 /** Reads workloads' figures and prints benchmarks' rows. */
 public final class Figures {
@@ -17,7 +16,8 @@ public final class Figures {
 
     /** The number that follows a word at the start of a line. */
     public static double after(String word, String output) {
-        Matcher match = Pattern.compile("(?m)^" + Pattern.quote(word) + " (\\S+)").matcher(output);
+        Matcher match =
+                Pattern.compile("(?m)^" + Pattern.quote(word) + " (\\S+)").matcher(output);
         if (!match.find()) {
             throw new IllegalStateException("no " + word + " in:\n" + output);
         }
@@ -41,7 +41,7 @@ public final class Figures {
     }
 
     @SuppressWarnings("AnnotateFormatMethod")
-public static void row(String format, Object... values) {
+    public static void row(String format, Object... values) {
         System.out.println("| " + String.format(Locale.ROOT, format, values) + " |");
     }
 }

@@ -1,14 +1,14 @@
 package dev.dwell.bench.agent;
 
-import java.nio.file.Files;
-import java.io.IOException;
+import dev.dwell.e2e.agent.Work;
 import dev.dwell.e2e.kit.Jdk;
 import dev.dwell.e2e.kit.Jvm;
-import java.util.Locale;
 import dev.dwell.e2e.kit.Product;
 import dev.dwell.e2e.kit.Scratch;
 import dev.dwell.e2e.kit.Server;
-import dev.dwell.e2e.agent.Work;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.Locale;
 
 /** With every core busy: the CPU used outside the application's threads, and the resident memory on a fixed heap. */
 public final class FootprintBench {
@@ -54,7 +54,8 @@ public final class FootprintBench {
             long outside = Figures.processCpuNanos() - allocators.cpuNanos() - before;
             System.out.println(
                     "outside " + outside / (SECONDS * 1e9 * Runtime.getRuntime().availableProcessors()));
-            System.out.println("rss " + Figures.megabytes(ProcessHandle.current().pid(), "VmRSS"));
+            System.out.println(
+                    "rss " + Figures.megabytes(ProcessHandle.current().pid(), "VmRSS"));
         }
     }
 }

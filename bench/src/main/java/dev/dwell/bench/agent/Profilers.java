@@ -1,13 +1,13 @@
 package dev.dwell.bench.agent;
 
-import java.nio.file.Files;
-import java.io.IOException;
 import dev.dwell.e2e.kit.Jdk;
 import dev.dwell.e2e.kit.Jvm;
-import java.util.List;
-import java.nio.file.Path;
 import dev.dwell.e2e.kit.Product;
 import dev.dwell.e2e.kit.Scratch;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 import java.util.zip.ZipFile;
 
@@ -53,7 +53,9 @@ enum Profilers {
         String platform = System.getProperty("os.arch").equals("aarch64") ? "linux-arm64" : "linux-x64";
         Path library = folder.resolve("libasyncProfiler.so");
         try (ZipFile jar = new ZipFile(Product.agentJar().toFile())) {
-            Files.copy(jar.getInputStream(jar.getEntry("dwell-private/" + platform + "/libasyncProfiler.so.data")), library);
+            Files.copy(
+                    jar.getInputStream(jar.getEntry("dwell-private/" + platform + "/libasyncProfiler.so.data")),
+                    library);
         }
         return library;
     }

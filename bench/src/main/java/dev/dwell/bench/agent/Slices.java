@@ -1,13 +1,13 @@
 package dev.dwell.bench.agent;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.stream.LongStream;
-import java.lang.management.ManagementFactory;
-import java.nio.file.Path;
-import dev.dwell.e2e.agent.Work;
 import com.sun.tools.attach.VirtualMachine;
+import dev.dwell.e2e.agent.Work;
 import dev.dwell.protocol.RecordFolder;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.LongStream;
 import jdk.jfr.Configuration;
 import jdk.jfr.Recording;
 
@@ -56,7 +56,8 @@ public final class Slices {
             offBefore = offAfter;
         }
         com.sun.management.ThreadMXBean threads = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
-        long bytes = LongStream.of(threads.getThreadAllocatedBytes(threads.getAllThreadIds())).sum();
+        long bytes = LongStream.of(threads.getThreadAllocatedBytes(threads.getAllThreadIds()))
+                .sum();
         System.out.println("bytes/s " + bytes / ((System.nanoTime() - start) / 1e9));
     }
 
@@ -78,7 +79,8 @@ public final class Slices {
             self.loadAgentPath(agent, "start," + Profilers.ASYNC_DEFAULTS + ",file=" + folder.resolve("out.jfr"));
             return () -> self.loadAgentPath(agent, "stop,file=" + folder.resolve("out.txt"));
         }
-        Path request = Files.writeString(folder.resolve(RecordFolder.REQUEST), RecordFolder.DURATION_NANOS + "=60000000000");
+        Path request =
+                Files.writeString(folder.resolve(RecordFolder.REQUEST), RecordFolder.DURATION_NANOS + "=60000000000");
         Path status = Files.writeString(folder.resolve(RecordFolder.STATUS), "");
         Files.writeString(folder.resolve(RecordFolder.RECORDING), "");
         self.loadAgent(agent, RecordFolder.ARGUMENT + folder);

@@ -1,25 +1,25 @@
 package dev.dwell.bench.agent;
 
-import dev.dwell.e2e.kit.Child;
 import dev.dwell.api.Dwell;
-import java.io.File;
-import java.nio.file.Files;
-import java.io.IOException;
+import dev.dwell.api.Request;
+import dev.dwell.e2e.agent.Work;
+import dev.dwell.e2e.kit.Child;
 import dev.dwell.e2e.kit.Jdk;
 import dev.dwell.e2e.kit.Jvm;
-import java.util.LinkedHashMap;
-import java.lang.management.ManagementFactory;
-import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.Objects;
-import java.nio.file.Path;
 import dev.dwell.e2e.kit.Product;
-import dev.dwell.api.Request;
 import dev.dwell.e2e.kit.Scratch;
 import dev.dwell.e2e.kit.Server;
+import java.io.File;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.net.URL;
 import java.net.URLClassLoader;
-import dev.dwell.e2e.agent.Work;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Matcher;
 
 /**
  * Runs the agent for 20 minutes, or as many as the argument says, with thread churn and class unloading, and with the
@@ -55,7 +55,8 @@ public final class SoakBench {
                     }
                 }
             }
-            children.values().forEach(child -> System.out.print(child.finish().orFail().err()));
+            children.values()
+                    .forEach(child -> System.out.print(child.finish().orFail().err()));
         } finally {
             children.values().forEach(Child::close);
         }
@@ -103,7 +104,9 @@ public final class SoakBench {
             Work.obey(minute -> {
                 System.gc();
                 System.out.println("minute " + minute + " heap "
-                        + ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed() + " unloaded "
+                        + ManagementFactory.getMemoryMXBean()
+                                .getHeapMemoryUsage()
+                                .getUsed() + " unloaded "
                         + ManagementFactory.getClassLoadingMXBean().getUnloadedClassCount());
             });
         }
@@ -111,9 +114,12 @@ public final class SoakBench {
         private static void serve(long number) {
             try (Request request = Dwell.request("GET /churn/" + number % 20);
                     URLClassLoader loader = new URLClassLoader(
-                            new URL[] {Product.locationOf(Work.class).toUri().toURL()}, ClassLoader.getPlatformClassLoader())) {
+                            new URL[] {Product.locationOf(Work.class).toUri().toURL()},
+                            ClassLoader.getPlatformClassLoader())) {
                 request.trace(Long.toHexString(number), "1");
-                loader.loadClass(Work.class.getName()).getMethod("spin", long.class).invoke(null, 200_000L);
+                loader.loadClass(Work.class.getName())
+                        .getMethod("spin", long.class)
+                        .invoke(null, 200_000L);
                 Work.sink = new byte[100_000];
                 Work.sleep(number % 40 == 0 ? 600 : 0);
             } catch (IOException | ReflectiveOperationException e) {

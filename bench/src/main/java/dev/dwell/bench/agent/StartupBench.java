@@ -1,14 +1,14 @@
 package dev.dwell.bench.agent;
 
-import java.util.ArrayList;
-import java.util.EnumMap;
-import java.io.IOException;
 import dev.dwell.e2e.kit.Jdk;
 import dev.dwell.e2e.kit.Jvm;
+import dev.dwell.e2e.kit.Scratch;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import dev.dwell.e2e.kit.Scratch;
 
 /** The time from starting a JVM to its {@code main}, with the profilers taking turns. */
 public final class StartupBench {

@@ -1,13 +1,13 @@
 package dev.dwell.bench.agent;
 
 import dev.dwell.e2e.kit.Child;
-import java.util.stream.DoubleStream;
-import java.time.Duration;
-import java.io.IOException;
 import dev.dwell.e2e.kit.Jdk;
 import dev.dwell.e2e.kit.Jvm;
 import dev.dwell.e2e.kit.Product;
 import dev.dwell.e2e.kit.Scratch;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.stream.DoubleStream;
 
 /**
  * Throughput lost on an allocation-heavy program. Identical JVMs differ by more than any profiler costs, so it compares
@@ -42,12 +42,19 @@ public final class ThroughputBench {
                     .mapToDouble(line -> 100 * Figures.after("loss", line))
                     .toArray();
             double mean = DoubleStream.of(losses).average().orElseThrow();
-            double variance =
-                    DoubleStream.of(losses).map(loss -> (loss - mean) * (loss - mean)).sum() / (losses.length - 1);
+            double variance = DoubleStream.of(losses)
+                            .map(loss -> (loss - mean) * (loss - mean))
+                            .sum()
+                    / (losses.length - 1);
             double margin = Slices.STUDENT_T * Math.sqrt(variance / losses.length);
             Figures.row(
                     "%d | %s | %.1f%% | %.1f%% to %.1f%% | %.1f GB/s",
-                    jdk.feature(), profiler.label, mean, mean - margin, mean + margin, Figures.after("bytes/s", out) / 1e9);
+                    jdk.feature(),
+                    profiler.label,
+                    mean,
+                    mean - margin,
+                    mean + margin,
+                    Figures.after("bytes/s", out) / 1e9);
         }
     }
 }

@@ -1,21 +1,21 @@
 package dev.dwell.bench.slow;
 
-import dev.dwell.bench.agent.Figures;
-import java.nio.ByteBuffer;
-import dev.dwell.protocol.DwellFile;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
-import dev.dwell.e2e.kit.Jdk;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.dwell.bench.agent.Figures;
+import dev.dwell.e2e.agent.ShortRequests;
+import dev.dwell.e2e.kit.Jdk;
 import dev.dwell.e2e.kit.Jvm;
+import dev.dwell.e2e.kit.Recording;
+import dev.dwell.e2e.kit.Scratch;
+import dev.dwell.protocol.DwellFile;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.nio.file.Path;
-import dev.dwell.e2e.kit.Recording;
-import dev.dwell.e2e.kit.Scratch;
-import dev.dwell.e2e.agent.ShortRequests;
 
 /** Whether CPU samples of 200-microsecond requests land on the right request, and what that adds to a batch. */
 public final class AttributionBench {
@@ -52,7 +52,8 @@ public final class AttributionBench {
                 tied += ownWeight(top, ShortRequests.ENDPOINTS);
                 totals.put(endpoint, top.path("total").asDouble());
             }
-            double sum = totals.values().stream().mapToDouble(Double::doubleValue).sum();
+            double sum =
+                    totals.values().stream().mapToDouble(Double::doubleValue).sum();
             double worst = totals.entrySet().stream()
                     .mapToDouble(total -> Math.abs(total.getValue() / sum - Figures.after(total.getKey(), out)))
                     .max()
@@ -82,7 +83,9 @@ public final class AttributionBench {
         int largest = 0;
         for (Path file : recording.files()) {
             ByteBuffer bytes = ByteBuffer.wrap(Files.readAllBytes(file));
-            for (int at = DwellFile.HEADER_BYTES; at < bytes.limit(); at += DwellFile.RECORD_HEADER_BYTES + bytes.getInt(at)) {
+            for (int at = DwellFile.HEADER_BYTES;
+                    at < bytes.limit();
+                    at += DwellFile.RECORD_HEADER_BYTES + bytes.getInt(at)) {
                 largest = Math.max(largest, bytes.getInt(at));
             }
         }

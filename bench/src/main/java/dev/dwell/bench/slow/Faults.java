@@ -1,30 +1,31 @@
 package dev.dwell.bench.slow;
 
-import java.util.function.Consumer;
-import java.util.concurrent.CountDownLatch;
-import java.util.zip.Deflater;
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
 import dev.dwell.api.Dwell;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import dev.dwell.e2e.agent.Work;
+import java.io.IOException;
+import java.io.InputStream;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.concurrent.locks.Lock;
-import java.util.Random;
-import java.util.concurrent.locks.ReentrantLock;
-import java.util.concurrent.locks.ReentrantReadWriteLock;
-import dev.dwell.e2e.agent.Work;
-import com.zaxxer.hikari.HikariConfig;
-import com.zaxxer.hikari.HikariDataSource;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Random;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.Consumer;
+import java.util.zip.Deflater;
 
 /** One method for each way to lose time. Only this class counts as the application, so each is its own culprit. */
 public final class Faults {
-    private final HttpClient http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private final HttpClient http =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     private final SlowServer server = new SlowServer();
 
     Faults() throws IOException {}
@@ -77,18 +78,20 @@ public final class Faults {
             }
         });
         synchronized (monitor) {
-            Work.sink = monitor;
+            monitor.notifyAll();
         }
     }
 
-    void takeLock(int millis) {
+    @SuppressWarnings("LockNotBeforeTry")
+void takeLock(int millis) {
         Lock lock = new ReentrantLock();
         holdElsewhere(held -> hold(lock, held, millis));
         lock.lock();
         lock.unlock();
     }
 
-    void takeReadLock(int millis) {
+    @SuppressWarnings("LockNotBeforeTry")
+void takeReadLock(int millis) {
         ReentrantReadWriteLock lock = new ReentrantReadWriteLock();
         holdElsewhere(held -> hold(lock.writeLock(), held, millis));
         lock.readLock().lock();

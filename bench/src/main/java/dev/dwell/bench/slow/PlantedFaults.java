@@ -1,17 +1,17 @@
 package dev.dwell.bench.slow;
 
-import java.util.ArrayList;
-import java.util.concurrent.CompletableFuture;
+import com.zaxxer.hikari.HikariDataSource;
 import dev.dwell.api.Dwell;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import dev.dwell.api.Request;
+import dev.dwell.e2e.agent.Work;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
-import dev.dwell.api.Request;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.stream.Stream;
-import dev.dwell.e2e.agent.Work;
-import com.zaxxer.hikari.HikariDataSource;
 
 /**
  * Runs seeded faulty requests in waves. Each is named for its fault, and labelled with the right cause and culprit. A
@@ -23,7 +23,7 @@ public final class PlantedFaults {
 
     static final int COUNT = WAVES * (PER_WAVE + 1);
 
-private interface Step {
+    private interface Step {
         void run(int millis) throws Exception;
     }
 
@@ -71,7 +71,9 @@ private interface Step {
         }
         for (int wave = 0; wave < WAVES; wave++) {
             List<Fault> together = new ArrayList<>(List.of(pick(computing), exhaustedPool));
-            Stream.generate(() -> pick(waiting)).limit(PER_WAVE - together.size()).forEach(together::add);
+            Stream.generate(() -> pick(waiting))
+                    .limit(PER_WAVE - together.size())
+                    .forEach(together::add);
             together.stream().map(this::start).toList().forEach(Work::join);
             Work.join(start(global.get(wave % global.size())));
         }
@@ -80,7 +82,8 @@ private interface Step {
     private Thread start(Fault fault) {
         boolean mixed = random.nextInt(3) == 0;
         int millis = mixed ? 450 + random.nextInt(400) : 520 + random.nextInt(700);
-        Fault other = pick(waiting.stream().filter(each -> !each.cause.equals(fault.cause)).toList());
+        Fault other = pick(
+                waiting.stream().filter(each -> !each.cause.equals(fault.cause)).toList());
         int otherMillis = (int) (millis * (0.25 + 0.25 * random.nextDouble()));
         boolean otherFirst = random.nextBoolean();
         int route = random.nextInt(9);

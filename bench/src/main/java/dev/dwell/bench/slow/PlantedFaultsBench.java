@@ -1,16 +1,16 @@
 package dev.dwell.bench.slow;
 
-import dev.dwell.bench.agent.Figures;
-import java.util.ArrayList;
-import java.io.File;
-import java.io.IOException;
-import dev.dwell.e2e.kit.Jdk;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.dwell.bench.agent.Figures;
+import dev.dwell.e2e.kit.Jdk;
 import dev.dwell.e2e.kit.Jvm;
-import java.util.List;
-import java.nio.file.Path;
 import dev.dwell.e2e.kit.Recording;
 import dev.dwell.e2e.kit.Scratch;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Stream;
 
 /** How often {@code dwell slow} names the planted cause and culprit. The argument is the seed. */
@@ -39,13 +39,14 @@ public final class PlantedFaultsBench {
         List<Double> unobserved = new ArrayList<>();
         for (JsonNode request : requests) {
             JsonNode planted = request.path("labels");
-            unobserved.add(request.at("/breakdown/unobserved").asDouble() / request.path("durationMs").asDouble());
+            unobserved.add(request.at("/breakdown/unobserved").asDouble()
+                    / request.path("durationMs").asDouble());
             if (planted.path("cause").equals(request.path("cause"))
                     && planted.path("culprit").equals(request.path("culprit"))) {
                 right++;
             } else {
-                System.err.println("missed " + request.path("name").asText() + ": " + request.path("culprit").asText()
-                        + " " + request.path("breakdown"));
+                System.err.println("missed " + request.path("name").asText() + ": "
+                        + request.path("culprit").asText() + " " + request.path("breakdown"));
             }
         }
         Figures.row(

@@ -1,11 +1,11 @@
 package dev.dwell.bench.slow;
 
-import dev.dwell.bench.agent.Figures;
 import dev.dwell.api.Dwell;
-import java.io.IOException;
+import dev.dwell.bench.agent.Figures;
 import dev.dwell.e2e.kit.Jdk;
 import dev.dwell.e2e.kit.Product;
 import dev.dwell.e2e.kit.Scratch;
+import java.io.IOException;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;

@@ -1,12 +1,12 @@
 package dev.dwell.bench.slow;
 
-import java.util.concurrent.Executors;
+import com.sun.net.httpserver.HttpServer;
+import dev.dwell.e2e.agent.Work;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
-import dev.dwell.e2e.agent.Work;
-import com.sun.net.httpserver.HttpServer;
+import java.util.concurrent.Executors;
 
 /** A loopback HTTP server that answers after as many milliseconds as the path says. */
 final class SlowServer {

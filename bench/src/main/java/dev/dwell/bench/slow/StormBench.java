@@ -1,18 +1,18 @@
 package dev.dwell.bench.slow;
 
-import dev.dwell.bench.agent.Figures;
-import java.util.stream.DoubleStream;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.dwell.e2e.kit.Jdk;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.dwell.bench.agent.Figures;
+import dev.dwell.e2e.agent.Storm;
+import dev.dwell.e2e.kit.Jdk;
 import dev.dwell.e2e.kit.Jvm;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
 import dev.dwell.e2e.kit.Recording;
 import dev.dwell.e2e.kit.Scratch;
-import dev.dwell.e2e.agent.Storm;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.DoubleStream;
 import java.util.stream.StreamSupport;
 
 /** The watchdog's pauses, by the JVM's own safepoint log, when a thousand requests turn slow at once. */

@@ -1,15 +1,15 @@
 package dev.dwell.e2e.agent;
 
 import dev.dwell.api.Dwell;
+import dev.dwell.api.Request;
+import java.lang.management.ManagementFactory;
+import java.util.List;
+import java.util.Random;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.List;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.LongStream;
-import java.lang.management.ManagementFactory;
-import java.util.Random;
-import dev.dwell.api.Request;
-import java.util.concurrent.Semaphore;
 
 /**
  * Serves 5,000 requests a second that take 200 microseconds on average. Each of four endpoints has a method of its own,
@@ -27,7 +27,8 @@ public final class ShortRequests {
     /** Arguments: the number of requests, and {@code pool} or {@code virtual}. */
     public static void main(String[] arguments) {
         int count = Integer.parseInt(arguments[0]);
-        ExecutorService threads = arguments[1].equals("virtual") ? Work.virtualThreads() : Executors.newFixedThreadPool(4);
+        ExecutorService threads =
+                arguments[1].equals("virtual") ? Work.virtualThreads() : Executors.newFixedThreadPool(4);
         long roundsPerMicro = calibrate();
         long[] micros = new long[MICROS.length];
         Semaphore room = new Semaphore(MOST_AT_ONCE);
@@ -48,8 +49,8 @@ public final class ShortRequests {
         threads.shutdown();
         System.out.println("rate " + count / ((System.nanoTime() - start) / 1e9));
         for (int i = 0; i < micros.length; i++) {
-            System.out.println(
-                    ENDPOINTS.get(i) + " " + (double) micros[i] / LongStream.of(micros).sum());
+            System.out.println(ENDPOINTS.get(i) + " "
+                    + (double) micros[i] / LongStream.of(micros).sum());
         }
     }
 

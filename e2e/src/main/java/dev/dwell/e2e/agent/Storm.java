@@ -1,10 +1,10 @@
 package dev.dwell.e2e.agent;
 
-import java.util.ArrayList;
-import java.util.concurrent.CompletableFuture;
 import dev.dwell.api.Dwell;
-import java.util.List;
 import dev.dwell.api.Request;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 
 /** Turns a thousand requests of one endpoint slow at once, 150 frames deep, and a moment later ten of another. */
 public final class Storm {

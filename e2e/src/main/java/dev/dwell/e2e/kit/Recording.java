@@ -1,14 +1,14 @@
 package dev.dwell.e2e.kit;
 
-import java.util.Arrays;
-import java.util.stream.Collectors;
-import java.nio.file.Files;
-import java.io.IOException;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.stream.Stream;
+import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A file, or a folder of files, read through the packaged command. */
 public final class Recording {

@@ -1,10 +1,10 @@
 package dev.dwell.e2e.kit;
 
-import java.util.Comparator;
 import java.io.File;
-import java.nio.file.Files;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.stream.Stream;
 
 /** A temporary folder that goes away with all that is in it. */

@@ -1,0 +1,108 @@
+package dev.dwell.e2e.agent;
+
+import java.util.ArrayList;
+import java.nio.ByteBuffer;
+import java.util.stream.Collectors;
+import dev.dwell.api.Dwell;
+import java.util.List;
+import java.util.Map;
+import dev.dwell.api.Request;
+import jdk.jfr.Configuration;
+
+/** Does what each line of standard input says. A second word only makes the line, and so its answer, unique. */
+public final class Puppet {
+    public static final int BURN_MILLIS = 1000;
+    public static final int PAGES = 25_000;
+
+    private static final List<jdk.jfr.Recording> RECORDINGS = new ArrayList<>();
+
+    private Puppet() {}
+
+    public static void main(String[] arguments) {
+        Work.obey(line -> {
+            try {
+                obey(line.split(" ")[0]);
+            } catch (Exception e) {
+                throw new IllegalStateException(e);
+            }
+        });
+    }
+
+    private static void obey(String command) throws Exception {
+        switch (command) {
+            case "first":
+                first();
+                break;
+            case "second":
+                second();
+                break;
+            case "busy":
+                Work.start("busy", Puppet::busy);
+                break;
+            case "virtual":
+                Work.get(Work.virtualThreads().submit(Puppet::onVirtualThread));
+                break;
+            case "touch":
+                touchPages();
+                break;
+            case "record-everything":
+                record(Configuration.getConfiguration("profile").getSettings());
+                break;
+            case "record-at-a-rate":
+                record(Map.of("jdk.CPUTimeSample#enabled", "true", "jdk.CPUTimeSample#throttle", "500/s"));
+                break;
+            case "throw-secret":
+                Work.sink = new IllegalStateException(System.getProperty("password"));
+                break;
+            case "leftovers":
+                System.out.println("threads " + agentThreads() + " recordings "
+                        + (jdk.jfr.FlightRecorder.isInitialized()
+                                ? jdk.jfr.FlightRecorder.getFlightRecorder().getRecordings()
+                                : List.of()));
+                break;
+            case "exit":
+                System.exit(7);
+                break;
+            default:
+                throw new IllegalArgumentException(command);
+        }
+    }
+
+    private static void first() {
+        Work.burnCpu(BURN_MILLIS);
+    }
+
+    private static void second() {
+        Work.burnCpu(BURN_MILLIS);
+    }
+
+    /** A virtual thread has no CPU clock. */
+private static void onVirtualThread() { Work.spin(400_000_000); }
+
+private static void busy() {
+        while (true) {
+            try (Request request = Dwell.request("busy")) {
+                Work.burnCpu(20);
+                Work.sink = new byte[1 << 20];
+            }
+            Work.sleep(20);
+        }
+    }
+
+    private static void touchPages() {
+        Work.sink = ByteBuffer.allocateDirect(PAGES * 4096);
+    }
+
+    private static void record(Map<String, String> settings) {
+        jdk.jfr.Recording recording = new jdk.jfr.Recording(settings);
+        recording.start();
+        RECORDINGS.add(recording);
+    }
+
+    private static List<String> agentThreads() {
+        return Thread.getAllStackTraces().keySet().stream()
+                .map(Thread::getName)
+                .filter(name -> name.startsWith("dwell-") || name.startsWith("Async-profiler"))
+                .collect(Collectors.toList());
+    }
+}

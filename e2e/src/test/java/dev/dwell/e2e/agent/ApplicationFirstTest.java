@@ -1,0 +1,199 @@
+package dev.dwell.e2e.agent;
+
+import java.util.ArrayList;
+import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
+import dev.dwell.e2e.kit.Child;
+import dev.dwell.protocol.DwellFile;
+import java.nio.file.Files;
+import java.util.zip.GZIPInputStream;
+import java.io.IOException;
+import java.net.InetAddress;
+import dev.dwell.e2e.kit.Jdk;
+import dev.dwell.e2e.kit.Jvm;
+import java.util.List;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Path;
+import dev.dwell.protocol.v1.Payload;
+import dev.dwell.e2e.kit.Recording;
+import dev.dwell.e2e.kit.Result;
+import dev.dwell.e2e.kit.Server;
+import java.net.ServerSocket;
+import java.nio.charset.StandardCharsets;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+import dev.dwell.formats.batch.BatchDecoder;
+import javax.tools.ToolProvider;
+
+/** Whatever is wrong with the agent or its surroundings, the application runs as it would without it. */
+class ApplicationFirstTest {
+    private static final String SECRET = "hunter2-planted-secret";
+
+    @TempDir
+    Path folder;
+
+    @ParameterizedTest
+    @MethodSource(Jdk.ALL)
+    void withNoServerItExitsWithItsOwnStatusAndOneLine(Jdk jdk) {
+        String url = "http://127.0.0.1:" + Server.freePort();
+        try (Child puppet = Puppets.start(Jvm.on(jdk).agent("server=" + url, "upload.interval=200ms"))) {
+            puppet.awaitOutput("Cannot send");
+            Puppets.tell(puppet, "first");
+            puppet.send("exit");
+            Result result = puppet.finish();
+
+            assertThat(result.status()).isEqualTo(7);
+            assertThat(result.err().lines()).singleElement().asString().startsWith("dwell: Cannot send to the server: " + url);
+        }
+    }
+
+    @Test
+    void aServerThatNeverAnswersDoesNotHoldUpTheExit() throws IOException {
+        try (ServerSocket silent = new ServerSocket(0, 8, InetAddress.getLoopbackAddress())) {
+            Jvm jvm = Jvm.on(Jdk.current()).agent("server=http://127.0.0.1:" + silent.getLocalPort(), "events=none", "start.wait=true");
+
+            assertThat(Puppets.run(jvm).err()).doesNotContain("timeout").hasLineCount(1).contains("before the JVM's exit");
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource(Jdk.ALL)
+    void aWrongSettingIsOneLineAndTheDefaultApplies(Jdk jdk) {
+        Result result = Puppets.run(Jvm.on(jdk).agent("file=" + folder, "slow.threshold=500", "start.wait=true"));
+
+        assertThat(result.err().lines())
+                .containsExactly("dwell: Ignoring a wrong setting: dwell.slow.threshold=500 should be a duration with a"
+                        + " unit, such as 500ms or 2s; using 500ms");
+        assertThat(new Recording(folder).files()).hasSize(1);
+    }
+
+    @Test
+    void withNoDestinationItStaysOff() {
+        Result result = Puppets.run(Jvm.on(Jdk.current()).agent(), "leftovers");
+
+        assertThat(result.err().lines()).containsExactly("dwell: The agent is off: set dwell.server or dwell.file");
+        assertThat(result.out()).contains("threads [] recordings []");
+    }
+
+    @Test
+    void anUnwritableFolderIsOneLine() throws IOException {
+        Path file = Files.createFile(folder.resolve("file"));
+
+        assertThat(Puppets.run(Jvm.on(Jdk.current()).agent("file=" + file, "start.wait=true")).err().lines())
+                .singleElement()
+                .asString()
+                .startsWith("dwell: Cannot write to dwell.file: " + file);
+    }
+
+    @ParameterizedTest
+    @MethodSource(Jdk.ALL)
+    void aFullQueueIsOneLineAndEveryRequestIsStillCounted(Jdk jdk) {
+        Result result = Jvm.on(jdk)
+                .agent("file=" + folder, "slow.queue.size=1", "events=none", "start.wait=true")
+                .run(KnownWork.class)
+                .orFail();
+
+        assertThat(result.out()).isEqualTo("finished\n");
+        assertThat(result.err().lines()).singleElement().asString().contains("Too many open requests", "dwell.slow.queue.size");
+        assertThat(new Recording(folder).slow().path("requests")).hasSize(KnownWork.SLOW_REQUESTS);
+    }
+
+    @ParameterizedTest
+    @MethodSource(Jdk.ALL)
+    void itKeepsItsOwnLogManagerAndLibraries(Jdk jdk) throws IOException {
+        List<String> clashing = List.of(
+                "okhttp3.OkHttpClient", "okio.Buffer", "com.google.protobuf.ByteString", "one.profiler.AsyncProfiler");
+        Path classes = emptyClassesNamed(clashing);
+        Path out = folder.resolve("out");
+        Jvm jvm = Jvm.on(jdk)
+                .agent("file=" + out, "server=http://127.0.0.1:" + Server.freePort(), "upload.interval=200ms")
+                .classPath(classes);
+        Stream<String> hidden = Stream.of("kotlin.Unit", "dev.dwell.agent.Agent", "dev.dwell.protocol.v1.Batch");
+        try (Child application = jvm.start(Particular.class, Stream.concat(clashing.stream(), hidden).toArray())) {
+            application.awaitOutput("Cannot send to the server: .*Connection refused");
+            Puppets.tell(application, "look");
+
+            assertThat(application.finish().orFail().out())
+                    .contains("manager OwnLogManager", "kotlin.Unit is absent", "Agent is absent", "Batch is absent")
+                    .contains(clashing.stream().map(name -> name + " from clashing").toList());
+        }
+        assertThat(new Recording(out).weight("Particular")).isPositive();
+    }
+
+    @ParameterizedTest
+    @MethodSource(Jdk.ALL)
+    void secretsStayInsideEvenWhenAnotherRecordingAsksForThem(Jdk jdk) throws IOException {
+        Path out = folder.resolve("out");
+        Path other = folder.resolve("other.jfr");
+        ProcessBuilder jvm = new ProcessBuilder(Jvm.on(jdk)
+                .agent("file=" + out, "events=cpu,alloc,lock,exception", "start.wait=true", "upload.interval=500ms")
+                .options("-Dpassword=" + SECRET, "-XX:StartFlightRecording=settings=profile,filename=" + other)
+                .command(Puppet.class, "--password=" + SECRET));
+        jvm.environment().put("PASSWORD", SECRET);
+        try (Child puppet = Puppets.ready(Child.start(jvm))) {
+            Puppets.tell(puppet, "record-everything", "throw-secret", "first");
+            puppet.finish().orFail();
+        }
+
+        assertThat(Files.readString(other, StandardCharsets.ISO_8859_1)).contains(SECRET);
+        assertThat(unpacked(out)).contains("IllegalStateException", "burnCpu").doesNotContain(SECRET);
+    }
+
+    @ParameterizedTest
+    @MethodSource(Jdk.ALL)
+    void aKilledJvmKeepsItsEarlierIntervalsWithinTheSize(Jdk jdk) throws IOException {
+        Path out = folder.resolve("out");
+        Path temporary = Files.createDirectory(folder.resolve("tmp"));
+        Jvm jvm = Jvm.on(jdk)
+                .agent("file=" + out, "file.size=200KB", "upload.interval=200ms", "tmp.dir=" + temporary)
+                .options("-Djava.io.tmpdir=" + folder);
+        Recording recording = new Recording(out);
+        try (Child puppet = Puppets.start(jvm)) {
+            Puppets.tell(puppet, "busy");
+            await().atMost(Child.PATIENCE)
+                    .until(() -> !recording.files().isEmpty()
+                            && !recording.files().get(0).toString().endsWith("_00000000.dwell"));
+            puppet.kill();
+        }
+
+        assertThat(recording.weight("Puppet.busy")).isPositive();
+        // It may be killed between writing a batch and making room.
+        assertThat(recording.files().stream().skip(2).mapToLong(file -> file.toFile().length()).sum())
+                .isLessThan(200 << 10);
+    }
+
+    /** All the bytes of all batches, with their payloads unpacked. */
+    private static String unpacked(Path out) throws IOException {
+        ByteArrayOutputStream all = new ByteArrayOutputStream();
+        for (Path file : new Recording(out).files()) {
+            ByteBuffer records = ByteBuffer.wrap(Files.readAllBytes(file)).position(DwellFile.HEADER_BYTES);
+            all.write(records.array());
+            while (records.hasRemaining()) {
+                byte[] batch = new byte[records.getInt()];
+                records.getInt();
+                records.get(batch);
+                for (Payload payload : BatchDecoder.parse(batch).getPayloadsList()) {
+                    new GZIPInputStream(payload.getData().newInput()).transferTo(all);
+                }
+            }
+        }
+        return all.toString(StandardCharsets.ISO_8859_1);
+    }
+
+    /** The worst possible other version of a library: its classes have no members. */
+    private Path emptyClassesNamed(List<String> names) throws IOException {
+        Path classes = Files.createDirectory(folder.resolve("clashing"));
+        List<String> arguments = new ArrayList<>(List.of("--release", "11", "-proc:none", "-d", classes.toString()));
+        for (String name : names) {
+            int dot = name.lastIndexOf('.');
+            String source = "package " + name.substring(0, dot) + "; public class " + name.substring(dot + 1) + " {}";
+            arguments.add(Files.writeString(folder.resolve(name.substring(dot + 1) + ".java"), source).toString());
+        }
+        assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments.toArray(String[]::new))).isZero();
+        return classes;
+    }
+}

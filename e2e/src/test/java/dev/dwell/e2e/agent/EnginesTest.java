@@ -1,0 +1,158 @@
+package dev.dwell.e2e.agent;
+
+import java.util.ArrayList;
+import dev.dwell.e2e.kit.Child;
+import dev.dwell.e2e.kit.Cli;
+import java.nio.file.Files;
+import java.io.IOException;
+import dev.dwell.e2e.kit.Jdk;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.dwell.e2e.kit.Jvm;
+import java.util.List;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Path;
+import dev.dwell.e2e.kit.Recording;
+import dev.dwell.e2e.kit.Result;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import java.io.UncheckedIOException;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+/** The agent gets CPU samples whatever stands in its way, and says how. */
+class EnginesTest {
+    private static final double BURNT = Puppet.BURN_MILLIS * 1e6;
+
+    @TempDir
+    Path folder;
+
+    @ParameterizedTest
+    @MethodSource(Jdk.ALL)
+    void executionSamplesAreLabelledAsBiased(Jdk jdk) {
+        Puppets.run(agent(jdk, "cpu.engine=jfr", "events=cpu"), "first");
+        JsonNode top = recording().top();
+
+        assertThat(top.findValuesAsText("name")).contains(Puppet.class.getName() + ".first");
+        assertThat(top.findValuesAsText("code")).anyMatch(code -> code.contains("biased"));
+    }
+
+    @ParameterizedTest
+    @MethodSource(Jdk.ALL)
+    void fallsBackToJfrWhereTheNativeLibraryCannotRun(Jdk jdk) throws IOException {
+        Path unusable = Files.createDirectory(folder.resolve("noexec"));
+        List<String> java = agent(jdk, "tmp.dir=" + unusable).command(Puppet.class);
+        List<String> command = new ArrayList<>(
+                List.of("unshare", "--mount", "sh", "-c", "mount -t tmpfs -o noexec none \"$0\" && exec \"$@\""));
+        command.add(unusable.toString());
+        if (succeeds(command, "true")) {
+            command.addAll(java);
+        } else {
+            Files.delete(unusable);
+            command = java;
+        }
+        try (Child puppet = Puppets.ready(Child.start(command))) {
+            Puppets.tell(puppet, "busy", "first");
+
+            assertThat(puppet.finish().orFail().err().lines())
+                    .singleElement()
+                    .asString()
+                    .contains("Using JFR instead of async-profiler", "dwell.tmp.dir");
+        }
+        assertThat(recording().weight("Puppet.first")).isPositive();
+        assertThat(recording().weight("Puppet.busy", "--type", "alloc")).isPositive();
+        assertThat(recording().top().findValuesAsText("code")).contains("no-async-profiler");
+    }
+
+    @Test
+    void switchesEngineWhenAnotherRecordingSilencesIt() {
+        assumeTrue(Jdk.newest().feature() >= 25, "needs JDK 25");
+        try (Child puppet = Puppets.start(agent(Jdk.newest(), "upload.interval=1s"))) {
+            Puppets.tell(puppet, "record-at-a-rate", "busy");
+            puppet.awaitOutput("CPU was used but no samples came: jfr-cpu-time .* switching to async");
+            Puppets.tell(puppet, "first", "second");
+            puppet.finish().orFail();
+        }
+        assertThat(recording().weight("Puppet.second")).isCloseTo(BURNT, withinPercentage(25));
+        assertThat(recording().top().findValuesAsText("code")).contains("engine-switched");
+    }
+
+    @Test
+    void leavesSigprofToWhoeverHadItFirst() {
+        assumeTrue(Jdk.newest().feature() >= 25, "needs JDK 25");
+        // Attached after JFR's CPU-time sampler has installed its handler.
+        try (Child puppet = Puppets.start(Jvm.on(Jdk.newest()))) {
+            Puppets.tell(puppet, "record-at-a-rate", "busy");
+            Cli.run("record", puppet.pid(), "-d", "2s", "-o", folder.resolve("out.dwell")).orFail();
+            Puppets.tell(puppet, "first");
+        }
+        assertThat(new Recording(folder.resolve("out.dwell")).weight("Puppet.busy")).isPositive();
+    }
+
+    @Test
+    void seesVirtualThreads() {
+        List<Jdk> modern = Jdk.all().stream().filter(jdk -> jdk.feature() >= 21).toList();
+        assumeTrue(!modern.isEmpty(), "needs JDK 21");
+        for (Jdk jdk : modern) {
+            Path out = folder.resolve(jdk.toString());
+            Puppets.run(Jvm.on(jdk).agent("file=" + out, "start.wait=true"), "virtual");
+
+            assertThat(new Recording(out).weight("Puppet.onVirtualThread")).as("%s", jdk).isGreaterThan(1e8);
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource(Jdk.ALL)
+    void recordsAPerfEventOrSaysWhyNot(Jdk jdk) {
+        Result run = Puppets.run(agent(jdk, "events=cpu,page-faults"), "touch", "first");
+
+        if (run.err().isEmpty()) {
+            assertThat(recording().weight("Puppet.touchPages", "--type", "page-faults")).isPositive();
+        } else {
+            assertThat(run.err().lines()).singleElement().asString().contains("Cannot record an event: page-faults: ");
+        }
+        assertThat(recording().weight("Puppet.first")).isPositive();
+    }
+
+    @Test
+    void refusesHardwareEventsInOneLineWhereThereAreNoCounters() {
+        assumeTrue(!Files.exists(Path.of("/sys/bus/event_source/devices/cpu")), "this machine has counters");
+        assumeTrue(System.getProperty("os.arch").equals("amd64"), "counters have other names here");
+
+        assertThat(Puppets.run(agent(Jdk.current(), "events=cpu,cache-misses")).err().lines())
+                .singleElement()
+                .asString()
+                .contains("Cannot record an event: cache-misses", "no hardware counters", "page-faults");
+    }
+
+    @ParameterizedTest
+    @MethodSource(Jdk.ALL)
+    void worksAsAnUnprivilegedUser(Jdk jdk) throws IOException {
+        assumeTrue(Puppets.isRoot(), "the other tests already run unprivileged");
+        try (Child puppet = Puppets.ready(Child.start(Puppets.asNobody(agent(jdk).command(Puppet.class), folder)))) {
+            Puppets.tell(puppet, "first");
+            assertThat(puppet.finish().orFail().err()).isEmpty();
+        }
+        assertThat(Files.getAttribute(recording().files().get(0), "unix:uid")).isEqualTo(65534);
+        assertThat(recording().weight("Puppet.first")).isCloseTo(BURNT, withinPercentage(25));
+    }
+
+    private static boolean succeeds(List<String> prefix, String program) {
+        try (Child child = Child.start(Stream.concat(prefix.stream(), Stream.of(program)).toList())) {
+            return child.finish().status() == 0;
+        } catch (UncheckedIOException e) {
+            return false;
+        }
+    }
+
+    private Jvm agent(Jdk jdk, String... settings) {
+        Jvm jvm = Jvm.on(jdk).agent(settings);
+        return jvm.options("-Ddwell.file=" + folder.resolve("out"), "-Ddwell.start.wait=true");
+    }
+
+    private Recording recording() {
+        return new Recording(folder.resolve("out"));
+    }
+}

@@ -1,0 +1,121 @@
+package dev.dwell.e2e.agent;
+
+import dev.dwell.e2e.kit.Jdk;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.dwell.e2e.kit.Jvm;
+import java.util.List;
+import org.junit.jupiter.params.provider.MethodSource;
+import java.nio.file.Path;
+import dev.dwell.e2e.kit.Recording;
+import dev.dwell.e2e.kit.Result;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
+import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
+import org.junit.jupiter.params.ParameterizedClass;
+
+/** One JVM records every type at once; the right amounts are the workload's own. */
+@ParameterizedClass
+@MethodSource(Jdk.ALL)
+record ProfileTypesTest(Jdk jdk) {
+    @TempDir
+    static Path folder;
+
+    private static Recording recording;
+    private static Result run;
+
+    @BeforeParameterizedClassInvocation
+    static void record(Jdk jdk) {
+        Path out = folder.resolve(jdk.toString());
+        run = Jvm.on(jdk)
+                .agent("file=" + out, "events=cpu,alloc,lock,wall,exception", "start.wait=true", "upload.interval=5m")
+                .options("-Xmx512m", "-XX:+UseG1GC")
+                .run(EveryType.class)
+                .orFail();
+        recording = new Recording(out);
+    }
+
+    @Test
+    void theAgentPrintsNothing() {
+        assertThat(run.err()).isEmpty();
+    }
+
+    @Test
+    void cpuIsWeighedByTimeWithWholeStacksAndTheBestEngine() {
+        JsonNode top = recording.top();
+
+        assertThat(top.path("event").asText()).isEqualTo(jdk.feature() >= 25 ? "jdk.CPUTimeSample" : "jdk.ExecutionSample");
+        assertThat(recording.weight("EveryType.main", "--focus", "EveryType.descend"))
+                .isCloseTo(EveryType.CPU_MILLIS * 1e6, withinPercentage(20));
+    }
+
+    @Test
+    void nativeCodeAndTheJvmsOwnThreadsAreInTheProfile() {
+        List<String> frames = recording.top().findValuesAsText("name");
+
+        assertThat(frames).contains("java.util.zip.Deflater.deflate");
+        if (jdk.feature() >= 25) {
+            assertThat(frames).contains("[JVM: GC]", "[JVM: JIT]");
+        } else {
+            assertThat(frames).contains("Java_java_util_zip_Deflater_deflateBytesBytes");
+            assertThat(recording.top("--thread", "GC Thread").path("total").asLong()).isPositive();
+            assertThat(recording.top("--thread", "Compiler").path("total").asLong()).isPositive();
+        }
+    }
+
+    @Test
+    void allocationIsInBytesWithItsClass() {
+        assertThat(recording.weight("long\\[\\]", "--type", "alloc", "--request", "allocate"))
+                .isCloseTo((double) EveryType.ALLOCATED_BYTES, withinPercentage(25));
+    }
+
+    @Test
+    void lockTimeHasTheLocksClassAndNoIdleParking() {
+        assertThat(recording.weight("Ledger", "--type", "lock", "--request", "monitor"))
+                .isBetween(EveryType.lockNanos() * 0.8, nanosOf("monitor"));
+        assertThat(recording.weight("ReentrantLock\\$NonfairSync", "--type", "lock", "--request", "lock"))
+                .isBetween(EveryType.lockNanos() * 0.8, nanosOf("lock"));
+        assertThat(recording.weight("ThreadPoolExecutor.getTask", "--type", "lock")).isLessThan(1e8);
+    }
+
+    @Test
+    void wallTimeIncludesSleep() {
+        assertThat(recording.weight("EveryType.nap", "--type", "wall")).isCloseTo(nanosOf("nap"), withinPercentage(35));
+    }
+
+    @Test
+    void exceptionsAreCountedWithTheirClass() {
+        assertThat(recording.weight("OutOfStock", "--type", "exception")).isCloseTo(EveryType.EXCEPTIONS, withinPercentage(25));
+    }
+
+    @Test
+    void aRequestItsTraceAndItsLabelSelectTheSameSamples() {
+        double inMethod = recording.weight("EveryType.descend");
+
+        assertThat(List.of(
+                        recording.top("--request", "compute"),
+                        recording.top("--trace", "trace-of-compute"),
+                        recording.top("--label", "step=compute")))
+                .allSatisfy(top -> assertThat(top.path("total").asDouble()).isCloseTo(inMethod, withinPercentage(3)));
+    }
+
+    @Test
+    void aStormOfExceptionsIsThrottledAndScaledBack() {
+        Path out = folder.resolve("storm " + jdk);
+        Jvm.on(jdk).agent("file=" + out, "events=exception", "start.wait=true").run(EveryType.class, "storm").orFail();
+        JsonNode top = new Recording(out).top("--type", "exception");
+
+        assertThat(top.path("total").asDouble()).isCloseTo(EveryType.EXCEPTION_STORM, withinPercentage(15));
+        assertThat(top.path("samples").asInt()).isLessThan(EveryType.EXCEPTION_STORM);
+        assertThat(top.findValuesAsText("code")).contains("throttled");
+    }
+
+    private static double nanosOf(String request) {
+        return run.out()
+                .lines()
+                .filter(line -> line.startsWith(request + " "))
+                .mapToDouble(line -> Double.parseDouble(line.split(" ")[1]))
+                .sum();
+    }
+}

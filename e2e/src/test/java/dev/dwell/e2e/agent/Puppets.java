@@ -1,0 +1,64 @@
+package dev.dwell.e2e.agent;
+
+import java.util.ArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import dev.dwell.e2e.kit.Child;
+import java.nio.file.Files;
+import java.io.IOException;
+import dev.dwell.e2e.kit.Jvm;
+import java.util.List;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import dev.dwell.e2e.kit.Result;
+
+/** Drives a {@link Puppet}. */
+public final class Puppets {
+    private static final AtomicInteger LINES = new AtomicInteger();
+
+    private Puppets() {}
+
+    public static Child start(Jvm jvm) {
+        return ready(jvm.start(Puppet.class));
+    }
+
+    public static Child ready(Child puppet) {
+        try {
+            puppet.awaitOutput("ready");
+            return puppet;
+        } catch (AssertionError e) {
+            puppet.close();
+            throw e;
+        }
+    }
+
+    /** Returns once the commands are done. */
+    public static void tell(Child puppet, String... commands) {
+        for (String command : commands) {
+            String line = command + " " + LINES.incrementAndGet();
+            puppet.send(line);
+            puppet.awaitOutput("done " + line + "\\b");
+        }
+    }
+
+    /** Has the puppet do the commands and exit. */
+    public static Result run(Jvm jvm, String... commands) {
+        try (Child puppet = start(jvm)) {
+            tell(puppet, commands);
+            return puppet.finish().orFail();
+        }
+    }
+
+    public static boolean isRoot() {
+        return System.getProperty("user.name").equals("root");
+    }
+
+    /** A command that runs as the user {@code nobody}, and may write in the folder. */
+    public static List<String> asNobody(List<String> command, Path folder) throws IOException {
+        Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxrwxrwx"));
+        List<String> copied = new ArrayList<>(List.of("setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"));
+        // The JDK and the repository may be under a home folder that nobody else can enter.
+        copied.addAll(List.of("--inh-caps=+dac_read_search", "--ambient-caps=+dac_read_search"));
+        copied.addAll(command);
+        return copied;
+    }
+}

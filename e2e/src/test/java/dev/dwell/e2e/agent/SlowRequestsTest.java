@@ -1,0 +1,176 @@
+package dev.dwell.e2e.agent;
+
+import java.util.HashMap;
+import dev.dwell.e2e.kit.Jdk;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.dwell.e2e.kit.Jvm;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.params.provider.MethodSource;
+import java.nio.file.Path;
+import dev.dwell.e2e.kit.Recording;
+import java.util.stream.StreamSupport;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
+import org.junit.jupiter.params.ParameterizedClass;
+
+/** From the packaged agent to {@code dwell slow}, on {@link SlowCases}. Batches are short, so requests span several. */
+@ParameterizedClass
+@MethodSource(Jdk.ALL)
+record SlowRequestsTest(Jdk jdk) {
+    private static final String CASES = SlowCases.class.getName() + ".";
+
+    @TempDir
+    static Path folder;
+
+    private static Recording recording;
+    private static Map<String, JsonNode> byName;
+
+    @BeforeParameterizedClassInvocation
+    static void record(Jdk jdk) {
+        Path out = folder.resolve(jdk.toString());
+        Jvm.on(jdk)
+                .agent(
+                        "file=" + out,
+                        "events=none",
+                        "start.wait=true",
+                        "upload.interval=800ms",
+                        "app.packages=" + SlowCases.class.getName(),
+                        "slow.exclude=GET /events",
+                        "slow.thresholds=GET /reports/*=1h,GET /search=100ms")
+                .run(SlowCases.class)
+                .orFail();
+        recording = new Recording(out);
+        byName = new HashMap<>();
+        recording.slow().path("requests").forEach(request -> byName.put(request.path("name").asText(), request));
+    }
+
+    @Test
+    void thresholdsAndExclusionsDecideWhatIsSlow() {
+        assertThat(byName).containsKey("GET /search").doesNotContainKeys("GET /events", "GET /reports/daily");
+        assertThat(byName.get("GET /search").path("thresholdMs").asInt()).isEqualTo(100);
+    }
+
+    @Test
+    void everyBreakdownSumsToItsDuration() {
+        assertThat(byName.values()).allSatisfy(request -> {
+            double sum = StreamSupport.stream(request.path("breakdown").spliterator(), false)
+                    .mapToDouble(JsonNode::asDouble)
+                    .sum();
+            assertThat(sum).isCloseTo(request.path("durationMs").asDouble(), within(0.01));
+        });
+    }
+
+    @Test
+    void aLockIsBlamedWithItsOwnerAndWhatThatWasDoing() {
+        assertExplained("lockThenSleep", "lock", "reserve");
+        JsonNode owner = detail("lockThenSleep").at("/lockOwners/0");
+
+        assertThat(owner.path("thread").asText()).isEqualTo("restocker");
+        assertThat(owner.path("stack").toString()).contains(CASES + "restock");
+    }
+
+    @Test
+    void aBlockedReadIsIoThoughItsThreadIsRunnable() {
+        assertExplained("readSocket", "io", "readSocket");
+    }
+
+    @Test
+    void handedOverWorkStandsUnderThePlaceThatHandedItOver() {
+        assertExplained("handOver", "wait", "nap");
+        assertThat(texts(detail("handOver").path("stack"))).containsSubsequence(CASES + "nap", CASES + "handOver");
+    }
+
+    @Test
+    void workOnAVirtualThreadIsFollowed() {
+        assumeTrue(jdk.feature() >= 21);
+        assertExplained("onVirtualThread", "wait", "nap");
+    }
+
+    @Test
+    void overlappingTasksAreAllShownAndCountedOnce() {
+        assertExplained("fanOut", "wait", "nap");
+        assertThat(detail("fanOut").path("threads")).hasSize(4);
+    }
+
+    @Test
+    void timeInAPoolsQueueIsQueued() {
+        assertExplained("waitInQueue", "queued", "waitInQueue");
+    }
+
+    @Test
+    void aRequestMayEndOnAnotherThreadAndBeforeItsTask() {
+        assertExplained("endElsewhere", "wait", "nap");
+        assertExplained("outlived", "wait", "nap");
+        assertThat(byName.get("outlived").path("finished").asBoolean()).isTrue();
+    }
+
+    @Test
+    void aStackOfTwoHundredKilobytesIsWhole() {
+        List<String> stack = texts(detail("deep").path("stack"));
+
+        assertThat(String.join("\n", stack).length()).isGreaterThan(200_000);
+        assertThat(stack).filteredOn(frame -> frame.endsWith("TwoHundredKilobytes")).hasSize(SlowCases.DEEP_FRAMES);
+        assertThat(stack).last().isEqualTo("java.lang.Thread.run");
+    }
+
+    @Test
+    void aDeadlockedRequestShowsUpUnfinishedWithItsThreadsNamed() {
+        JsonNode stuck = byName.get("stuck");
+
+        assertThat(stuck.path("finished").asBoolean()).isFalse();
+        assertThat(stuck.path("cause").asText()).isEqualTo("lock");
+        assertThat(texts(stuck.path("deadlock"))).containsExactlyInAnyOrder("stuck", "other-side");
+    }
+
+    @Test
+    void aStormIsCountedWholeAndDoesNotCrowdOutAQuietEndpoint() {
+        Path out = folder.resolve("storm " + jdk);
+        Jvm.on(jdk)
+                .agent("file=" + out, "events=none", "start.wait=true", "slow.max.exports=100", "upload.interval=5m")
+                .run(Storm.class, 2000)
+                .orFail();
+        Recording storm = new Recording(out);
+
+        assertThat(storm.read(List.of("endpoints")).findValues("slowCount"))
+                .extracting(JsonNode::asInt)
+                .containsExactlyInAnyOrder(Storm.MANY, Storm.FEW);
+        JsonNode slow = storm.slow();
+        assertThat(slow.path("requests")).hasSize(100);
+        assertThat(slow.path("requests").findValuesAsText("name")).filteredOn("GET /few"::equals).hasSize(Storm.FEW);
+        assertThat(slow.path("notes").findValuesAsText("code")).contains("dropped-slow-requests");
+    }
+
+    @Test
+    void samplesOfVeryShortRequestsAreTiedToTheRightOne() {
+        Path out = folder.resolve("short " + jdk);
+        Jvm.on(jdk)
+                .agent("file=" + out, "start.wait=true", "upload.interval=1s")
+                .run(ShortRequests.class, 10_000, jdk.feature() >= 25 ? "virtual" : "pool")
+                .orFail();
+        Recording shorts = new Recording(out);
+        double all = shorts.weight("ShortRequests.delta");
+
+        assertThat(shorts.weight("ShortRequests.delta", "--request", "delta")).isGreaterThan(0.9 * all);
+        assertThat(shorts.weight("ShortRequests.(alpha|beta|gamma)", "--request", "delta")).isLessThan(0.05 * all);
+    }
+
+    private static void assertExplained(String name, String cause, String culprit) {
+        JsonNode request = byName.get(name);
+        assertThat(List.of(request.path("cause").asText(), request.path("culprit").asText()))
+                .as("%s", request)
+                .containsExactly(cause, CASES + culprit);
+    }
+
+    private static JsonNode detail(String name) {
+        return recording.read(List.of("slow"), "--id", byName.get(name).path("id").asText());
+    }
+
+    private static List<String> texts(JsonNode array) {
+        return StreamSupport.stream(array.spliterator(), false).map(JsonNode::asText).toList();
+    }
+}
