@@ -1,0 +1,47 @@
+package dev.dwell.agent.export;
+
+import dev.dwell.protocol.v1.Batch;
+import java.io.File;
+import java.nio.file.Files;
+import dev.dwell.agent.health.Health;
+import java.io.IOException;
+import java.util.List;
+import dev.dwell.agent.health.Log;
+import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+
+class RollingFilesTest {
+    @TempDir
+    Path folder;
+
+    @Test
+    void keepsTheNewestWithinTheSizeAcrossRestartsAndTouchesNothingElse() throws IOException {
+        Path notes = Files.writeString(folder.resolve("shop_notes.dwell"), "x".repeat(100_000));
+        write("shop_eu", "a-1", 1);
+        write("shop", "b-1", 100);
+        write("shop", "c-1", 100);
+
+        List<File> own = List.of(folder.toFile().listFiles((parent, name) -> name.matches("shop_.-1_.*")));
+        assertThat(own.stream().mapToLong(File::length).sum()).isBetween(64_000L, 80_000L);
+        assertThat(own).allMatch(file -> file.getName().startsWith("shop_c-1_"));
+        assertThat(notes).exists();
+        assertThat(folder.resolve("shop_eu_a-1_00000000.dwell")).exists();
+    }
+
+    @Test
+    void aServiceNameCannotLeaveTheFolder() {
+        write("../up", "a-1", 1);
+
+        assertThat(folder.toFile().list()).containsExactly("_._up_a-1_00000000.dwell");
+    }
+
+    private void write(String service, String instance, int batches) {
+        RollingFiles files = new RollingFiles(folder, service, 80_000, new Health(new Log(null)));
+        for (int i = 0; i < batches; i++) {
+            files.accept(Batch.newBuilder().setInstance(instance).setSequence(i).setService("s".repeat(1000)).build());
+        }
+        files.close(0);
+    }
+}

@@ -1,0 +1,102 @@
+package dev.dwell.agent.export;
+
+import org.junit.jupiter.api.AfterEach;
+import dev.dwell.protocol.v1.Batch;
+import org.junit.jupiter.api.BeforeEach;
+import java.util.concurrent.CopyOnWriteArrayList;
+import dev.dwell.agent.health.Drop;
+import dev.dwell.agent.health.Health;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.util.List;
+import dev.dwell.agent.health.Log;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import java.util.concurrent.TimeUnit;
+import static org.assertj.core.api.Assertions.assertThat;
+import mockwebserver3.MockResponse;
+import mockwebserver3.MockWebServer;
+import mockwebserver3.RecordedRequest;
+import okhttp3.Headers;
+
+class ServerSinkTest {
+    private final List<String> lines = new CopyOnWriteArrayList<>();
+    private final Health health = new Health(new Log(lines::add));
+    private final MockWebServer server = new MockWebServer();
+    private ServerSink sink;
+
+    @BeforeEach
+    void start() throws IOException {
+        server.setProtocols(List.of(okhttp3.Protocol.H2_PRIOR_KNOWLEDGE));
+        server.start(InetAddress.getLoopbackAddress(), 0);
+        sink = new ServerSink("http://127.0.0.1:" + server.getPort(), "secret", 2500, health);
+    }
+
+    @AfterEach
+    void stop() {
+        sink.close(System.nanoTime());
+        server.close();
+    }
+
+    @Test
+    void aBatchIsSentAgainUntilItIsTakenAndOrderIsKept() throws Exception {
+        answerEarly("14", "busy");
+        answerEarly("8", "busy");
+        answerOk(2);
+        sink.accept(batch(1));
+        sink.accept(batch(2));
+
+        assertThat(List.of(nextSequence(), nextSequence(), nextSequence(), nextSequence())).containsExactly(1L, 1L, 1L, 2L);
+        assertThat(lines).singleElement().asString().contains("Cannot send to the server", "busy");
+    }
+
+    @Test
+    void aRefusedBatchIsDroppedWithTheServersReason() throws Exception {
+        answerEarly("3", "bad%20batch");
+        answerOk(1);
+        sink.accept(batch(1));
+        sink.accept(batch(2));
+
+        assertThat(List.of(nextSequence(), nextSequence())).containsExactly(1L, 2L);
+        assertThat(lines).containsExactly("The server refused a batch: bad batch");
+        assertThat(health.drops(Drop.REFUSED_BATCHES)).isEqualTo(1);
+    }
+
+    @Test
+    void aFullBacklogDropsItsOldestAndCountsThem() throws Exception {
+        sink.accept(batch(1));
+        assertThat(nextSequence()).isEqualTo(1);
+        LongStream.rangeClosed(2, 6).forEach(sequence -> sink.accept(batch(sequence)));
+        answerOk(3);
+
+        assertThat(List.of(nextSequence(), nextSequence())).containsExactly(5L, 6L);
+        assertThat(health.drops(Drop.BATCHES)).isEqualTo(3);
+    }
+
+    private static Batch batch(long sequence) {
+        return Batch.newBuilder().setSequence(sequence).setService("s".repeat(1000)).build();
+    }
+
+    private void answerOk(int times) {
+        for (int i = 0; i < times; i++) {
+            server.enqueue(new MockResponse.Builder()
+                    .body("\0\0\0\0\0")
+                    .trailers(Headers.of("grpc-status", "0"))
+                    .build());
+        }
+    }
+
+    private void answerEarly(String status, String message) {
+        server.enqueue(new MockResponse.Builder()
+                .addHeader("grpc-status", status)
+                .addHeader("grpc-message", message)
+                .build());
+    }
+
+    private long nextSequence() throws Exception {
+        RecordedRequest request = server.takeRequest(1, TimeUnit.MINUTES);
+        assertThat(request.getTarget()).isEqualTo("/dwell.v1.Ingest/Push");
+        assertThat(request.getHeaders().get("authorization")).isEqualTo("Bearer secret");
+        return Batch.parseFrom(request.getBody().substring(5).toByteArray()).getSequence();
+    }
+}

@@ -1,0 +1,65 @@
+package dev.dwell.agent.sample;
+
+import java.util.ArrayList;
+import org.junit.jupiter.params.provider.CsvSource;
+import java.util.stream.IntStream;
+import java.util.List;
+import java.util.stream.LongStream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+
+class SamplingRulesTest {
+    private static final long SECOND = 1_000_000_000;
+
+    @Test
+    void anIntervalRisesAtOnceAndFallsByHalves() {
+        AdaptiveInterval interval = new AdaptiveInterval(1000, 100);
+        interval.observe(8000, 10 * SECOND);
+        assertThat(interval.value()).isEqualTo(8000);
+        interval.observe(1000, 10 * SECOND);
+        assertThat(interval.value()).isEqualTo(8000);
+        interval.observe(0, 10 * SECOND);
+        assertThat(interval.value()).isEqualTo(4000);
+        IntStream.range(0, 9).forEach(i -> interval.observe(0, SECOND));
+        assertThat(interval.value()).isEqualTo(1000);
+    }
+
+    @Test
+    void aDriftingClockIsFollowedBetweenMarks() {
+        SampleClock clock = new SampleClock();
+        clock.match(10_000, 100);
+        clock.match(11_000, 1200);
+
+        assertThat(LongStream.of(9990, 10_500, 11_010).map(clock::tickerAt)).containsExactly(90L, 650L, 1210L);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "cycles,           2,  true,  false, no hardware counters",
+        "cycles,           2,  false, true, ",
+        "page-faults,      2,  false, false, ",
+        "page-faults,      3,  false, true,  sysctl kernel.perf_event_paranoid=2",
+        "context-switches, 2,  false, true,  sysctl kernel.perf_event_paranoid=1",
+        "context-switches, 4,  true,  true, ",
+        "page-faults,      '', true,  true,  they need Linux"
+    })
+    void aPerfEventIsRefusedWithWhatToChange(
+            String event, String paranoid, boolean privileged, boolean counters, String expected) {
+        String refusal = new PerfEvents(paranoid, privileged, counters).refusal(event);
+
+        if (expected == null) {
+            assertThat(refusal).isNull();
+        } else {
+            assertThat(refusal).contains(expected);
+        }
+    }
+
+    @Test
+    void anUnknownEventNeverReachesTheSampler() {
+        List<String> refusals = new ArrayList<>();
+
+        assertThat(Types.usable(List.of("cpu", "file=x", "none"), refusals::add)).containsExactly("cpu");
+        assertThat(refusals).singleElement().asString().contains("file=x: there is no such event");
+    }
+}
