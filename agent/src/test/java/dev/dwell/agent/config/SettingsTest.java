@@ -1,17 +1,18 @@
 package dev.dwell.agent.config;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import java.util.HashMap;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.regex.Pattern;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Properties;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class SettingsTest {
     private static Settings of(String arguments) {
@@ -47,9 +48,7 @@ class SettingsTest {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            textBlock = """
+    @CsvSource(delimiter = '|', textBlock = """
             cpu.interval=10         | a duration with a unit
             cpu.interval=0ms        | from 1ms to 1s
             cpu.interval=9e99s      | a duration with a unit
@@ -81,19 +80,21 @@ class SettingsTest {
         Thresholds thresholds =
                 new Thresholds(of("slow.thresholds=GET /a/*/c=2s,GET /a*=3s,slow.exclude=*/stream,slow.threshold=1s"));
 
-        assertThat(Stream.of("GET /a/b/c/c", "GET /a/b/cd", "GET /a/stream", "POST /a").map(thresholds::nanosFor))
+        assertThat(Stream.of("GET /a/b/c/c", "GET /a/b/cd", "GET /a/stream", "POST /a")
+                        .map(thresholds::nanosFor))
                 .containsExactly(2_000_000_000L, 3_000_000_000L, Thresholds.NEVER, 1_000_000_000L);
     }
 
     @Test
     void theServiceIsOpenTelemetrysOrElseTheProgramWithoutItsArguments() {
-        Properties jar = properties(Map.of(
-                "java.class.path", "/my apps/shop.jar", "sun.java.command", "/my apps/shop.jar --password x/y"));
+        Properties jar = properties(
+                Map.of("java.class.path", "/my apps/shop.jar", "sun.java.command", "/my apps/shop.jar --password x/y"));
         Map<String, String> otel = Map.of("OTEL_RESOURCE_ATTRIBUTES", "service.name=cart,zone=eu%20west,team=a");
 
         assertThat(new Identity(of(""), jar, Map.of()).service()).isEqualTo("shop");
         assertThat(new Identity(of(""), jar, otel).service()).isEqualTo("cart");
-        assertThat(new Identity(of("labels=team=b"), jar, otel).labels()).isEqualTo(Map.of("zone", "eu west", "team", "b"));
+        assertThat(new Identity(of("labels=team=b"), jar, otel).labels())
+                .isEqualTo(Map.of("zone", "eu west", "team", "b"));
     }
 
     @Test
@@ -104,7 +105,9 @@ class SettingsTest {
                 .results()
                 .forEach(row -> rows.put(row.group(1), row.group(2)));
 
-        assertThat(rows).containsOnlyKeys(Stream.of(Setting.values()).map(Setting::property).toList());
+        assertThat(rows)
+                .containsOnlyKeys(
+                        Stream.of(Setting.values()).map(Setting::property).toList());
         for (Setting setting : Setting.values()) {
             assertThat(rows.get(setting.property()))
                     .startsWith(setting.fallback.isEmpty() ? " " : " `" + setting.fallback + "` |")

@@ -1,16 +1,17 @@
 package dev.dwell.agent.export;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.dwell.agent.health.Health;
+import dev.dwell.agent.health.Log;
 import dev.dwell.protocol.v1.Batch;
 import java.io.File;
-import java.nio.file.Files;
-import dev.dwell.agent.health.Health;
 import java.io.IOException;
-import java.util.List;
-import dev.dwell.agent.health.Log;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
+import java.util.List;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
 
 class RollingFilesTest {
     @TempDir
@@ -40,7 +41,11 @@ class RollingFilesTest {
     private void write(String service, String instance, int batches) {
         RollingFiles files = new RollingFiles(folder, service, 80_000, new Health(new Log(null)));
         for (int i = 0; i < batches; i++) {
-            files.accept(Batch.newBuilder().setInstance(instance).setSequence(i).setService("s".repeat(1000)).build());
+            files.accept(Batch.newBuilder()
+                    .setInstance(instance)
+                    .setSequence(i)
+                    .setService("s".repeat(1000))
+                    .build());
         }
         files.close(0);
     }

@@ -1,23 +1,24 @@
 package dev.dwell.agent.export;
 
-import org.junit.jupiter.api.AfterEach;
-import dev.dwell.protocol.v1.Batch;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.concurrent.CopyOnWriteArrayList;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.dwell.agent.health.Drop;
 import dev.dwell.agent.health.Health;
+import dev.dwell.agent.health.Log;
+import dev.dwell.protocol.v1.Batch;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.util.List;
-import dev.dwell.agent.health.Log;
-import java.util.stream.LongStream;
-import org.junit.jupiter.api.Test;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.stream.LongStream;
 import mockwebserver3.MockResponse;
 import mockwebserver3.MockWebServer;
 import mockwebserver3.RecordedRequest;
 import okhttp3.Headers;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 
 class ServerSinkTest {
     private final List<String> lines = new CopyOnWriteArrayList<>();
@@ -46,7 +47,8 @@ class ServerSinkTest {
         sink.accept(batch(1));
         sink.accept(batch(2));
 
-        assertThat(List.of(nextSequence(), nextSequence(), nextSequence(), nextSequence())).containsExactly(1L, 1L, 1L, 2L);
+        assertThat(List.of(nextSequence(), nextSequence(), nextSequence(), nextSequence()))
+                .containsExactly(1L, 1L, 1L, 2L);
         assertThat(lines).singleElement().asString().contains("Cannot send to the server", "busy");
     }
 
@@ -74,7 +76,10 @@ class ServerSinkTest {
     }
 
     private static Batch batch(long sequence) {
-        return Batch.newBuilder().setSequence(sequence).setService("s".repeat(1000)).build();
+        return Batch.newBuilder()
+                .setSequence(sequence)
+                .setService("s".repeat(1000))
+                .build();
     }
 
     private void answerOk(int times) {

@@ -1,26 +1,27 @@
 package dev.dwell.agent.request;
 
-import java.util.concurrent.CompletableFuture;
-import dev.dwell.agent.health.Drop;
-import dev.dwell.agent.health.Health;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.dwell.agent.health.Log;
-import java.util.Map;
-import java.util.Properties;
-import dev.dwell.api.Request;
-import dev.dwell.protocol.v1.RequestCount;
-import dev.dwell.api.Scope;
-import dev.dwell.agent.config.Settings;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import dev.dwell.agent.config.Thresholds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.awaitility.Awaitility.await;
+
+import dev.dwell.agent.config.Settings;
+import dev.dwell.agent.config.Thresholds;
+import dev.dwell.agent.health.Drop;
+import dev.dwell.agent.health.Health;
+import dev.dwell.agent.health.Log;
+import dev.dwell.api.Request;
+import dev.dwell.api.Scope;
+import dev.dwell.protocol.v1.RequestCount;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.LongRange;
+import org.junit.jupiter.api.Test;
 
 class RequestTrackerTest {
     private final Health health = new Health(new Log(line -> {}));
@@ -40,7 +41,9 @@ class RequestTrackerTest {
         outer.close();
         outer.close();
         assertThat(tracker.current()).isNull();
-        assertThat(tracker.drainCounts()).singleElement().matches(count -> count.getName().equals("outer") && count.getCount() == 1);
+        assertThat(tracker.drainCounts())
+                .singleElement()
+                .matches(count -> count.getName().equals("outer") && count.getCount() == 1);
     }
 
     @Test
@@ -71,7 +74,9 @@ class RequestTrackerTest {
         IntStream.range(0, 100).forEach(i -> request.label("k" + i, "v".repeat(5000)));
 
         assertThat(request.name()).isEqualTo("[unnamed]");
-        assertThat(request.labels()).hasSize(64).allSatisfy((key, value) -> assertThat(value).hasSize(1024));
+        assertThat(request.labels())
+                .hasSize(64)
+                .allSatisfy((key, value) -> assertThat(value).hasSize(1024));
     }
 
     @Test
@@ -88,10 +93,13 @@ class RequestTrackerTest {
         for (Thread thread : threads) {
             do {
                 thread.join(1);
-                counted += tracker.drainCounts().stream().mapToLong(RequestCount::getCount).sum();
+                counted += tracker.drainCounts().stream()
+                        .mapToLong(RequestCount::getCount)
+                        .sum();
             } while (thread.isAlive());
         }
-        counted += tracker.drainCounts().stream().mapToLong(RequestCount::getCount).sum();
+        counted +=
+                tracker.drainCounts().stream().mapToLong(RequestCount::getCount).sum();
 
         assertThat(counted).isEqualTo(200_000);
         assertThat(tracker.open().list()).isEmpty();

@@ -1,13 +1,14 @@
 package dev.dwell.agent.sample;
 
-import java.util.ArrayList;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.stream.LongStream;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class SamplingRulesTest {
     private static final long SECOND = 1_000_000_000;
@@ -59,7 +60,8 @@ class SamplingRulesTest {
     void anUnknownEventNeverReachesTheSampler() {
         List<String> refusals = new ArrayList<>();
 
-        assertThat(Types.usable(List.of("cpu", "file=x", "none"), refusals::add)).containsExactly("cpu");
+        assertThat(Types.usable(List.of("cpu", "file=x", "none"), refusals::add))
+                .containsExactly("cpu");
         assertThat(refusals).singleElement().asString().contains("file=x: there is no such event");
     }
 }

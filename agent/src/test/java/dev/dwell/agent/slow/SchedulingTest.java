@@ -1,16 +1,17 @@
 package dev.dwell.agent.slow;
 
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.IntStream;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.dwell.protocol.v1.StackFrame;
 import java.util.List;
 import java.util.Set;
-import dev.dwell.protocol.v1.StackFrame;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
+import org.junit.jupiter.api.Test;
 
 class SchedulingTest {
     @Property(seed = "1", tries = 200)
@@ -23,8 +24,9 @@ class SchedulingTest {
             int before = (now - step) / 10 * 10;
             int tick = now / 10 * 10;
             assertThat(wheel.advance(now))
-                    .containsExactlyInAnyOrderElementsOf(
-                            dues.stream().filter(due -> due > before && due <= tick).toList());
+                    .containsExactlyInAnyOrderElementsOf(dues.stream()
+                            .filter(due -> due > before && due <= tick)
+                            .toList());
         }
     }
 
@@ -70,7 +72,9 @@ class SchedulingTest {
         int shallow = writer.add(new CallStack(new StackTraceElement[] {again, main}, false, frame -> frame));
 
         assertThat(List.of(deep, shallow)).containsExactly(3, 2);
-        assertThat(writer.build().getFramesList()).extracting(StackFrame::getMethod).containsExactly("main", "again");
+        assertThat(writer.build().getFramesList())
+                .extracting(StackFrame::getMethod)
+                .containsExactly("main", "again");
         assertThat(writer.build().getParentList()).containsExactly(0, 1, 2);
     }
 }

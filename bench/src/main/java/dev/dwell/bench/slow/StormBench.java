@@ -50,7 +50,7 @@ public final class StormBench {
                     .toArray();
             Recording recording = new Recording(folder.resolve("out"));
             JsonNode requests = recording.slow().path("requests");
-            long counted = recording.read(List.of("endpoints")).findValues("slowCount").stream()
+            long counted = recording.read(List.of("summary")).findValues("slowCount").stream()
                     .mapToLong(JsonNode::asLong)
                     .sum();
             Figures.row(

@@ -1,18 +1,18 @@
 package dev.dwell.e2e.agent;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.stream.Collectors;
-import java.util.function.Consumer;
-import java.util.zip.Deflater;
 import dev.dwell.api.Dwell;
+import dev.dwell.api.Request;
+import java.util.List;
+import java.util.Random;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.Lock;
-import java.util.Random;
 import java.util.concurrent.locks.ReentrantLock;
-import dev.dwell.api.Request;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import java.util.zip.Deflater;
 
 /** Does a known amount of each thing that the agent can profile, each in a request and a method named for it. */
 public final class EveryType {
@@ -108,13 +108,15 @@ public final class EveryType {
         Thread waiter = Thread.currentThread();
         for (int i = 0; i < WAITS; i++) {
             AtomicBoolean held = new AtomicBoolean();
-            Work.start("holder", () -> locked.accept(() -> {
-                held.set(true);
-                while (waiter.getState() == Thread.State.RUNNABLE) {
-                    Thread.onSpinWait();
-                }
-                Work.sleep(WAIT_MILLIS);
-            }));
+            Work.start(
+                    "holder",
+                    () -> locked.accept(() -> {
+                        held.set(true);
+                        while (waiter.getState() == Thread.State.RUNNABLE) {
+                            Thread.onSpinWait();
+                        }
+                        Work.sleep(WAIT_MILLIS);
+                    }));
             while (!held.get()) {
                 Thread.onSpinWait();
             }

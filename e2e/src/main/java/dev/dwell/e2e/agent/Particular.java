@@ -10,10 +10,12 @@ public final class Particular {
     public static void main(String[] arguments) {
         Work.obey(line -> {
             System.setProperty("java.util.logging.manager", OwnLogManager.class.getName());
-            System.out.println("manager " + LogManager.getLogManager().getClass().getSimpleName());
+            System.out.println(
+                    "manager " + LogManager.getLogManager().getClass().getSimpleName());
             for (String name : arguments) {
                 try {
-                    System.out.println(name + " from " + Product.locationOf(Class.forName(name)).getFileName());
+                    System.out.println(name + " from "
+                            + Product.locationOf(Class.forName(name)).getFileName());
                 } catch (ClassNotFoundException e) {
                     System.out.println(name + " is absent");
                 }

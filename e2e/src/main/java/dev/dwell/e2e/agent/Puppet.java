@@ -1,12 +1,12 @@
 package dev.dwell.e2e.agent;
 
-import java.util.ArrayList;
-import java.nio.ByteBuffer;
-import java.util.stream.Collectors;
 import dev.dwell.api.Dwell;
+import dev.dwell.api.Request;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import dev.dwell.api.Request;
+import java.util.stream.Collectors;
 import jdk.jfr.Configuration;
 
 /** Does what each line of standard input says. A second word only makes the line, and so its answer, unique. */
@@ -54,7 +54,10 @@ public final class Puppet {
             case "throw-secret":
                 Work.sink = new IllegalStateException(System.getProperty("password"));
                 break;
-            case "leftovers":
+            case "settle":
+for (int i = 0; i < 200 && !agentThreads().isEmpty(); i++) { Work.sleep(50); }
+break;
+case "leftovers":
                 System.out.println("threads " + agentThreads() + " recordings "
                         + (jdk.jfr.FlightRecorder.isInitialized()
                                 ? jdk.jfr.FlightRecorder.getFlightRecorder().getRecordings()
@@ -77,9 +80,11 @@ public final class Puppet {
     }
 
     /** A virtual thread has no CPU clock. */
-private static void onVirtualThread() { Work.spin(400_000_000); }
+    private static void onVirtualThread() {
+        Work.spin(400_000_000);
+    }
 
-private static void busy() {
+    private static void busy() {
         while (true) {
             try (Request request = Dwell.request("busy")) {
                 Work.burnCpu(20);

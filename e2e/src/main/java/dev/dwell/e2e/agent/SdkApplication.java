@@ -1,8 +1,6 @@
 package dev.dwell.e2e.agent;
 
 import dev.dwell.api.Dwell;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import dev.dwell.otel.DwellOpenTelemetry;
 import io.opentelemetry.api.trace.Span;
 import io.opentelemetry.api.trace.SpanKind;
@@ -11,6 +9,8 @@ import io.opentelemetry.context.Context;
 import io.opentelemetry.context.Scope;
 import io.opentelemetry.sdk.trace.SdkTracerProvider;
 import io.opentelemetry.sdk.trace.samplers.Sampler;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 
 /** Uses only OpenTelemetry's SDK, and samples nothing. It prints its one slow request's trace id. */
 public final class SdkApplication {
@@ -21,7 +21,9 @@ public final class SdkApplication {
                 .build()
                 .get("test");
         ExecutorService pool = Context.taskWrapping(Executors.newSingleThreadExecutor());
-        Span root = tracer.spanBuilder("process order").setSpanKind(SpanKind.CONSUMER).startSpan();
+        Span root = tracer.spanBuilder("process order")
+                .setSpanKind(SpanKind.CONSUMER)
+                .startSpan();
         try (Scope inRoot = root.makeCurrent()) {
             Span inner = tracer.spanBuilder("inner").startSpan();
             try (Scope inInner = inner.makeCurrent()) {

@@ -1,19 +1,19 @@
 package dev.dwell.e2e.agent;
 
-import java.util.ArrayList;
-import java.util.concurrent.CompletableFuture;
 import dev.dwell.api.Dwell;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.util.List;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReentrantLock;
 import dev.dwell.api.Request;
 import dev.dwell.api.Scope;
+import java.io.IOException;
+import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 
 /** One slow request for each case that the agent must explain, all at once. Each is named for its method. */
 public final class SlowCases {

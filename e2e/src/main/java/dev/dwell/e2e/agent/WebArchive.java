@@ -1,8 +1,8 @@
 package dev.dwell.e2e.agent;
 
 import dev.dwell.api.Dwell;
-import java.io.IOException;
 import dev.dwell.e2e.kit.Product;
+import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
 

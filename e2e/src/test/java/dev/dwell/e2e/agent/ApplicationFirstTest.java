@@ -1,33 +1,34 @@
 package dev.dwell.e2e.agent;
 
-import java.util.ArrayList;
-import java.io.ByteArrayOutputStream;
-import java.nio.ByteBuffer;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import dev.dwell.e2e.kit.Child;
-import dev.dwell.protocol.DwellFile;
-import java.nio.file.Files;
-import java.util.zip.GZIPInputStream;
-import java.io.IOException;
-import java.net.InetAddress;
 import dev.dwell.e2e.kit.Jdk;
 import dev.dwell.e2e.kit.Jvm;
-import java.util.List;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.dwell.protocol.v1.Payload;
 import dev.dwell.e2e.kit.Recording;
 import dev.dwell.e2e.kit.Result;
 import dev.dwell.e2e.kit.Server;
-import java.net.ServerSocket;
-import java.nio.charset.StandardCharsets;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 import dev.dwell.formats.batch.BatchDecoder;
+import dev.dwell.protocol.DwellFile;
+import dev.dwell.protocol.v1.Payload;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
 import javax.tools.ToolProvider;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Whatever is wrong with the agent or its surroundings, the application runs as it would without it. */
 class ApplicationFirstTest {
@@ -47,16 +48,23 @@ class ApplicationFirstTest {
             Result result = puppet.finish();
 
             assertThat(result.status()).isEqualTo(7);
-            assertThat(result.err().lines()).singleElement().asString().startsWith("dwell: Cannot send to the server: " + url);
+            assertThat(result.err().lines())
+                    .singleElement()
+                    .asString()
+                    .startsWith("dwell: Cannot send to the server: " + url);
         }
     }
 
     @Test
     void aServerThatNeverAnswersDoesNotHoldUpTheExit() throws IOException {
         try (ServerSocket silent = new ServerSocket(0, 8, InetAddress.getLoopbackAddress())) {
-            Jvm jvm = Jvm.on(Jdk.current()).agent("server=http://127.0.0.1:" + silent.getLocalPort(), "events=none", "start.wait=true");
+            Jvm jvm = Jvm.on(Jdk.current())
+                    .agent("server=http://127.0.0.1:" + silent.getLocalPort(), "events=none", "start.wait=true");
 
-            assertThat(Puppets.run(jvm).err()).doesNotContain("timeout").hasLineCount(1).contains("before the JVM's exit");
+            assertThat(Puppets.run(jvm).err())
+                    .doesNotContain("timeout")
+                    .hasLineCount(1)
+                    .contains("before the JVM's exit");
         }
     }
 
@@ -83,7 +91,9 @@ class ApplicationFirstTest {
     void anUnwritableFolderIsOneLine() throws IOException {
         Path file = Files.createFile(folder.resolve("file"));
 
-        assertThat(Puppets.run(Jvm.on(Jdk.current()).agent("file=" + file, "start.wait=true")).err().lines())
+        assertThat(Puppets.run(Jvm.on(Jdk.current()).agent("file=" + file, "start.wait=true"))
+                        .err()
+                        .lines())
                 .singleElement()
                 .asString()
                 .startsWith("dwell: Cannot write to dwell.file: " + file);
@@ -98,7 +108,10 @@ class ApplicationFirstTest {
                 .orFail();
 
         assertThat(result.out()).isEqualTo("finished\n");
-        assertThat(result.err().lines()).singleElement().asString().contains("Too many open requests", "dwell.slow.queue.size");
+        assertThat(result.err().lines())
+                .singleElement()
+                .asString()
+                .contains("Too many open requests", "dwell.slow.queue.size");
         assertThat(new Recording(folder).slow().path("requests")).hasSize(KnownWork.SLOW_REQUESTS);
     }
 
@@ -113,13 +126,16 @@ class ApplicationFirstTest {
                 .agent("file=" + out, "server=http://127.0.0.1:" + Server.freePort(), "upload.interval=200ms")
                 .classPath(classes);
         Stream<String> hidden = Stream.of("kotlin.Unit", "dev.dwell.agent.Agent", "dev.dwell.protocol.v1.Batch");
-        try (Child application = jvm.start(Particular.class, Stream.concat(clashing.stream(), hidden).toArray())) {
+        try (Child application = jvm.start(
+                Particular.class, Stream.concat(clashing.stream(), hidden).toArray())) {
             application.awaitOutput("Cannot send to the server: .*Connection refused");
             Puppets.tell(application, "look");
 
             assertThat(application.finish().orFail().out())
                     .contains("manager OwnLogManager", "kotlin.Unit is absent", "Agent is absent", "Batch is absent")
-                    .contains(clashing.stream().map(name -> name + " from clashing").toList());
+                    .contains(clashing.stream()
+                            .map(name -> name + " from clashing")
+                            .toList());
         }
         assertThat(new Recording(out).weight("Particular")).isPositive();
     }
@@ -162,7 +178,10 @@ class ApplicationFirstTest {
 
         assertThat(recording.weight("Puppet.busy")).isPositive();
         // It may be killed between writing a batch and making room.
-        assertThat(recording.files().stream().skip(2).mapToLong(file -> file.toFile().length()).sum())
+        assertThat(recording.files().stream()
+                        .skip(2)
+                        .mapToLong(file -> file.toFile().length())
+                        .sum())
                 .isLessThan(200 << 10);
     }
 
@@ -191,9 +210,11 @@ class ApplicationFirstTest {
         for (String name : names) {
             int dot = name.lastIndexOf('.');
             String source = "package " + name.substring(0, dot) + "; public class " + name.substring(dot + 1) + " {}";
-            arguments.add(Files.writeString(folder.resolve(name.substring(dot + 1) + ".java"), source).toString());
+            arguments.add(Files.writeString(folder.resolve(name.substring(dot + 1) + ".java"), source)
+                    .toString());
         }
-        assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments.toArray(String[]::new))).isZero();
+        assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments.toArray(String[]::new)))
+                .isZero();
         return classes;
     }
 }

@@ -1,26 +1,27 @@
 package dev.dwell.e2e.agent;
 
-import java.util.ArrayList;
-import dev.dwell.e2e.kit.Child;
-import dev.dwell.e2e.kit.Cli;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.dwell.e2e.kit.Jdk;
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.dwell.e2e.kit.Jvm;
-import java.util.List;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.dwell.e2e.kit.Recording;
-import dev.dwell.e2e.kit.Result;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.io.UncheckedIOException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.dwell.e2e.kit.Child;
+import dev.dwell.e2e.kit.Cli;
+import dev.dwell.e2e.kit.Jdk;
+import dev.dwell.e2e.kit.Jvm;
+import dev.dwell.e2e.kit.Recording;
+import dev.dwell.e2e.kit.Result;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** The agent gets CPU samples whatever stands in its way, and says how. */
 class EnginesTest {
@@ -47,7 +48,7 @@ class EnginesTest {
         List<String> command = new ArrayList<>(
                 List.of("unshare", "--mount", "sh", "-c", "mount -t tmpfs -o noexec none \"$0\" && exec \"$@\""));
         command.add(unusable.toString());
-        if (succeeds(command, "true")) {
+        if (Puppets.canRun(command)) {
             command.addAll(java);
         } else {
             Files.delete(unusable);
@@ -85,10 +86,12 @@ class EnginesTest {
         // Attached after JFR's CPU-time sampler has installed its handler.
         try (Child puppet = Puppets.start(Jvm.on(Jdk.newest()))) {
             Puppets.tell(puppet, "record-at-a-rate", "busy");
-            Cli.run("record", puppet.pid(), "-d", "2s", "-o", folder.resolve("out.dwell")).orFail();
+            Cli.run("record", puppet.pid(), "-d", "2s", "-o", folder.resolve("out.dwell"))
+                    .orFail();
             Puppets.tell(puppet, "first");
         }
-        assertThat(new Recording(folder.resolve("out.dwell")).weight("Puppet.busy")).isPositive();
+        assertThat(new Recording(folder.resolve("out.dwell")).weight("Puppet.busy"))
+                .isPositive();
     }
 
     @Test
@@ -99,7 +102,9 @@ class EnginesTest {
             Path out = folder.resolve(jdk.toString());
             Puppets.run(Jvm.on(jdk).agent("file=" + out, "start.wait=true"), "virtual");
 
-            assertThat(new Recording(out).weight("Puppet.onVirtualThread")).as("%s", jdk).isGreaterThan(1e8);
+            assertThat(new Recording(out).weight("Puppet.onVirtualThread"))
+                    .as("%s", jdk)
+                    .isGreaterThan(1e8);
         }
     }
 
@@ -109,7 +114,8 @@ class EnginesTest {
         Result run = Puppets.run(agent(jdk, "events=cpu,page-faults"), "touch", "first");
 
         if (run.err().isEmpty()) {
-            assertThat(recording().weight("Puppet.touchPages", "--type", "page-faults")).isPositive();
+            assertThat(recording().weight("Puppet.touchPages", "--type", "page-faults"))
+                    .isPositive();
         } else {
             assertThat(run.err().lines()).singleElement().asString().contains("Cannot record an event: page-faults: ");
         }
@@ -121,7 +127,9 @@ class EnginesTest {
         assumeTrue(!Files.exists(Path.of("/sys/bus/event_source/devices/cpu")), "this machine has counters");
         assumeTrue(System.getProperty("os.arch").equals("amd64"), "counters have other names here");
 
-        assertThat(Puppets.run(agent(Jdk.current(), "events=cpu,cache-misses")).err().lines())
+        assertThat(Puppets.run(agent(Jdk.current(), "events=cpu,cache-misses"))
+                        .err()
+                        .lines())
                 .singleElement()
                 .asString()
                 .contains("Cannot record an event: cache-misses", "no hardware counters", "page-faults");
@@ -131,20 +139,13 @@ class EnginesTest {
     @MethodSource(Jdk.ALL)
     void worksAsAnUnprivilegedUser(Jdk jdk) throws IOException {
         assumeTrue(Puppets.isRoot(), "the other tests already run unprivileged");
-        try (Child puppet = Puppets.ready(Child.start(Puppets.asNobody(agent(jdk).command(Puppet.class), folder)))) {
+        try (Child puppet =
+                Puppets.ready(Child.start(Puppets.asNobody(agent(jdk).command(Puppet.class), folder)))) {
             Puppets.tell(puppet, "first");
             assertThat(puppet.finish().orFail().err()).isEmpty();
         }
         assertThat(Files.getAttribute(recording().files().get(0), "unix:uid")).isEqualTo(65534);
         assertThat(recording().weight("Puppet.first")).isCloseTo(BURNT, withinPercentage(25));
-    }
-
-    private static boolean succeeds(List<String> prefix, String program) {
-        try (Child child = Child.start(Stream.concat(prefix.stream(), Stream.of(program)).toList())) {
-            return child.finish().status() == 0;
-        } catch (UncheckedIOException e) {
-            return false;
-        }
     }
 
     private Jvm agent(Jdk jdk, String... settings) {

@@ -1,19 +1,20 @@
 package dev.dwell.e2e.agent;
 
-import dev.dwell.e2e.kit.Jdk;
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.dwell.e2e.kit.Jvm;
-import java.util.List;
-import org.junit.jupiter.params.provider.MethodSource;
-import java.nio.file.Path;
-import dev.dwell.e2e.kit.Recording;
-import dev.dwell.e2e.kit.Result;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.dwell.e2e.kit.Jdk;
+import dev.dwell.e2e.kit.Jvm;
+import dev.dwell.e2e.kit.Recording;
+import dev.dwell.e2e.kit.Result;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
 import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** One JVM records every type at once; the right amounts are the workload's own. */
 @ParameterizedClass
@@ -45,7 +46,8 @@ record ProfileTypesTest(Jdk jdk) {
     void cpuIsWeighedByTimeWithWholeStacksAndTheBestEngine() {
         JsonNode top = recording.top();
 
-        assertThat(top.path("event").asText()).isEqualTo(jdk.feature() >= 25 ? "jdk.CPUTimeSample" : "jdk.ExecutionSample");
+        assertThat(top.path("event").asText())
+                .isEqualTo(jdk.feature() >= 25 ? "jdk.CPUTimeSample" : "jdk.ExecutionSample");
         assertThat(recording.weight("EveryType.main", "--focus", "EveryType.descend"))
                 .isCloseTo(EveryType.CPU_MILLIS * 1e6, withinPercentage(20));
     }
@@ -59,8 +61,10 @@ record ProfileTypesTest(Jdk jdk) {
             assertThat(frames).contains("[JVM: GC]", "[JVM: JIT]");
         } else {
             assertThat(frames).contains("Java_java_util_zip_Deflater_deflateBytesBytes");
-            assertThat(recording.top("--thread", "GC Thread").path("total").asLong()).isPositive();
-            assertThat(recording.top("--thread", "Compiler").path("total").asLong()).isPositive();
+            assertThat(recording.top("--thread", "GC Thread").path("total").asLong())
+                    .isPositive();
+            assertThat(recording.top("--thread", "Compiler").path("total").asLong())
+                    .isPositive();
         }
     }
 
@@ -76,7 +80,8 @@ record ProfileTypesTest(Jdk jdk) {
                 .isBetween(EveryType.lockNanos() * 0.8, nanosOf("monitor"));
         assertThat(recording.weight("ReentrantLock\\$NonfairSync", "--type", "lock", "--request", "lock"))
                 .isBetween(EveryType.lockNanos() * 0.8, nanosOf("lock"));
-        assertThat(recording.weight("ThreadPoolExecutor.getTask", "--type", "lock")).isLessThan(1e8);
+        assertThat(recording.weight("ThreadPoolExecutor.getTask", "--type", "lock"))
+                .isLessThan(1e8);
     }
 
     @Test
@@ -86,7 +91,8 @@ record ProfileTypesTest(Jdk jdk) {
 
     @Test
     void exceptionsAreCountedWithTheirClass() {
-        assertThat(recording.weight("OutOfStock", "--type", "exception")).isCloseTo(EveryType.EXCEPTIONS, withinPercentage(25));
+        assertThat(recording.weight("OutOfStock", "--type", "exception"))
+                .isCloseTo(EveryType.EXCEPTIONS, withinPercentage(25));
     }
 
     @Test
@@ -103,7 +109,10 @@ record ProfileTypesTest(Jdk jdk) {
     @Test
     void aStormOfExceptionsIsThrottledAndScaledBack() {
         Path out = folder.resolve("storm " + jdk);
-        Jvm.on(jdk).agent("file=" + out, "events=exception", "start.wait=true").run(EveryType.class, "storm").orFail();
+        Jvm.on(jdk)
+                .agent("file=" + out, "events=exception", "start.wait=true")
+                .run(EveryType.class, "storm")
+                .orFail();
         JsonNode top = new Recording(out).top("--type", "exception");
 
         assertThat(top.path("total").asDouble()).isCloseTo(EveryType.EXCEPTION_STORM, withinPercentage(15));

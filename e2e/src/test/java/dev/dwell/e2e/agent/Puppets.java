@@ -1,15 +1,17 @@
 package dev.dwell.e2e.agent;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import java.io.UncheckedIOException;
 import dev.dwell.e2e.kit.Child;
-import java.nio.file.Files;
-import java.io.IOException;
 import dev.dwell.e2e.kit.Jvm;
-import java.util.List;
+import dev.dwell.e2e.kit.Result;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import dev.dwell.e2e.kit.Result;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** Drives a {@link Puppet}. */
 public final class Puppets {
@@ -48,7 +50,12 @@ public final class Puppets {
         }
     }
 
-    public static boolean isRoot() {
+    /** Whether a command that runs another, such as {@code unshare}, works here. */
+public static boolean canRun(List<String> prefix) {
+ try (Child child = Child.start(Stream.concat(prefix.stream(), Stream.of("true")).toList())) { return child.finish().status() == 0; } catch (UncheckedIOException e) { return false; }
+}
+
+public static boolean isRoot() {
         return System.getProperty("user.name").equals("root");
     }
 

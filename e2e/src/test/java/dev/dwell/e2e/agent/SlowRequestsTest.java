@@ -1,22 +1,23 @@
 package dev.dwell.e2e.agent;
 
-import java.util.HashMap;
-import dev.dwell.e2e.kit.Jdk;
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.dwell.e2e.kit.Jvm;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.provider.MethodSource;
-import java.nio.file.Path;
-import dev.dwell.e2e.kit.Recording;
-import java.util.stream.StreamSupport;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.dwell.e2e.kit.Jdk;
+import dev.dwell.e2e.kit.Jvm;
+import dev.dwell.e2e.kit.Recording;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.StreamSupport;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
 import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** From the packaged agent to {@code dwell slow}, on {@link SlowCases}. Batches are short, so requests span several. */
 @ParameterizedClass
@@ -46,7 +47,10 @@ record SlowRequestsTest(Jdk jdk) {
                 .orFail();
         recording = new Recording(out);
         byName = new HashMap<>();
-        recording.slow().path("requests").forEach(request -> byName.put(request.path("name").asText(), request));
+        recording
+                .slow()
+                .path("requests")
+                .forEach(request -> byName.put(request.path("name").asText(), request));
     }
 
     @Test
@@ -114,7 +118,9 @@ record SlowRequestsTest(Jdk jdk) {
         List<String> stack = texts(detail("deep").path("stack"));
 
         assertThat(String.join("\n", stack).length()).isGreaterThan(200_000);
-        assertThat(stack).filteredOn(frame -> frame.endsWith("TwoHundredKilobytes")).hasSize(SlowCases.DEEP_FRAMES);
+        assertThat(stack)
+                .filteredOn(frame -> frame.endsWith("TwoHundredKilobytes"))
+                .hasSize(SlowCases.DEEP_FRAMES);
         assertThat(stack).last().isEqualTo("java.lang.Thread.run");
     }
 
@@ -136,12 +142,14 @@ record SlowRequestsTest(Jdk jdk) {
                 .orFail();
         Recording storm = new Recording(out);
 
-        assertThat(storm.read(List.of("endpoints")).findValues("slowCount"))
+        assertThat(storm.read(List.of("summary")).findValues("slowCount"))
                 .extracting(JsonNode::asInt)
                 .containsExactlyInAnyOrder(Storm.MANY, Storm.FEW);
         JsonNode slow = storm.slow();
         assertThat(slow.path("requests")).hasSize(100);
-        assertThat(slow.path("requests").findValuesAsText("name")).filteredOn("GET /few"::equals).hasSize(Storm.FEW);
+        assertThat(slow.path("requests").findValuesAsText("name"))
+                .filteredOn("GET /few"::equals)
+                .hasSize(Storm.FEW);
         assertThat(slow.path("notes").findValuesAsText("code")).contains("dropped-slow-requests");
     }
 
@@ -156,21 +164,26 @@ record SlowRequestsTest(Jdk jdk) {
         double all = shorts.weight("ShortRequests.delta");
 
         assertThat(shorts.weight("ShortRequests.delta", "--request", "delta")).isGreaterThan(0.9 * all);
-        assertThat(shorts.weight("ShortRequests.(alpha|beta|gamma)", "--request", "delta")).isLessThan(0.05 * all);
+        assertThat(shorts.weight("ShortRequests.(alpha|beta|gamma)", "--request", "delta"))
+                .isLessThan(0.05 * all);
     }
 
     private static void assertExplained(String name, String cause, String culprit) {
         JsonNode request = byName.get(name);
-        assertThat(List.of(request.path("cause").asText(), request.path("culprit").asText()))
+        assertThat(List.of(
+                        request.path("cause").asText(), request.path("culprit").asText()))
                 .as("%s", request)
                 .containsExactly(cause, CASES + culprit);
     }
 
     private static JsonNode detail(String name) {
-        return recording.read(List.of("slow"), "--id", byName.get(name).path("id").asText());
+        return recording.read(
+                List.of("slow"), "--id", byName.get(name).path("id").asText());
     }
 
     private static List<String> texts(JsonNode array) {
-        return StreamSupport.stream(array.spliterator(), false).map(JsonNode::asText).toList();
+        return StreamSupport.stream(array.spliterator(), false)
+                .map(JsonNode::asText)
+                .toList();
     }
 }

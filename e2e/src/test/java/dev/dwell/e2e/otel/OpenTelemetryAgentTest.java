@@ -1,18 +1,19 @@
 package dev.dwell.e2e.otel;
 
-import java.util.HexFormat;
-import dev.dwell.e2e.kit.Jdk;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
+import dev.dwell.e2e.kit.Jdk;
 import dev.dwell.e2e.kit.Recording;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.HexFormat;
+import java.util.List;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Applications without a line of Dwell code, under the real OpenTelemetry agent. */
 class OpenTelemetryAgentTest {
@@ -50,13 +51,18 @@ class OpenTelemetryAgentTest {
             assertExplained(recording, UNSAMPLED, "GET /orders/{id}", "wait", "Backend.query");
             assertExplained(recording, QUEUED, "GET /queued", "queued", "MvcApplication.queued");
             JsonNode future = assertExplained(recording, FUTURE, "GET /future", "wait", "Backend.query");
-            assertThat(recording.read(List.of("slow"), "--id", future.path("id").asText()).path("stack").toString())
+            assertThat(recording
+                            .read(List.of("slow"), "--id", future.path("id").asText())
+                            .path("stack")
+                            .toString())
                     .containsSubsequence("Backend.query", "MvcApplication.future");
             assertThat(recording.slow().findValuesAsText("name")).contains("MvcApplication.nightlyJob");
             assertCpuIsTiedToItsTrace(recording);
 
             assertThat(application.exportedSpans())
-                    .contains("dwell.slow.url", "http://dwell.invalid/slow/" + order.path("id").asText())
+                    .contains(
+                            "dwell.slow.url",
+                            "http://dwell.invalid/slow/" + order.path("id").asText())
                     .contains(bytesOf(ORDER))
                     .doesNotContain(bytesOf(UNSAMPLED));
         }
@@ -91,7 +97,10 @@ class OpenTelemetryAgentTest {
             Recording recording = application.finish();
 
             JsonNode order = assertExplained(recording, ORDER, "GET /orders/{id}", "wait", "Backend.query");
-            assertThat(recording.read(List.of("slow"), "--id", order.path("id").asText()).path("stack").toString())
+            assertThat(recording
+                            .read(List.of("slow"), "--id", order.path("id").asText())
+                            .path("stack")
+                            .toString())
                     .contains("VirtualThread");
             assertExplained(recording, FUTURE, "GET /future", "wait", "Backend.query");
             if (jdk.feature() >= 25) {
@@ -102,10 +111,12 @@ class OpenTelemetryAgentTest {
         }
     }
 
-    private static JsonNode assertExplained(Recording recording, String trace, String name, String cause, String culprit) {
+    private static JsonNode assertExplained(
+            Recording recording, String trace, String name, String cause, String culprit) {
         JsonNode requests = recording.slow("--trace", trace).path("requests");
         assertThat(requests).hasSize(1);
-        assertThat(Stream.of("name", "cause", "culprit").map(field -> requests.get(0).path(field).asText()))
+        assertThat(Stream.of("name", "cause", "culprit")
+                        .map(field -> requests.get(0).path(field).asText()))
                 .as("%s", requests)
                 .containsExactly(name, cause, PACKAGE + culprit);
         return requests.get(0);

@@ -1,46 +1,49 @@
 package dev.dwell.e2e.otel;
 
-import java.util.ArrayList;
+import java.util.concurrent.CopyOnWriteArrayList;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.sun.net.httpserver.HttpServer;
 import dev.dwell.e2e.kit.Child;
-import java.util.Collections;
+import dev.dwell.e2e.kit.Jdk;
+import dev.dwell.e2e.kit.Product;
+import dev.dwell.e2e.kit.Recording;
 import java.io.File;
-import java.nio.file.Files;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import dev.dwell.e2e.kit.Jdk;
-import java.util.List;
-import java.nio.file.Path;
-import dev.dwell.e2e.kit.Product;
-import dev.dwell.e2e.kit.Recording;
-import java.nio.charset.StandardCharsets;
 import java.net.URI;
-import static org.assertj.core.api.Assertions.assertThat;
-import com.sun.net.httpserver.HttpServer;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 
 /** A Spring application under OpenTelemetry's real agent and Dwell's, with a collector that keeps what it is sent. */
 final class TracedApplication implements AutoCloseable {
     private final HttpClient client =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
-    private final StringBuffer exported = new StringBuffer();
-    private final HttpServer collector = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 8);
+    private final List<String> exported = new CopyOnWriteArrayList<>();
+    private final HttpServer collector =
+            HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 8);
     private final Path out;
     private final Child process;
 
     TracedApplication(Jdk jdk, String name, boolean dwellFirst, Path out, String... arguments) throws IOException {
         this.out = out;
         collector.createContext("/", exchange -> {
-            exported.append(new String(exchange.getRequestBody().readAllBytes(), StandardCharsets.ISO_8859_1));
+            exported.add(new String(exchange.getRequestBody().readAllBytes(), StandardCharsets.ISO_8859_1));
             exchange.sendResponseHeaders(200, -1);
             exchange.close();
         });
         collector.start();
         List<String> agents = new ArrayList<>(List.of(
                 "-javaagent:" + Product.agentJar(),
-                "-javaagent:" + Product.built("cli/target/dwell/demo/opentelemetry-javaagent.jar")));
+                "-javaagent:" + Product.built("cli/target/dwell/examples/opentelemetry-javaagent.jar")));
         if (!dwellFirst) {
             Collections.reverse(agents);
         }
@@ -51,7 +54,8 @@ final class TracedApplication implements AutoCloseable {
                 "-Dotel.service.name=orders",
                 "-Dotel.metrics.exporter=none",
                 "-Dotel.logs.exporter=none",
-                "-Dotel.exporter.otlp.endpoint=http://127.0.0.1:" + collector.getAddress().getPort(),
+                "-Dotel.exporter.otlp.endpoint=http://127.0.0.1:"
+                        + collector.getAddress().getPort(),
                 "-Ddwell.file=" + out,
                 "-Ddwell.link.url=http://dwell.invalid",
                 "-Ddwell.app.packages=dev.dwell.e2e.spring",
@@ -84,7 +88,7 @@ final class TracedApplication implements AutoCloseable {
 
     /** The bytes of all exported spans, as Latin-1. */
     String exportedSpans() {
-        return exported.toString();
+        return String.join("", exported);
     }
 
     @Override

@@ -1,8 +1,8 @@
 package dev.dwell.e2e.spring;
 
 import java.io.IOException;
-import java.net.InetAddress;
 import java.io.OutputStream;
+import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.charset.StandardCharsets;

@@ -1,0 +1,51 @@
+package dev.dwell.cli.record;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.dwell.core.BadInputException;
+import dev.dwell.core.Units;
+import picocli.CommandLine.Option;
+
+/** What {@code record} and {@code run} can ask of the agent. */
+final class SamplingOptions {
+    @Option(
+            names = {"-e", "--events"},
+            paramLabel = "EVENT,...",
+            description = "Of cpu, alloc, lock, wall, exception, and one perf event such as cache-misses or"
+                    + " page-faults. Default: cpu,alloc,lock.")
+    private String events = "cpu,alloc,lock";
+
+    @Option(
+            names = {"-i", "--interval"},
+            paramLabel = "TIME",
+            description = "CPU time between samples, from 1ms to 1s. Default: 10ms.")
+    private @Nullable String interval;
+
+    @Option(
+            names = "--engine",
+            paramLabel = "NAME",
+            description = "async, jfr-cpu-time, jfr or auto. Default: async for record, auto for run.")
+    private @Nullable String engine;
+
+    /** Whether anything was asked for that an agent that is already running decides for itself. */
+    boolean choosesSampler() {
+        return interval != null || engine != null;
+    }
+
+    /** Agent settings by their names without the prefix. */
+    Map<String, String> settings(String defaultEngine) {
+        if (!events.matches("[\\w-]+(,[\\w-]+)*")) {
+            throw new BadInputException("--events takes names with commas between them, such as cpu,alloc,lock");
+        }
+        if (engine != null && !List.of("async", "jfr-cpu-time", "jfr", "auto").contains(engine)) {
+            throw new BadInputException("--engine is async, jfr-cpu-time, jfr or auto");
+        }
+        long nanos = Units.parseDuration(interval == null ? "10ms" : interval);
+        if (nanos < 1_000_000 || nanos > 1_000_000_000) {
+            throw new BadInputException("--interval is from 1ms to 1s");
+        }
+        return Map.of(
+                "events", events, "cpu.engine", engine == null ? defaultEngine : engine, "cpu.interval", nanos / 1000 + "us");
+    }
+}

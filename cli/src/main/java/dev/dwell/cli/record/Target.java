@@ -1,0 +1,85 @@
+package dev.dwell.cli.record;
+
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.util.HashMap;
+import java.io.IOException;
+import java.util.Map;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import java.nio.charset.StandardCharsets;
+import java.util.stream.Stream;
+import java.io.UncheckedIOException;
+import com.sun.tools.attach.VirtualMachine;
+import dev.dwell.core.BadInputException;
+
+/**
+ * A process that is known to be a HotSpot JVM. Attaching sends SIGQUIT, which kills most other programs, so nothing
+ * may attach to a pid that has not been through {@link #of}.
+ *
+ * @param root the process's root folder as this process sees it
+ * @param owner the user that the process creates files as; -1 if unknown
+ */
+public record Target(long pid, Path root, int owner) {
+    private static final long SIGQUIT_MASK = 1L << 2;
+    private static final Pattern JVM_LIBRARY = Pattern.compile("/libjvm\\.so( \\(deleted\\))?$");
+
+    static boolean hasProc() {
+        return Files.isDirectory(Path.of("/proc/self/task"));
+    }
+
+    /** Refuses a pid that cannot be attached to safely. */
+    public static Target of(long pid) throws IOException {
+        if (pid <= 0 || ProcessHandle.of(pid).isEmpty()) {
+            throw new BadInputException("there is no process " + pid + "; 'dwell ps' lists JVMs");
+        }
+        if (!hasProc()) {
+            if (VirtualMachine.list().stream().noneMatch(jvm -> jvm.id().equals(Long.toString(pid)))) {
+                throw new BadInputException("process " + pid + " is not a JVM that this user can attach to");
+            }
+            return new Target(pid, Path.of("/"), -1);
+        }
+        try {
+            return onLinux(pid);
+        } catch (AccessDeniedException e) {
+            throw new BadInputException("process " + pid + " belongs to another user; run this as that user or as root", e);
+        }
+    }
+
+    static boolean isJvm(long pid) throws IOException {
+        try (Stream<String> maps = Files.lines(proc(pid, "maps"), StandardCharsets.ISO_8859_1)) {
+            return maps.anyMatch(JVM_LIBRARY.asPredicate());
+        } catch (UncheckedIOException e) {
+            throw new IOException(e);
+        }
+    }
+
+    static Path proc(long pid, String file) {
+        return Path.of("/proc", Long.toString(pid), file);
+    }
+
+    private static Target onLinux(long pid) throws IOException {
+        if (!isJvm(pid)) {
+            throw new BadInputException("process " + pid + " is not a JVM; 'dwell ps' lists those that are");
+        }
+        Map<String, String> status = new HashMap<>();
+        for (String line : Files.readAllLines(proc(pid, "status"), StandardCharsets.ISO_8859_1)) {
+            // Of several values the last counts: the innermost namespace's pid, and the user for files.
+            String[] words = line.split("\\s+");
+            status.put(words[0], words[words.length - 1]);
+            if (line.matches("State:\\s+[Tt].*")) {
+                throw new BadInputException("process " + pid + " is stopped; let it continue first");
+            }
+        }
+        if (!Long.toString(pid).equals(status.get("Tgid:"))) {
+            throw new BadInputException(pid + " is a thread of process " + status.get("Tgid:") + "; record that");
+        }
+        Path root = proc(pid, "root");
+        boolean listening = Files.exists(root.resolve("tmp/.java_pid" + status.getOrDefault("NSpid:", "" + pid)));
+        if (!listening && (Long.parseUnsignedLong(status.getOrDefault("SigCgt:", "0"), 16) & SIGQUIT_MASK) == 0) {
+            throw new BadInputException("the JVM " + pid + " cannot be attached to: it is still starting, or runs with"
+                    + " -Xrs and without an attach socket");
+        }
+        return new Target(pid, root, Integer.parseUnsignedInt(status.getOrDefault("Uid:", "0")));
+    }
+}

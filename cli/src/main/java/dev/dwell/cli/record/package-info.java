@@ -1,0 +1,5 @@
+/** Finding JVMs and recording them without a server. */
+@NullMarked
+package dev.dwell.cli.record;
+
+import org.jspecify.annotations.NullMarked;
