@@ -28,12 +28,7 @@ final class Destination implements Subscriber {
         Set<String> types = Types.usable(settings.list(Setting.EVENTS), health.log()::say);
         List<Subscriber> all = new ArrayList<>();
         if (settings.has(Setting.SERVER)) {
-            Sink server = new ServerSink(
-                    settings.url(Setting.SERVER),
-                    settings.text(Setting.TOKEN),
-                    settings.number(Setting.BUFFER_SIZE),
-                    health);
-            all.add(new Destination(server, types));
+            all.add(new Destination(new ServerSink(settings, health), types));
         }
         if (settings.has(Setting.FILE)) {
             Path folder = Path.of(settings.text(Setting.FILE));

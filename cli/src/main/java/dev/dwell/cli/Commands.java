@@ -14,6 +14,10 @@ import picocli.CommandLine.Command;
 final class Commands implements Callable<Integer> {
     /** Each name with its class under this package, in the order of the help. */
     private static final String[][] ALL = {
+        {"demo", "demo.DemoCommand"},
+{"ps", "record.PsCommand"},
+        {"record", "record.RecordCommand"},
+        {"run", "record.RunCommand"},
         {"summary", "report.SummaryCommand"},
         {"top", "report.TopCommand"},
         {"share", "report.ShareCommand"},
@@ -25,6 +29,7 @@ final class Commands implements Callable<Integer> {
         {"gate", "compare.GateCommand"},
         {"upload", "remote.UploadCommand"},
         {"server", "server.ServerCommand"},
+        {"agent-path", "record.AgentPathCommand"},
         {"completion", "CompletionCommand"},
     };
 

@@ -38,15 +38,21 @@ final class PrivateLoader extends ClassLoader {
         return jar.getManifest().getMainAttributes().getValue("Implementation-Version");
     }
 
-    @Override
-    protected Class<?> findClass(String name) throws ClassNotFoundException {
-        if (name.startsWith("dev.dwell.api.")) {
-            return Class.forName(name, false, PrivateLoader.class.getClassLoader());
-        }
-        try (InputStream in = getResourceAsStream(name.replace('.', '/') + ".class")) {
-            if (in == null) {
-                throw new ClassNotFoundException(name);
-            }
+    /** Its own classes come first: asking the parent would cost an exception for each. */
+@Override protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+if (name.startsWith("dev.dwell.api.")) { return Class.forName(name, false, PrivateLoader.class.getClassLoader()); }
+JarEntry entry = name.startsWith("java.") ? null : entryOf(name.replace('.', '/') + ".class");
+if (entry == null) { return super.loadClass(name, resolve); }
+synchronized (getClassLoadingLock(name)) {
+Class<?> loaded = findLoadedClass(name);
+return loaded == null ? define(name, entry) : loaded;
+}
+}
+
+private @Nullable JarEntry entryOf(String name) { return jar.getJarEntry("dwell-private/" + name + ".data"); }
+
+private Class<?> define(String name, JarEntry entry) throws ClassNotFoundException {
+try (InputStream in = jar.getInputStream(entry)) {
             byte[] bytes = in.readAllBytes();
             return defineClass(name, bytes, 0, bytes.length, domain);
         } catch (IOException e) {
@@ -56,8 +62,8 @@ final class PrivateLoader extends ClassLoader {
 
     @Override
     public @Nullable InputStream getResourceAsStream(String name) {
-        JarEntry entry = jar.getJarEntry("dwell-private/" + name + ".data");
-        try {
+        JarEntry entry = entryOf(name);
+try {
             return entry == null ? getParent().getResourceAsStream(name) : jar.getInputStream(entry);
         } catch (IOException e) {
             return null;

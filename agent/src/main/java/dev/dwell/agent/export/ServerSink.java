@@ -1,5 +1,7 @@
 package dev.dwell.agent.export;
 
+import dev.dwell.agent.config.Setting;
+import dev.dwell.agent.config.Settings;
 import dev.dwell.agent.health.Drop;
 import dev.dwell.agent.health.Health;
 import dev.dwell.agent.jvm.Daemons;
@@ -15,8 +17,7 @@ public final class ServerSink implements Sink {
     private static final long FIRST_BACKOFF_NANOS = 250_000_000;
     private static final long LONGEST_BACKOFF_NANOS = 10_000_000_000L;
 
-    private final String server;
-    private final String token;
+    private final Settings settings;
     private final long capacityBytes;
     private final Health health;
     private final Deque<byte[]> backlog = new ArrayDeque<>();
@@ -26,10 +27,7 @@ public final class ServerSink implements Sink {
     private volatile @Nullable IngestClient client;
     private volatile boolean closing;
 
-    public ServerSink(String server, String token, long capacityBytes, Health health) {
-        this.server = server;
-        this.token = token;
-        this.capacityBytes = capacityBytes;
+    public ServerSink(Settings settings, Health health) { this.settings = settings; this.capacityBytes = settings.number(Setting.BUFFER_SIZE);
         this.health = health;
         thread.start();
     }
@@ -102,7 +100,7 @@ public final class ServerSink implements Sink {
         try {
             IngestClient open = client;
             if (open == null) {
-                open = new IngestClient(server, token);
+                open = new IngestClient(settings);
                 client = open;
             }
             long start = System.nanoTime();
@@ -128,7 +126,7 @@ public final class ServerSink implements Sink {
         health.log()
                 .sayOnce(
                         "server",
-                        "Cannot send to the server: " + server + ": " + reason
+                        "Cannot send to the server: " + settings.url(Setting.SERVER) + ": " + reason
                                 + (closing ? "" : "; keeping batches and trying again"));
     }
 }

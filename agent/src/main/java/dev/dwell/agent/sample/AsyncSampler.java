@@ -75,6 +75,7 @@ final class AsyncSampler {
                 throw new IOException(e.getMessage(), e);
             }
             run = new Run(file, typeByEvent);
+for (String type : types) { if (intervals.containsKey(type)) { run.intervals.put(type, intervalOf(type).value()); } }
         } finally {
             Files.deleteIfExists(path);
         }
@@ -91,7 +92,7 @@ final class AsyncSampler {
         return AsyncProfiler.getInstance().getSamples() > (steadyPerSecond + FLOOD_PER_SECOND) * seconds;
     }
 
-    /** Stops sampling. The result is read afterwards, so that the next run need not wait for that. */
+    /** Stops sampling. The result is read separately, so that the next run need not wait for that. */
     @Nullable
     Run stop() throws IOException {
         Run stopped = run;
@@ -114,11 +115,7 @@ final class AsyncSampler {
         ByteBuffer header = ByteBuffer.wrap(stopped.chunk);
         recorded.clock.match(
                 header.getLong(HEADER_START_NANOS), Ticker.fromNanoTime(header.getLong(HEADER_START_TICKS)));
-        intervals.forEach((type, interval) -> {
-            if (recorded.types.contains(type)) {
-                interval.observe(recorded.samples(type), stopped.nanos);
-            }
-        });
+        stopped.intervals.forEach((type, used) -> intervalOf(type).observe(used, recorded.samples(type), stopped.nanos));
         return recorded;
     }
 
@@ -134,7 +131,8 @@ final class AsyncSampler {
     static final class Run {
         private final RandomAccessFile file;
         private final Map<String, String> typeByEvent;
-        private final long start = Ticker.now();
+        private final Map<String, Long> intervals = new HashMap<>();
+private final long start = Ticker.now();
         private long nanos;
         private byte[] chunk = new byte[0];
 

@@ -21,25 +21,26 @@ final class ExceptionThrottle {
     private final AtomicLong created;
     private final Thread gate = Daemons.create("exceptions", this::run);
     private long createdBefore;
-    private boolean on;
+    private long total;
+private boolean on;
     private volatile boolean closed;
 
     ExceptionThrottle(Recording recording, String event, Internals internals) {
         this.recording = recording;
         this.event = event;
         this.created = counter(internals);
-        this.createdBefore = created.get();
+        cut();
         turn(true);
         if (Runtime.version().feature() < 25) {
             gate.start();
         }
     }
 
-    /** Starts a new allowance, and returns how many exceptions there were for each one that was recorded. */
-    synchronized double nextInterval(long recorded) {
-        long total = created.get() - createdBefore;
-        createdBefore += total;
-        turn(true);
+    /** Ends an interval, and starts a new allowance. */
+synchronized void cut() { total = created.get() - createdBefore; createdBefore += total; }
+
+/** Records again, and returns how many exceptions there were in the last interval for each one that was recorded. */
+synchronized double resume(long recorded) { turn(true);
         // The two counts are not cut at the same instant, so a small difference is no sign of throttling.
         return recorded == 0 || total < recorded * 1.1 + 10 ? 1 : (double) total / recorded;
     }

@@ -88,6 +88,7 @@ final class JfrSampler implements FlightRecorderListener {
         if (recording.getState() == RecordingState.NEW) {
             readUntil = Instant.now();
             recording.start();
+if (exceptions != null) { exceptions.cut(); }
         }
         marks.mark();
     }
@@ -101,7 +102,8 @@ final class JfrSampler implements FlightRecorderListener {
     /** The chunks since the last call. At the JVM's exit JFR stops the recording itself, and they come from that. */
     byte[] rotate(boolean exiting) throws IOException, InterruptedException {
         marks.mark();
-        if (exiting || atStop.isDone()) {
+if (exceptions != null) { exceptions.cut(); }
+if (exiting || atStop.isDone()) {
             try {
                 return unread(atStop.get(EXIT_WAIT_MILLIS, TimeUnit.MILLISECONDS));
             } catch (ExecutionException | TimeoutException e) {
@@ -127,7 +129,7 @@ final class JfrSampler implements FlightRecorderListener {
         first = false;
         marks.setClock(recorded);
         if (exceptions != null) {
-            double scale = exceptions.nextInterval(recorded.samples(Types.EXCEPTION));
+            double scale = exceptions.resume(recorded.samples(Types.EXCEPTION));
             if (scale > 1) {
                 recorded.weightScales.put(Types.EXCEPTION, scale);
             }

@@ -1,5 +1,11 @@
 package dev.dwell.agent.sample;
 
+import java.util.HashSet;
+import java.lang.management.ManagementFactory;
+import java.util.Set;
+import java.util.stream.Stream;
+import java.lang.management.ThreadInfo;
+import java.lang.management.ThreadMXBean;
 import dev.dwell.agent.request.Lane;
 import dev.dwell.agent.request.Task;
 import dev.dwell.agent.request.TrackedRequest;
@@ -23,25 +29,31 @@ final class ScopeJoin {
     private boolean hasVirtualThreads;
 
     ScopeJoin(List<Task> tasks, List<Recorded> recordings) {
-        for (Task task : tasks) {
+        Set<Long> sampled = new HashSet<>();
+recordings.forEach(recorded -> sampled.addAll(recorded.timesByThread.keySet()));
+List<Task> ofEndedMain = new ArrayList<>();
+for (Task task : tasks) {
             if (task.start() == 0) {
                 continue;
             }
             Lane lane = task.lane();
             hasVirtualThreads |= lane.virtual;
-            for (Recorded recorded : recordings) {
-                if (recorded.timesByThread.containsKey(lane.threadId)) {
-                    tasksByThread
-                            .computeIfAbsent(lane.threadId, id -> new ArrayList<>())
-                            .add(task);
-                    break;
-                }
-            }
-        }
+            if (sampled.contains(lane.threadId)) { tasksOf(lane.threadId).add(task); }
+if (task.threadName().equals("main") && !lane.thread.isAlive()) { ofEndedMain.add(task); }
+}
+if (!ofEndedMain.isEmpty()) { tasksOf(successorOfMain()).addAll(ofEndedMain); }
         tasksByThread.values().forEach(list -> list.sort(Comparator.comparingLong(Task::start)));
     }
 
-    boolean hasVirtualThreads() {
+    private List<Task> tasksOf(long threadId) { return tasksByThread.computeIfAbsent(threadId, id -> new ArrayList<>()); }
+
+/** When main ends, its native thread becomes another Java thread, and async-profiler gives that one all its samples. */
+private static long successorOfMain() {
+ThreadMXBean threads = ManagementFactory.getThreadMXBean();
+return Stream.of(threads.getThreadInfo(threads.getAllThreadIds(), 0)).filter(thread -> thread != null && thread.getThreadName().equals("DestroyJavaVM")).mapToLong(ThreadInfo::getThreadId).findFirst().orElse(Long.MIN_VALUE);
+}
+
+boolean hasVirtualThreads() {
         return hasVirtualThreads;
     }
 

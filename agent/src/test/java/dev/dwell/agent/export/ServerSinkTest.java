@@ -1,5 +1,8 @@
 package dev.dwell.agent.export;
 
+import java.util.Map;
+import java.util.Properties;
+import dev.dwell.agent.config.Settings;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dwell.agent.health.Drop;
@@ -30,7 +33,8 @@ class ServerSinkTest {
     void start() throws IOException {
         server.setProtocols(List.of(okhttp3.Protocol.H2_PRIOR_KNOWLEDGE));
         server.start(InetAddress.getLoopbackAddress(), 0);
-        sink = new ServerSink("http://127.0.0.1:" + server.getPort(), "secret", 2500, health);
+        String settings = "token=secret,buffer.size=2500B,server=http://127.0.0.1:" + server.getPort();
+sink = new ServerSink(new Settings(settings, new Properties(), Map.of()), health);
     }
 
     @AfterEach

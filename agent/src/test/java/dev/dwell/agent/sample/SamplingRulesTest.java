@@ -16,13 +16,13 @@ class SamplingRulesTest {
     @Test
     void anIntervalRisesAtOnceAndFallsByHalves() {
         AdaptiveInterval interval = new AdaptiveInterval(1000, 100);
-        interval.observe(8000, 10 * SECOND);
+        interval.observe(1000, 8000, 10 * SECOND);
         assertThat(interval.value()).isEqualTo(8000);
-        interval.observe(1000, 10 * SECOND);
+        interval.observe(1000, 8000, 10 * SECOND);
         assertThat(interval.value()).isEqualTo(8000);
-        interval.observe(0, 10 * SECOND);
+        interval.observe(8000, 0, 10 * SECOND);
         assertThat(interval.value()).isEqualTo(4000);
-        IntStream.range(0, 9).forEach(i -> interval.observe(0, SECOND));
+        IntStream.range(0, 9).forEach(i -> interval.observe(4000, 0, SECOND));
         assertThat(interval.value()).isEqualTo(1000);
     }
 

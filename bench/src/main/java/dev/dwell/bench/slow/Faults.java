@@ -83,7 +83,7 @@ public final class Faults {
     }
 
     @SuppressWarnings("LockNotBeforeTry")
-void takeLock(int millis) {
+    void takeLock(int millis) {
         Lock lock = new ReentrantLock();
         holdElsewhere(held -> hold(lock, held, millis));
         lock.lock();
@@ -91,7 +91,7 @@ void takeLock(int millis) {
     }
 
     @SuppressWarnings("LockNotBeforeTry")
-void takeReadLock(int millis) {
+    void takeReadLock(int millis) {
         ReentrantReadWriteLock lock = new ReentrantReadWriteLock();
         holdElsewhere(held -> hold(lock.writeLock(), held, millis));
         lock.readLock().lock();

@@ -1,26 +1,26 @@
 package dev.dwell.cli.record;
 
-import java.util.ArrayList;
-import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.LinkOption;
-import java.util.List;
-import java.util.Map;
-import java.io.OutputStream;
-import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
-import java.util.Properties;
-import dev.dwell.protocol.RecordFolder;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.StandardOpenOption;
 import com.sun.tools.attach.AgentInitializationException;
 import com.sun.tools.attach.AgentLoadException;
 import com.sun.tools.attach.AttachNotSupportedException;
 import com.sun.tools.attach.VirtualMachine;
 import dev.dwell.core.BadInputException;
+import dev.dwell.protocol.RecordFolder;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
 
 /**
  * The command's side of a recording: a folder in the JVM's own {@code /tmp}, with the files of {@link RecordFolder}.
@@ -37,7 +37,8 @@ final class Attachment implements AutoCloseable {
 
     Attachment(Target target) {
         this.target = target;
-        Path temporary = Target.hasProc() ? target.root().resolve("tmp") : Path.of(System.getProperty("java.io.tmpdir"));
+        Path temporary =
+                Target.hasProc() ? target.root().resolve("tmp") : Path.of(System.getProperty("java.io.tmpdir"));
         try {
             // A container's link would be followed in this process's file system, not in the container's.
             if (Target.hasProc() && Files.isSymbolicLink(temporary) && !Files.isSameFile(target.root(), Path.of("/"))) {
@@ -63,7 +64,9 @@ final class Attachment implements AutoCloseable {
         if (target.owner() != -1) {
             share();
         }
-        String inside = Target.hasProc() ? "/tmp/" + folder.path().getFileName() : folder.path().toString();
+        String inside = Target.hasProc()
+                ? "/tmp/" + folder.path().getFileName()
+                : folder.path().toString();
         try {
             VirtualMachine jvm = VirtualMachine.attach(Long.toString(target.pid()));
             try {
@@ -81,7 +84,8 @@ final class Attachment implements AutoCloseable {
 
     /** The agent's whole lines so far. */
     List<String> status() throws IOException {
-        ByteBuffer bytes = ByteBuffer.allocate((int) Math.min(MAX_STATUS_BYTES, open.get(0).size()));
+        ByteBuffer bytes =
+                ByteBuffer.allocate((int) Math.min(MAX_STATUS_BYTES, open.get(0).size()));
         open.get(0).read(bytes, 0);
         String text = new String(bytes.array(), 0, bytes.position(), StandardCharsets.UTF_8);
         return text.substring(0, text.lastIndexOf('\n') + 1).lines().toList();

@@ -1,9 +1,9 @@
 package dev.dwell.cli.record;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.Path;
 import dev.dwell.core.BadInputException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 
 /** The files that ship beside the command. */
 public final class Distribution {

@@ -1,10 +1,10 @@
 package dev.dwell.cli.record;
 
-import java.util.concurrent.CompletableFuture;
-import java.io.IOException;
-import java.util.concurrent.TimeUnit;
 import dev.dwell.cli.Main;
 import dev.dwell.cli.output.Terminal;
+import java.io.IOException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 
 /** Lets a command finish its work after Ctrl-C or SIGTERM, and exit with its own status. */
 public final class Interruption {

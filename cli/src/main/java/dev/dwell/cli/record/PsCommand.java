@@ -1,21 +1,21 @@
 package dev.dwell.cli.record;
 
-import java.util.concurrent.Callable;
-import java.util.Comparator;
-import java.nio.file.DirectoryStream;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.time.Instant;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.Set;
-import java.nio.charset.StandardCharsets;
-import java.util.stream.Stream;
 import com.sun.tools.attach.VirtualMachine;
 import dev.dwell.cli.output.Table;
 import dev.dwell.cli.output.Terminal;
 import dev.dwell.core.Units;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -51,8 +51,10 @@ public final class PsCommand implements Callable<Integer> {
                 ? ProcessHandle.allProcesses().flatMap(PsCommand::onLinux)
                 : VirtualMachine.list().stream()
                         .flatMap(jvm -> ProcessHandle.of(Long.parseLong(jvm.id())).stream()
-                                .map(process -> describe(process, jvm.displayName().split(" ")[0], false)));
-        List<Jvm> jvms = found.filter(jvm -> jvm.pid() != ProcessHandle.current().pid())
+                                .map(process ->
+                                        describe(process, jvm.displayName().split(" ")[0], false)));
+        List<Jvm> jvms = found.filter(
+                        jvm -> jvm.pid() != ProcessHandle.current().pid())
                 .sorted(Comparator.comparingLong(Jvm::pid))
                 .toList();
         Terminal terminal = new Terminal();
@@ -83,7 +85,8 @@ public final class PsCommand implements Callable<Integer> {
             if (!Target.isJvm(process.pid())) {
                 return Stream.empty();
             }
-            String command = new String(Files.readAllBytes(Target.proc(process.pid(), "cmdline")), StandardCharsets.UTF_8);
+            String command =
+                    new String(Files.readAllBytes(Target.proc(process.pid(), "cmdline")), StandardCharsets.UTF_8);
             return Stream.of(describe(process, programOf(List.of(command.split("\0"))), hasAgent(process.pid())));
         } catch (IOException e) {
             return Stream.empty(); // It has exited, or is another user's.
@@ -94,7 +97,8 @@ public final class PsCommand implements Callable<Integer> {
         try (DirectoryStream<Path> threads = Files.newDirectoryStream(Target.proc(pid, "task"))) {
             for (Path thread : threads) {
                 try {
-                    if (Files.readString(thread.resolve("comm"), StandardCharsets.ISO_8859_1).equals("dwell-profiler\n")) {
+                    if (Files.readString(thread.resolve("comm"), StandardCharsets.ISO_8859_1)
+                            .equals("dwell-profiler\n")) {
                         return true;
                     }
                 } catch (IOException e) {

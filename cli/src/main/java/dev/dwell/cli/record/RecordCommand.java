@@ -1,23 +1,23 @@
 package dev.dwell.cli.record;
 
-import java.util.ArrayList;
-import java.util.function.BooleanSupplier;
-import java.util.concurrent.Callable;
-import java.nio.file.Files;
-import java.util.concurrent.Future;
-import java.io.IOException;
-import java.time.Instant;
-import java.util.List;
-import java.util.function.LongConsumer;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import dev.dwell.protocol.RecordFolder;
-import java.util.concurrent.TimeUnit;
 import dev.dwell.cli.output.Progress;
 import dev.dwell.cli.output.Terminal;
 import dev.dwell.core.BadInputException;
 import dev.dwell.core.Units;
+import dev.dwell.protocol.RecordFolder;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -135,7 +135,8 @@ public final class RecordCommand implements Callable<Integer> {
     private void read(String line) {
         if (line.startsWith(RecordFolder.STARTED)) {
             recorded = line.substring(RecordFolder.STARTED.length());
-        } else if (line.startsWith(RecordFolder.WARNING) && !warnings.contains(line.substring(RecordFolder.WARNING.length()))) {
+        } else if (line.startsWith(RecordFolder.WARNING)
+                && !warnings.contains(line.substring(RecordFolder.WARNING.length()))) {
             warnings.add(line.substring(RecordFolder.WARNING.length()));
         }
         done |= line.equals(RecordFolder.DONE);

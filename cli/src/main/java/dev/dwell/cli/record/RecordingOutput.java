@@ -1,17 +1,5 @@
 package dev.dwell.cli.record;
 
-import dev.dwell.protocol.v1.Batch;
-import dev.dwell.protocol.DwellFile;
-import java.nio.file.Files;
-import java.util.zip.GZIPInputStream;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.List;
-import java.util.Locale;
-import java.util.Objects;
-import java.io.OutputStream;
-import java.nio.file.Path;
-import dev.dwell.protocol.v1.Payload;
 import dev.dwell.cli.output.FlameFile;
 import dev.dwell.cli.output.OutputFile;
 import dev.dwell.cli.output.Terminal;
@@ -19,16 +7,26 @@ import dev.dwell.cli.report.FlameCommand;
 import dev.dwell.cli.report.TopText;
 import dev.dwell.cli.source.FileSource;
 import dev.dwell.cli.source.Input;
-import dev.dwell.core.query.Query;
+import dev.dwell.core.BadInputException;
 import dev.dwell.core.profile.Profile;
+import dev.dwell.core.query.Query;
+import dev.dwell.core.recording.Recording;
 import dev.dwell.core.report.Flame;
 import dev.dwell.core.report.FlameView;
-import dev.dwell.core.recording.Recording;
-import dev.dwell.core.report.Top;
 import dev.dwell.core.report.Grouping;
-import dev.dwell.core.BadInputException;
+import dev.dwell.core.report.Top;
+import dev.dwell.formats.RawJfr;
 import dev.dwell.formats.ReadOptions;
 import dev.dwell.formats.batch.DwellBatches;
+import dev.dwell.protocol.DwellFile;
+import dev.dwell.protocol.v1.Batch;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
 
 /** Turns the batches that an agent wrote into the file that the user asked for. */
 final class RecordingOutput {
@@ -42,27 +40,36 @@ final class RecordingOutput {
         this.name = name;
         this.extension = name.substring(name.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT);
         if (!List.of("dwell", "jfr", "html", "svg").contains(extension)) {
-            throw new BadInputException("cannot tell a format from '" + name + "': end the name in .dwell, .jfr or .html");
+            throw new BadInputException(
+                    "cannot tell a format from '" + name + "': end the name in .dwell, .jfr or .html");
         }
         OutputFile.check(name, List.of());
-        if (!Files.isWritable(Objects.requireNonNull(Path.of(name).toAbsolutePath().getParent()))) {
+        if (!Files.isWritable(
+                Objects.requireNonNull(Path.of(name).toAbsolutePath().getParent()))) {
             throw new BadInputException("cannot write " + name + ": permission denied");
         }
     }
 
     /** The sources are {@code .dwell} files, oldest first. */
     void write(List<Path> sources, Terminal terminal) throws IOException {
-        if (extension.equals("dwell") || extension.equals("jfr")) {
+        if (extension.equals("jfr")) {
+            OutputFile.write(
+                    name,
+                    out -> sources.forEach(
+                            source -> new Input(source.toString()).read(bytes -> RawJfr.copy(bytes, out))));
+        } else if (extension.equals("dwell")) {
             OutputFile.write(name, out -> {
-                if (extension.equals("dwell")) {
-                    out.write(DwellFile.header());
-                }
-                sources.forEach(source -> new Input(source.toString()).read(bytes -> copy(new DwellBatches(bytes), out)));
+                out.write(DwellFile.header());
+                sources.forEach(
+                        source -> new Input(source.toString()).read(bytes -> copy(new DwellBatches(bytes), out)));
             });
         } else {
             Query query = Query.ALL.withLimit(FlameCommand.FILE_NODES);
             Profile profile = read(sources).select(query);
-            FlameFile.write(Flame.of(profile, query, FlameView.PLAIN), Path.of(name).getFileName().toString(), name);
+            FlameFile.write(
+                    Flame.of(profile, query, FlameView.PLAIN),
+                    Path.of(name).getFileName().toString(),
+                    name);
         }
         terminal.wrote(name);
     }
@@ -87,17 +94,9 @@ final class RecordingOutput {
                 .recording(sources.stream().map(Path::toString).toList());
     }
 
-    private boolean copy(DwellBatches batches, OutputStream out) throws IOException {
+    private static boolean copy(DwellBatches batches, OutputStream out) throws IOException {
         for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
-            if (extension.equals("dwell")) {
-                out.write(DwellFile.record(batch.toByteArray()));
-                continue;
-            }
-            for (Payload payload : batch.getPayloadsList()) {
-                try (InputStream chunks = new GZIPInputStream(payload.getData().newInput())) {
-                    chunks.transferTo(out);
-                }
-            }
+            out.write(DwellFile.record(batch.toByteArray()));
         }
         return true;
     }

@@ -1,19 +1,19 @@
 package dev.dwell.cli.record;
 
-import java.util.ArrayList;
-import java.util.concurrent.Callable;
-import java.util.stream.Collectors;
-import java.util.concurrent.CompletableFuture;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import java.util.concurrent.TimeUnit;
-import java.util.TreeMap;
 import dev.dwell.cli.output.Terminal;
 import dev.dwell.core.BadInputException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -87,7 +87,8 @@ public final class RunCommand implements Callable<Integer> {
             List<Path> recorded =
                     files.filter(each -> each.toFile().length() > 0).sorted().toList();
             if (recorded.isEmpty()) {
-                throw new BadInputException("nothing was recorded: the command started no JVM, or that was killed at once");
+                throw new BadInputException(
+                        "nothing was recorded: the command started no JVM, or that was killed at once");
             }
             output.write(recorded, terminal);
         } catch (BadInputException e) {

@@ -1,10 +1,10 @@
 package dev.dwell.cli.record;
 
+import dev.dwell.core.BadInputException;
+import dev.dwell.core.Units;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import dev.dwell.core.BadInputException;
-import dev.dwell.core.Units;
 import picocli.CommandLine.Option;
 
 /** What {@code record} and {@code run} can ask of the agent. */
@@ -46,6 +46,11 @@ final class SamplingOptions {
             throw new BadInputException("--interval is from 1ms to 1s");
         }
         return Map.of(
-                "events", events, "cpu.engine", engine == null ? defaultEngine : engine, "cpu.interval", nanos / 1000 + "us");
+                "events",
+                events,
+                "cpu.engine",
+                engine == null ? defaultEngine : engine,
+                "cpu.interval",
+                nanos / 1000 + "us");
     }
 }

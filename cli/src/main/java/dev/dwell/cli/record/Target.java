@@ -1,17 +1,17 @@
 package dev.dwell.cli.record;
 
-import java.nio.file.AccessDeniedException;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.Map;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import java.nio.charset.StandardCharsets;
-import java.util.stream.Stream;
-import java.io.UncheckedIOException;
 import com.sun.tools.attach.VirtualMachine;
 import dev.dwell.core.BadInputException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * A process that is known to be a HotSpot JVM. Attaching sends SIGQUIT, which kills most other programs, so nothing
@@ -42,7 +42,8 @@ public record Target(long pid, Path root, int owner) {
         try {
             return onLinux(pid);
         } catch (AccessDeniedException e) {
-            throw new BadInputException("process " + pid + " belongs to another user; run this as that user or as root", e);
+            throw new BadInputException(
+                    "process " + pid + " belongs to another user; run this as that user or as root", e);
         }
     }
 

@@ -1,10 +1,10 @@
 package dev.dwell.cli.record;
 
-import java.util.Comparator;
 import java.io.File;
-import java.nio.file.Files;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.stream.Stream;
 
 /** A folder of this process's own, deleted with all that is in it. */

@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Cuts a request's elapsed time into segments, following at each moment the task that holds it up. */
 final class CriticalPath {
+    /** Begins the name of the frame that stands for a call which no thread waits for. */
+    static final String CALL = "[call: ";
+
     private static final CallPath.Site HANDED_OVER = CallPath.Site.remark("[handed over]");
     private static final CallPath.Site QUEUED = CallPath.Site.remark("[queued]");
     private static final CallPath.Site NO_THREAD = CallPath.Site.remark("[on no thread]");
@@ -73,6 +76,7 @@ final class CriticalPath {
         }
         request.gcPauses()
                 .forEach(pause -> all.addAll(List.of(pause.offset(), pause.offset() + pause.durationNanos())));
+        request.calls().forEach(call -> all.addAll(List.of(call.offset(), call.offset() + call.durationNanos())));
         return all.subSet(0L, false, request.durationNanos(), true);
     }
 
@@ -101,16 +105,20 @@ final class CriticalPath {
             }
             CallPath stack = stitch(above, stretch.snapshot().stack());
             Lane awaited = awaited(lane, stretch, live, start);
+            if (awaited != null && awaited.isQueuedAt(start) && callAt(start) != null) {
+                // What starts when the answer comes is its callback, which waited for no thread.
+                awaited = null;
+            }
             if (awaited == null) {
-                return awaitsStart(lane, stretch, start)
-                        ? new Segment(
-                                start,
-                                end,
-                                Part.QUEUED,
-                                lane.task.thread(),
-                                new CallPath(ownCode(stack), QUEUED),
-                                stretch.snapshot())
-                        : new Segment(start, end, stretch.part(), lane.task.thread(), stack, stretch.snapshot());
+                boolean awaitsAnswer =
+                        stretch.part() == Part.WAIT && !Activity.sleeps(stretch.snapshot()) && callAt(start) != null;
+                return new Segment(
+                        start,
+                        end,
+                        awaitsAnswer ? Part.IO : stretch.part(),
+                        lane.task.thread(),
+                        stack,
+                        stretch.snapshot());
             }
             if (awaited.runsAt(start) && awaited.at(start) == null) {
                 // The task was not seen, but the wait for it was.
@@ -123,7 +131,12 @@ final class CriticalPath {
 
     /** Between two stays, an asynchronous request waits for something that no thread shows. */
     private Segment offThread(long start, long end) {
-        return lanes.isEmpty()
+        SlowRequest.Call call = callAt(start);
+        if (call != null) {
+            return new Segment(
+                    start, end, Part.IO, "", new CallPath(null, CallPath.Site.remark(CALL + call.name() + "]")), null);
+        }
+        return lanes.isEmpty() || !request.tasksComplete()
                 ? new Segment(start, end, Part.UNOBSERVED, "", null, null)
                 : new Segment(start, end, Part.WAIT, "", new CallPath(null, NO_THREAD), null);
     }
@@ -155,25 +168,12 @@ final class CriticalPath {
         return false;
     }
 
-    /** Where the hand-over itself was not seen, a wait for a result that lasts until the next task starts is time in a queue. */
-    private boolean awaitsStart(Lane waiter, Lane.Stretch stretch, long offset) {
-        if (stretch.part() != Part.WAIT || !Activity.joins(stretch.snapshot())) {
-            return false;
-        }
-        long next = lanes.values().stream()
-                .filter(lane -> lane.task.submitted() == SlowRequest.NEVER
-                        && lane.task.start() > offset
-                        && descends(lane, waiter))
-                .mapToLong(lane -> lane.task.start())
-                .min()
-                .orElse(SlowRequest.NEVER);
-        if (next >= Math.min(waiter.task.end(), request.durationNanos())) {
-            return false;
-        }
-        List<CallPath.Site> place = CallPath.leafFirst(stretch.snapshot().stack());
-        return waiter.stretches.stream()
-                .filter(later -> later.start() > offset && later.snapshot().offset() < next)
-                .allMatch(later -> CallPath.leafFirst(later.snapshot().stack()).equals(place));
+    /** Of the calls to other services that are under way, the one that returns last. */
+    private SlowRequest.@Nullable Call callAt(long offset) {
+        return request.calls().stream()
+                .filter(call -> call.offset() <= offset && offset < call.offset() + call.durationNanos())
+                .max(Comparator.comparingLong(call -> call.offset() + call.durationNanos()))
+                .orElse(null);
     }
 
     private static @Nullable CallPath handOver(Lane lane, @Nullable CallPath above) {

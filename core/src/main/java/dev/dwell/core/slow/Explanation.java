@@ -82,7 +82,8 @@ public final class Explanation {
     }
 
     private @Nullable String owner(@Nullable CallPath stack) {
-        CallPath owner = CallPath.nearest(stack, site -> app.owns(site.frame()));
+        CallPath owner = CallPath.nearest(
+                stack, site -> app.owns(site.frame()) || site.name().startsWith(CriticalPath.CALL));
         return owner == null ? null : owner.site().name();
     }
 

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param traceId empty if unknown, like {@code spanId}
  * @param labels the instance's labels and the request's own
+ * @param tasksComplete whether the request was on no thread between its tasks
  */
 public record SlowRequest(
         String id,
@@ -33,6 +34,8 @@ public record SlowRequest(
         List<Task> tasks,
         List<Snapshot> snapshots,
         List<Pause> gcPauses,
+        List<Call> calls,
+        boolean tasksComplete,
         int skippedSnapshots,
         AppFrames app) {
     /** The offset of something that has not happened, or is unknown. It is later than any real one. */
@@ -64,6 +67,9 @@ public record SlowRequest(
             List<String> deadlock) {}
 
     public record Pause(long offset, long durationNanos) {}
+
+    /** A call to another service, known from its span. */
+    public record Call(String name, long offset, long durationNanos) {}
 
     /** One request for each id among the fragments, in any order and with any repeats. */
     public static List<SlowRequest> merge(Collection<SlowRequest> fragments) {
@@ -101,6 +107,8 @@ public record SlowRequest(
                 List.copyOf(tasks.values()),
                 List.copyOf(snapshots),
                 List.copyOf(pauses.values()),
+                last.calls,
+                last.tasksComplete,
                 last.skippedSnapshots,
                 last.app);
     }

@@ -54,9 +54,7 @@ class SnapshotRuleTest {
                         500 * MS,
                         tasks,
                         snapshots,
-                        pauses,
-                        0,
-                        AppFrames.DEFAULT),
+                        pauses, List.of(), true, 0, AppFrames.DEFAULT),
                 AppFrames.DEFAULT);
     }
 

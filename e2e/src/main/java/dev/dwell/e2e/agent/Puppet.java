@@ -55,9 +55,11 @@ public final class Puppet {
                 Work.sink = new IllegalStateException(System.getProperty("password"));
                 break;
             case "settle":
-for (int i = 0; i < 200 && !agentThreads().isEmpty(); i++) { Work.sleep(50); }
-break;
-case "leftovers":
+                for (int i = 0; i < 200 && !agentThreads().isEmpty(); i++) {
+                    Work.sleep(50);
+                }
+                break;
+            case "leftovers":
                 System.out.println("threads " + agentThreads() + " recordings "
                         + (jdk.jfr.FlightRecorder.isInitialized()
                                 ? jdk.jfr.FlightRecorder.getFlightRecorder().getRecordings()

@@ -70,28 +70,29 @@ record ProfileTypesTest(Jdk jdk) {
 
     @Test
     void allocationIsInBytesWithItsClass() {
-        assertThat(recording.weight("long\\[\\]", "--type", "alloc", "--request", "allocate"))
+        assertThat(weightOf("long[]", "alloc", "allocate"))
                 .isCloseTo((double) EveryType.ALLOCATED_BYTES, withinPercentage(25));
     }
 
     @Test
     void lockTimeHasTheLocksClassAndNoIdleParking() {
-        assertThat(recording.weight("Ledger", "--type", "lock", "--request", "monitor"))
+        assertThat(weightOf("EveryType$Ledger", "lock", "monitor"))
                 .isBetween(EveryType.lockNanos() * 0.8, nanosOf("monitor"));
-        assertThat(recording.weight("ReentrantLock\\$NonfairSync", "--type", "lock", "--request", "lock"))
+        assertThat(weightOf("ReentrantLock$NonfairSync", "lock", "lock"))
                 .isBetween(EveryType.lockNanos() * 0.8, nanosOf("lock"));
         assertThat(recording.weight("ThreadPoolExecutor.getTask", "--type", "lock"))
                 .isLessThan(1e8);
     }
 
     @Test
-    void wallTimeIncludesSleep() {
+    void wallTimeIncludesSleepAndHasTheThreadsState() {
+assertThat(recording.top("--type", "wall", "--by", "state", "--focus", "EveryType.nap").at("/frames/0/name").asText()).containsIgnoringCase("sleeping");
         assertThat(recording.weight("EveryType.nap", "--type", "wall")).isCloseTo(nanosOf("nap"), withinPercentage(35));
     }
 
     @Test
     void exceptionsAreCountedWithTheirClass() {
-        assertThat(recording.weight("OutOfStock", "--type", "exception"))
+        assertThat(weightOf("OutOfStock", "exception", "throw"))
                 .isCloseTo(EveryType.EXCEPTIONS, withinPercentage(25));
     }
 
@@ -120,7 +121,13 @@ record ProfileTypesTest(Jdk jdk) {
         assertThat(top.findValuesAsText("code")).contains("throttled");
     }
 
-    private static double nanosOf(String request) {
+    private static double weightOf(String className, String type, String request) {
+JsonNode heaviest = recording.top("--type", type, "--request", request, "--by", "object").at("/frames/0");
+assertThat(heaviest.path("name").asText()).endsWith(className);
+return heaviest.path("total").asDouble();
+}
+
+private static double nanosOf(String request) {
         return run.out()
                 .lines()
                 .filter(line -> line.startsWith(request + " "))

@@ -1,17 +1,17 @@
 package dev.dwell.e2e.agent;
 
-import java.util.stream.Stream;
-import java.io.UncheckedIOException;
 import dev.dwell.e2e.kit.Child;
 import dev.dwell.e2e.kit.Jvm;
 import dev.dwell.e2e.kit.Result;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 
 /** Drives a {@link Puppet}. */
 public final class Puppets {
@@ -51,11 +51,16 @@ public final class Puppets {
     }
 
     /** Whether a command that runs another, such as {@code unshare}, works here. */
-public static boolean canRun(List<String> prefix) {
- try (Child child = Child.start(Stream.concat(prefix.stream(), Stream.of("true")).toList())) { return child.finish().status() == 0; } catch (UncheckedIOException e) { return false; }
-}
+    public static boolean canRun(List<String> prefix) {
+        try (Child child =
+                Child.start(Stream.concat(prefix.stream(), Stream.of("true")).toList())) {
+            return child.finish().status() == 0;
+        } catch (UncheckedIOException e) {
+            return false;
+        }
+    }
 
-public static boolean isRoot() {
+    public static boolean isRoot() {
         return System.getProperty("user.name").equals("root");
     }
 

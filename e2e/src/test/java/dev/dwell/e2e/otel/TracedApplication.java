@@ -1,6 +1,5 @@
 package dev.dwell.e2e.otel;
 
-import java.util.concurrent.CopyOnWriteArrayList;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
@@ -22,6 +21,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 
 /** A Spring application under OpenTelemetry's real agent and Dwell's, with a collector that keeps what it is sent. */
 final class TracedApplication implements AutoCloseable {

@@ -1,29 +1,30 @@
 package dev.dwell.e2e.record;
 
-import java.util.ArrayList;
-import dev.dwell.e2e.kit.Child;
-import dev.dwell.e2e.kit.Cli;
-import java.io.IOException;
-import dev.dwell.e2e.kit.Jdk;
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.dwell.e2e.kit.Jvm;
-import java.util.List;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.dwell.e2e.kit.Product;
-import dev.dwell.e2e.agent.Puppet;
-import dev.dwell.e2e.kit.Recording;
-import dev.dwell.e2e.kit.Result;
-import java.util.stream.Stream;
-import java.util.stream.StreamSupport;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.dwell.e2e.agent.Puppet;
 import dev.dwell.e2e.agent.Puppets;
+import dev.dwell.e2e.kit.Child;
+import dev.dwell.e2e.kit.Cli;
+import dev.dwell.e2e.kit.Jdk;
+import dev.dwell.e2e.kit.Jvm;
+import dev.dwell.e2e.kit.Product;
+import dev.dwell.e2e.kit.Recording;
+import dev.dwell.e2e.kit.Result;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 import jdk.jfr.consumer.RecordingFile;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class RecordTest {
     @TempDir
@@ -41,7 +42,8 @@ class RecordTest {
             Puppets.tell(puppet, "settle", "leftovers");
 
             assertThat(puppet.out()).contains("threads [] recordings []");
-            assertThat(puppet.finish().orFail().err().lines()).allMatch(line -> line.matches("WARNING: .*(agent|tool).*"));
+            assertThat(puppet.finish().orFail().err().lines())
+                    .allMatch(line -> line.matches("WARNING: .*(agent|tool).*"));
         }
         Recording recording = new Recording(folder.resolve("out.dwell"));
         assertThat(recording.weight("Puppet.busy", "--request", "busy")).isPositive();
@@ -85,12 +87,14 @@ class RecordTest {
 
             assertThat(record.finish().orFail().err()).contains("ended the recording early");
         }
-        assertThat(new Recording(folder.resolve("out.dwell")).weight("Puppet.first")).isPositive();
+        assertThat(new Recording(folder.resolve("out.dwell")).weight("Puppet.first"))
+                .isPositive();
     }
 
     @Test
     void aProcessThatIsNotAJvmIsRefusedAndNotSignalled() {
-        try (Child shell = Child.start(List.of("sh", "-c", "trap 'echo signalled' QUIT; echo ready; read line; exit 0"))) {
+        try (Child shell =
+                Child.start(List.of("sh", "-c", "trap 'echo signalled' QUIT; echo ready; read line; exit 0"))) {
             shell.awaitOutput("ready");
             Result result = Cli.run("record", shell.pid(), "-o", folder.resolve("out.dwell"));
 
@@ -125,12 +129,14 @@ class RecordTest {
     @MethodSource(Jdk.ALL)
     void rootRecordsAnotherUsersJvm(Jdk jdk) throws IOException {
         assumeTrue(Puppets.isRoot(), "needs root");
-        try (Child puppet = Puppets.ready(Child.start(Puppets.asNobody(Jvm.on(jdk).command(Puppet.class), folder)))) {
+        try (Child puppet =
+                Puppets.ready(Child.start(Puppets.asNobody(Jvm.on(jdk).command(Puppet.class), folder)))) {
             Puppets.tell(puppet, "busy");
             record(puppet, "out.dwell");
             puppet.finish();
         }
-        assertThat(new Recording(folder.resolve("out.dwell")).weight("Puppet.busy")).isPositive();
+        assertThat(new Recording(folder.resolve("out.dwell")).weight("Puppet.busy"))
+                .isPositive();
     }
 
     @ParameterizedTest
@@ -138,17 +144,24 @@ class RecordTest {
     void rootRecordsAJvmInOtherNamespacesWithItsOwnTmp(Jdk jdk) {
         List<String> container = List.of("unshare", "--pid", "--mount", "--fork", "--mount-proc", "--kill-child");
         assumeTrue(Puppets.canRun(container), "needs the right to make namespaces");
-        // The classes may be under /tmp, so they are reached through a working directory that is entered first.
-        String script = "cd \"$0\" && mount -t tmpfs none /tmp && exec \"$@\"";
+        // The classes may be under /tmp, so the repository is mounted back into the new one.
+        String script = "cd \"$0\" && mount -t tmpfs none /tmp && mkdir -p \"$0\" && mount -c --bind . \"$0\" && exec \"$@\"";
         List<String> command = new ArrayList<>(container);
         command.addAll(List.of("sh", "-c", script, Product.root().toString()));
-        Jvm.on(jdk).command(Puppet.class).forEach(word -> command.add(word.replace(Product.root() + "/", "")));
+        command.addAll(Jvm.on(jdk).command(Puppet.class));
         try (Child outside = Puppets.ready(Child.start(command))) {
             Puppets.tell(outside, "busy");
-            long pid = ProcessHandle.of(outside.pid()).orElseThrow().children().findFirst().orElseThrow().pid();
-            Cli.run("record", pid, "-d", "1s", "-o", folder.resolve("out.dwell")).orFail();
+            long pid = ProcessHandle.of(outside.pid())
+                    .orElseThrow()
+                    .children()
+                    .findFirst()
+                    .orElseThrow()
+                    .pid();
+            Cli.run("record", pid, "-d", "1s", "-o", folder.resolve("out.dwell"))
+                    .orFail();
         }
-        assertThat(new Recording(folder.resolve("out.dwell")).weight("Puppet.busy")).isPositive();
+        assertThat(new Recording(folder.resolve("out.dwell")).weight("Puppet.busy"))
+                .isPositive();
     }
 
     private Result record(Child jvm, String file, Object... options) {

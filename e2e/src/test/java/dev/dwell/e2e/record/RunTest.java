@@ -1,26 +1,27 @@
 package dev.dwell.e2e.record;
 
-import java.util.ArrayList;
-import dev.dwell.e2e.kit.Child;
-import dev.dwell.e2e.kit.Cli;
-import java.util.Collections;
-import dev.dwell.e2e.kit.Jdk;
-import dev.dwell.e2e.kit.Jvm;
-import dev.dwell.e2e.agent.KnownWork;
-import java.util.List;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.dwell.e2e.kit.Product;
-import dev.dwell.e2e.agent.Puppet;
-import dev.dwell.e2e.kit.Recording;
-import dev.dwell.e2e.kit.Result;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
+
+import dev.dwell.e2e.agent.KnownWork;
+import dev.dwell.e2e.agent.Puppet;
 import dev.dwell.e2e.agent.Puppets;
+import dev.dwell.e2e.kit.Child;
+import dev.dwell.e2e.kit.Cli;
+import dev.dwell.e2e.kit.Jdk;
+import dev.dwell.e2e.kit.Jvm;
+import dev.dwell.e2e.kit.Product;
+import dev.dwell.e2e.kit.Recording;
+import dev.dwell.e2e.kit.Result;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class RunTest {
     @TempDir
@@ -35,7 +36,8 @@ class RunTest {
             assertThat(result.out()).isEqualTo("finished\n");
             assertThat(result.err()).isEqualTo("Wrote " + folder.resolve("out.dwell") + "\n");
         }
-        assertThat(recording().weight("KnownWork.hotMethod")).isCloseTo(KnownWork.HOT_MILLIS * 1e6, withinPercentage(10));
+        assertThat(recording().weight("KnownWork.hotMethod"))
+                .isCloseTo(KnownWork.HOT_MILLIS * 1e6, withinPercentage(10));
         assertThat(recording().slow().path("requests").findValuesAsText("name"))
                 .containsExactlyElementsOf(Collections.nCopies(KnownWork.SLOW_REQUESTS, "GET /slow"));
     }
@@ -83,7 +85,8 @@ class RunTest {
     }
 
     private Child start(List<String> command) {
-        return Cli.start(Stream.concat(Stream.of("run", "-o", folder.resolve("out.dwell"), "--"), command.stream()).toArray());
+        return Cli.start(Stream.concat(Stream.of("run", "-o", folder.resolve("out.dwell"), "--"), command.stream())
+                .toArray());
     }
 
     private Recording recording() {

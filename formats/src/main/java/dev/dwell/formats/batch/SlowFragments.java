@@ -40,7 +40,11 @@ public final class SlowFragments {
         List<@Nullable CallPath> paths = paths(batch.getStacks());
         List<SlowRequest> requests = new ArrayList<>();
         for (SlowFragment fragment : batch.getSlowRequestsList()) {
-            if (fragment.getTasksCount() + fragment.getSnapshotsCount() + fragment.getGcPausesCount() > MAX_PARTS) {
+            if (fragment.getTasksCount()
+                            + fragment.getSnapshotsCount()
+                            + fragment.getGcPausesCount()
+                            + fragment.getCallsCount()
+                    > MAX_PARTS) {
                 throw new BadInputException(
                         "a slow request has more than " + Units.count(MAX_PARTS) + " tasks, snapshots and pauses");
             }
@@ -68,6 +72,11 @@ public final class SlowFragments {
                             .map(pause ->
                                     new SlowRequest.Pause(offset(pause.getOffset()), span(pause.getDurationNanos())))
                             .toList(),
+                    fragment.getCallsList().stream()
+                            .map(call -> new SlowRequest.Call(
+                                    call.getName(), offset(call.getOffset()), span(call.getDurationNanos())))
+                            .toList(),
+                    fragment.getTasksComplete(),
                     fragment.getSkippedSnapshots(),
                     new AppFrames(batch.getAgent().getAppPackagesList())));
         }

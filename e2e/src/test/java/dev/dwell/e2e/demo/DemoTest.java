@@ -1,0 +1,70 @@
+package dev.dwell.e2e.demo;
+
+import java.util.ArrayList;
+import dev.dwell.e2e.kit.Child;
+import dev.dwell.e2e.kit.Cli;
+import java.time.Duration;
+import java.io.IOException;
+import java.io.InputStream;
+import dev.dwell.e2e.kit.Jdk;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.dwell.e2e.kit.Jvm;
+import java.util.List;
+import dev.dwell.e2e.kit.Product;
+import java.nio.charset.StandardCharsets;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import java.net.URI;
+import java.io.UncheckedIOException;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+class DemoTest {
+    @Test
+    void explainsTheShopsFaultsWithTraceIdsAndLeavesNoProcessBehind() {
+        try (Child demo = Cli.start("demo", "--port", "0", "--duration", "5m")) {
+            String url = demo.awaitOutput("Dwell is at (\\S+)").group(1);
+            await().atMost(Child.PATIENCE).pollInterval(Duration.ofSeconds(3)).untilAsserted(() -> {
+                JsonNode slow = Cli.json("slow", "--server", url, "--service", "shop");
+                assertThat(slow.path("groups"))
+                        .extracting(group -> group.path("name").asText() + ": " + group.path("cause").asText() + " in "
+                                + group.path("culprit").asText())
+                        .contains(
+                                "POST /orders: lock in com.shop.Stock.reserve",
+                                "GET /shipping/{id}: io in com.shop.Shipping.askCarrier",
+                                "GET /invoices/{id}: queued in com.shop.Invoices.create");
+                assertThat(slow.findValuesAsText("traceId")).allMatch(trace -> trace.matches("[0-9a-f]{32}"));
+            });
+            assertThat(Cli.json("top", "--server", url, "--service", "shop", "--limit", "0").findValuesAsText("name"))
+                    .contains("com.shop.Recommendations.countInSet");
+            List<ProcessHandle> children = ProcessHandle.of(demo.pid()).orElseThrow().descendants().toList();
+            demo.signal("TERM");
+
+            assertThat(demo.finish().orFail().err()).doesNotContain("dwell: ", "Exception", "WARNING");
+            assertThat(children).hasSize(2).noneMatch(ProcessHandle::isAlive);
+        }
+    }
+
+    @Test
+    void theShopAnswersTheSameWithItsFaultsFixed() {
+        List<List<String>> answers = new ArrayList<>();
+        for (String fix : List.of("--fix=lock", "--fix=hashset,allocation,downstream,pool")) {
+            try (Child shop = Jvm.on(Jdk.current()).startJar(Product.shopJar(), "--port=0", "--watch-stdin", fix)) {
+                String url = shop.awaitOutput("Shop listening on (\\S+)").group(1);
+                answers.add(Stream.of("/products", "/recommendations/7", "/shipping/1", "/invoices/3")
+                        .map(path -> get(url + path))
+                        .toList());
+                shop.finish().orFail();
+            }
+        }
+        assertThat(answers.get(1)).isEqualTo(answers.get(0)).allMatch(answer -> answer.matches("[\\[{].*"));
+    }
+
+    private static String get(String url) {
+        try (InputStream answer = URI.create(url).toURL().openStream()) {
+            return new String(answer.readAllBytes(), StandardCharsets.UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
