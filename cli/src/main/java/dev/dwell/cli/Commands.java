@@ -15,7 +15,7 @@ final class Commands implements Callable<Integer> {
     /** Each name with its class under this package, in the order of the help. */
     private static final String[][] ALL = {
         {"demo", "demo.DemoCommand"},
-{"ps", "record.PsCommand"},
+        {"ps", "record.PsCommand"},
         {"record", "record.RecordCommand"},
         {"run", "record.RunCommand"},
         {"summary", "report.SummaryCommand"},

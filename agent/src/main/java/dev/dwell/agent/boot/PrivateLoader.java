@@ -39,20 +39,27 @@ final class PrivateLoader extends ClassLoader {
     }
 
     /** Its own classes come first: asking the parent would cost an exception for each. */
-@Override protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
-if (name.startsWith("dev.dwell.api.")) { return Class.forName(name, false, PrivateLoader.class.getClassLoader()); }
-JarEntry entry = name.startsWith("java.") ? null : entryOf(name.replace('.', '/') + ".class");
-if (entry == null) { return super.loadClass(name, resolve); }
-synchronized (getClassLoadingLock(name)) {
-Class<?> loaded = findLoadedClass(name);
-return loaded == null ? define(name, entry) : loaded;
-}
-}
+    @Override
+    protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+        if (name.startsWith("dev.dwell.api.")) {
+            return Class.forName(name, false, PrivateLoader.class.getClassLoader());
+        }
+        JarEntry entry = name.startsWith("java.") ? null : entryOf(name.replace('.', '/') + ".class");
+        if (entry == null) {
+            return super.loadClass(name, resolve);
+        }
+        synchronized (getClassLoadingLock(name)) {
+            Class<?> loaded = findLoadedClass(name);
+            return loaded == null ? define(name, entry) : loaded;
+        }
+    }
 
-private @Nullable JarEntry entryOf(String name) { return jar.getJarEntry("dwell-private/" + name + ".data"); }
+    private @Nullable JarEntry entryOf(String name) {
+        return jar.getJarEntry("dwell-private/" + name + ".data");
+    }
 
-private Class<?> define(String name, JarEntry entry) throws ClassNotFoundException {
-try (InputStream in = jar.getInputStream(entry)) {
+    private Class<?> define(String name, JarEntry entry) throws ClassNotFoundException {
+        try (InputStream in = jar.getInputStream(entry)) {
             byte[] bytes = in.readAllBytes();
             return defineClass(name, bytes, 0, bytes.length, domain);
         } catch (IOException e) {
@@ -63,7 +70,7 @@ try (InputStream in = jar.getInputStream(entry)) {
     @Override
     public @Nullable InputStream getResourceAsStream(String name) {
         JarEntry entry = entryOf(name);
-try {
+        try {
             return entry == null ? getParent().getResourceAsStream(name) : jar.getInputStream(entry);
         } catch (IOException e) {
             return null;

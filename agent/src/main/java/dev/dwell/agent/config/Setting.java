@@ -1,6 +1,5 @@
 package dev.dwell.agent.config;
 
-import java.net.URL;
 import org.jspecify.annotations.Nullable;
 
 /** Every setting, with its default and its limits. */
@@ -8,7 +7,7 @@ public enum Setting {
     SERVER("server", Kind.URL, ""),
     TOKEN("token", Kind.TOKEN, ""),
     TLS_CA("tls.ca", Kind.TEXT, ""),
-FILE("file", Kind.TEXT, ""),
+    FILE("file", Kind.TEXT, ""),
     FILE_SIZE("file.size", Kind.SIZE, "256MB", "64KB", "1024GB"),
     SERVICE("service", Kind.TEXT, ""),
     LABELS("labels", Kind.PAIRS, ""),

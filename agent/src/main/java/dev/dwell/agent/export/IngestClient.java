@@ -1,30 +1,29 @@
 package dev.dwell.agent.export;
 
-import java.nio.file.Files;
-import java.io.InputStream;
-import java.nio.file.Path;
+import dev.dwell.agent.config.Identity;
 import dev.dwell.agent.config.Setting;
 import dev.dwell.agent.config.Settings;
-import dev.dwell.agent.config.Identity;
 import dev.dwell.protocol.Protocol;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.Proxy;
 import java.net.URLDecoder;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.cert.Certificate;
+import java.security.cert.CertificateFactory;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.security.KeyStore;
-import java.security.GeneralSecurityException;
-import java.security.cert.Certificate;
-import java.security.cert.CertificateFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509TrustManager;
 import okhttp3.ConnectionSpec;
-
 import okhttp3.Headers;
 import okhttp3.MediaType;
 import okhttp3.OkHttpClient;
@@ -43,8 +42,8 @@ final class IngestClient {
     private final Request template;
 
     IngestClient(Settings settings) throws PushException {
-String server = settings.url(Setting.SERVER);
-String token = settings.text(Setting.TOKEN);
+        String server = settings.url(Setting.SERVER);
+        String token = settings.text(Setting.TOKEN);
         OkHttpClient.Builder client = new OkHttpClient.Builder()
                 .proxy(Proxy.NO_PROXY)
                 .followRedirects(false)
@@ -53,7 +52,10 @@ String token = settings.text(Setting.TOKEN);
                 .callTimeout(Duration.ofSeconds(60));
         if (server.startsWith("http:")) {
             client.protocols(List.of(okhttp3.Protocol.H2_PRIOR_KNOWLEDGE))
-                    .connectionSpecs(List.of(ConnectionSpec.CLEARTEXT)); } else if (settings.has(Setting.TLS_CA)) { trustOnly(Path.of(settings.text(Setting.TLS_CA)), client); }
+                    .connectionSpecs(List.of(ConnectionSpec.CLEARTEXT));
+        } else if (settings.has(Setting.TLS_CA)) {
+            trustOnly(Path.of(settings.text(Setting.TLS_CA)), client);
+        }
         http = client.build();
         Request.Builder request =
                 new Request.Builder().url(server + "/" + Protocol.PUSH_METHOD).header("te", "trailers");
@@ -90,19 +92,24 @@ String token = settings.text(Setting.TOKEN);
     }
 
     private static void trustOnly(Path authorities, OkHttpClient.Builder client) throws PushException {
-try (InputStream pem = Files.newInputStream(authorities)) {
-KeyStore trusted = KeyStore.getInstance("PKCS12");
-trusted.load(null, null);
-for (Certificate certificate : CertificateFactory.getInstance("X.509").generateCertificates(pem)) { trusted.setCertificateEntry("ca" + trusted.size(), certificate); }
-TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-trust.init(trusted);
-SSLContext tls = SSLContext.getInstance("TLS");
-tls.init(null, trust.getTrustManagers(), null);
-client.sslSocketFactory(tls.getSocketFactory(), (X509TrustManager) trust.getTrustManagers()[0]);
-} catch (IOException | GeneralSecurityException e) { throw new PushException("dwell.tls.ca is not a readable PEM file: " + e, false); }
-}
+        try (InputStream pem = Files.newInputStream(authorities)) {
+            KeyStore trusted = KeyStore.getInstance("PKCS12");
+            trusted.load(null, null);
+            for (Certificate certificate :
+                    CertificateFactory.getInstance("X.509").generateCertificates(pem)) {
+                trusted.setCertificateEntry("ca" + trusted.size(), certificate);
+            }
+            TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+            trust.init(trusted);
+            SSLContext tls = SSLContext.getInstance("TLS");
+            tls.init(null, trust.getTrustManagers(), null);
+            client.sslSocketFactory(tls.getSocketFactory(), (X509TrustManager) trust.getTrustManagers()[0]);
+        } catch (IOException | GeneralSecurityException e) {
+            throw new PushException("dwell.tls.ca is not a readable PEM file: " + e, false);
+        }
+    }
 
-private static void check(Headers headers) throws PushException {
+    private static void check(Headers headers) throws PushException {
         String status = headers.get("grpc-status");
         if (status == null) {
             throw new PushException("it is not a Dwell server", false);

@@ -27,7 +27,9 @@ public final class ServerSink implements Sink {
     private volatile @Nullable IngestClient client;
     private volatile boolean closing;
 
-    public ServerSink(Settings settings, Health health) { this.settings = settings; this.capacityBytes = settings.number(Setting.BUFFER_SIZE);
+    public ServerSink(Settings settings, Health health) {
+        this.settings = settings;
+        this.capacityBytes = settings.number(Setting.BUFFER_SIZE);
         this.health = health;
         thread.start();
     }

@@ -19,7 +19,8 @@ final class AdaptiveInterval {
     }
 
     /** Takes the samples that came in some time at the interval {@code used}. It rises at once, but falls by at most half: a quiet interval may be followed by a busy one. */
-    void observe(long used, long samples, long nanos) { double excess = (double) samples * used / value / (Math.max(nanos, 500_000_000) / 1e9) / samplesPerSecond;
+    void observe(long used, long samples, long nanos) {
+        double excess = (double) samples * used / value / (Math.max(nanos, 500_000_000) / 1e9) / samplesPerSecond;
         if (excess > 1.25 || excess < 0.5) {
             value = Math.max(least, Math.min(MOST, Math.round(value * Math.max(0.5, excess))));
         }

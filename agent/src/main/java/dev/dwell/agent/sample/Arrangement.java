@@ -4,26 +4,15 @@ import dev.dwell.agent.config.Setting;
 import dev.dwell.agent.config.Settings;
 import dev.dwell.agent.health.Health;
 import dev.dwell.agent.jvm.Internals;
-import dev.dwell.agent.request.RequestTracker;
-import dev.dwell.agent.request.Ticker;
-import dev.dwell.protocol.Protocol;
 import dev.dwell.protocol.v1.AgentNote;
-import dev.dwell.protocol.v1.AgentStatus;
-import dev.dwell.protocol.v1.Batch;
-import dev.dwell.protocol.v1.Payload;
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 
 /** Decides which sampler records which type, starts them, and falls back when one cannot be had. */
@@ -61,18 +50,28 @@ final class Arrangement {
         this.engineInUse = engine;
     }
 
+    Set<String> types() {
+        return Set.copyOf(recording);
+    }
 
-    Set<String> types() { return Set.copyOf(recording); }
+    List<AgentNote> notes() {
+        return List.copyOf(notes.values());
+    }
 
-    List<AgentNote> notes() { return List.copyOf(notes.values()); }
+    CpuEngine engine() {
+        return engineInUse;
+    }
 
-    CpuEngine engine() { return engineInUse; }
-
-    @Nullable JfrSampler jfr() { return jfr; }
+    @Nullable
+    JfrSampler jfr() {
+        return jfr;
+    }
 
     /** Picks the engine that the next arrangement will use in place of the present one. */
     CpuEngine abandonEngine() {
-        engine = engineInUse == CpuEngine.ASYNC_SPARE_SIGNAL || !loadAsync() ? CpuEngine.JFR : CpuEngine.ASYNC_SPARE_SIGNAL;
+        engine = engineInUse == CpuEngine.ASYNC_SPARE_SIGNAL || !loadAsync()
+                ? CpuEngine.JFR
+                : CpuEngine.ASYNC_SPARE_SIGNAL;
         return engine;
     }
 
@@ -214,5 +213,4 @@ final class Arrangement {
         notes.put(code + type, Health.note(code, type, message));
         health.log().sayOnce(code + type, message);
     }
-
 }

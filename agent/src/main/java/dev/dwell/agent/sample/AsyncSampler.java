@@ -75,7 +75,11 @@ final class AsyncSampler {
                 throw new IOException(e.getMessage(), e);
             }
             run = new Run(file, typeByEvent);
-for (String type : types) { if (intervals.containsKey(type)) { run.intervals.put(type, intervalOf(type).value()); } }
+            for (String type : types) {
+                if (intervals.containsKey(type)) {
+                    run.intervals.put(type, intervalOf(type).value());
+                }
+            }
         } finally {
             Files.deleteIfExists(path);
         }
@@ -115,7 +119,8 @@ for (String type : types) { if (intervals.containsKey(type)) { run.intervals.put
         ByteBuffer header = ByteBuffer.wrap(stopped.chunk);
         recorded.clock.match(
                 header.getLong(HEADER_START_NANOS), Ticker.fromNanoTime(header.getLong(HEADER_START_TICKS)));
-        stopped.intervals.forEach((type, used) -> intervalOf(type).observe(used, recorded.samples(type), stopped.nanos));
+        stopped.intervals.forEach(
+                (type, used) -> intervalOf(type).observe(used, recorded.samples(type), stopped.nanos));
         return recorded;
     }
 
@@ -132,7 +137,7 @@ for (String type : types) { if (intervals.containsKey(type)) { run.intervals.put
         private final RandomAccessFile file;
         private final Map<String, String> typeByEvent;
         private final Map<String, Long> intervals = new HashMap<>();
-private final long start = Ticker.now();
+        private final long start = Ticker.now();
         private long nanos;
         private byte[] chunk = new byte[0];
 

@@ -8,12 +8,12 @@ import java.util.concurrent.locks.LockSupport;
 import jdk.jfr.Recording;
 
 /**
- * Bounds the cost of recording exceptions, and says how many each recorded one stands for. JDK 25 throttles the event
- * itself. Before that the event is switched off for the rest of an interval once the interval's allowance is spent.
+ * Bounds the cost of recording exceptions, and says how many each recorded one stands for. The event is switched off while
+ * an allowance is overdrawn. JDK 25 has a throttle of its own, but that can drop a whole burst after a quiet time.
  */
 final class ExceptionThrottle {
     private static final int PER_SECOND = 300;
-    private static final int PER_INTERVAL = 3000;
+    private static final int BURST = 3000;
     private static final long POLL_NANOS = 10_000_000;
 
     private final Recording recording;
@@ -22,27 +22,33 @@ final class ExceptionThrottle {
     private final Thread gate = Daemons.create("exceptions", this::run);
     private long createdBefore;
     private long total;
-private boolean on;
+    private long allowance = BURST;
+    private boolean on;
+    private boolean wasOff;
+    private boolean throttled;
     private volatile boolean closed;
 
     ExceptionThrottle(Recording recording, String event, Internals internals) {
         this.recording = recording;
         this.event = event;
         this.created = counter(internals);
-        cut();
         turn(true);
-        if (Runtime.version().feature() < 25) {
-            gate.start();
-        }
+        cut();
+        gate.start();
     }
 
-    /** Ends an interval, and starts a new allowance. */
-synchronized void cut() { total = created.get() - createdBefore; createdBefore += total; }
+    /** Ends an interval. The next one gets some events, however deep the debt. */
+    synchronized void cut() {
+        total = created.get() - createdBefore;
+        createdBefore += total;
+        throttled = wasOff;
+        wasOff = !on;
+        allowance = Math.max(allowance, PER_SECOND);
+    }
 
-/** Records again, and returns how many exceptions there were in the last interval for each one that was recorded. */
-synchronized double resume(long recorded) { turn(true);
-        // The two counts are not cut at the same instant, so a small difference is no sign of throttling.
-        return recorded == 0 || total < recorded * 1.1 + 10 ? 1 : (double) total / recorded;
+    /** How many exceptions there were in the last interval for each one that was recorded. */
+    synchronized double scale(long recorded) {
+        return throttled && recorded > 0 ? (double) total / recorded : 1;
     }
 
     void close() {
@@ -53,19 +59,24 @@ synchronized double resume(long recorded) { turn(true);
     }
 
     private void run() {
+        long seen = created.get();
         while (!closed) {
             Daemons.pause(POLL_NANOS);
-            synchronized (this) {
-                if (created.get() - createdBefore > PER_INTERVAL) {
-                    turn(false);
-                }
-            }
+            long now = created.get();
+            spend(now - seen);
+            seen = now;
         }
+    }
+
+    private synchronized void spend(long exceptions) {
+        allowance = Math.min(BURST, allowance + PER_SECOND * POLL_NANOS / 1_000_000_000 - (on ? exceptions : 0));
+        turn(allowance >= (on ? 0 : PER_SECOND));
+        wasOff |= !on;
     }
 
     private synchronized void turn(boolean wanted) {
         if (wanted && !on) {
-            recording.enable(event).withStackTrace().with("throttle", PER_SECOND + "/s");
+            recording.enable(event).withStackTrace().with("throttle", "off");
         } else if (!wanted && on) {
             recording.disable(event);
         }

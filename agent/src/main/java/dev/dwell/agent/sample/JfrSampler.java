@@ -88,7 +88,9 @@ final class JfrSampler implements FlightRecorderListener {
         if (recording.getState() == RecordingState.NEW) {
             readUntil = Instant.now();
             recording.start();
-if (exceptions != null) { exceptions.cut(); }
+            if (exceptions != null) {
+                exceptions.cut();
+            }
         }
         marks.mark();
     }
@@ -102,8 +104,10 @@ if (exceptions != null) { exceptions.cut(); }
     /** The chunks since the last call. At the JVM's exit JFR stops the recording itself, and they come from that. */
     byte[] rotate(boolean exiting) throws IOException, InterruptedException {
         marks.mark();
-if (exceptions != null) { exceptions.cut(); }
-if (exiting || atStop.isDone()) {
+        if (exceptions != null) {
+            exceptions.cut();
+        }
+        if (exiting || atStop.isDone()) {
             try {
                 return unread(atStop.get(EXIT_WAIT_MILLIS, TimeUnit.MILLISECONDS));
             } catch (ExecutionException | TimeoutException e) {
@@ -129,7 +133,7 @@ if (exiting || atStop.isDone()) {
         first = false;
         marks.setClock(recorded);
         if (exceptions != null) {
-            double scale = exceptions.resume(recorded.samples(Types.EXCEPTION));
+            double scale = exceptions.scale(recorded.samples(Types.EXCEPTION));
             if (scale > 1) {
                 recorded.weightScales.put(Types.EXCEPTION, scale);
             }

@@ -13,16 +13,12 @@ import dev.dwell.protocol.v1.Batch;
 import dev.dwell.protocol.v1.Payload;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 
@@ -57,20 +53,31 @@ public final class Samplers {
     }
 
     /** The types that are being recorded. */
-    public Set<String> types() { return arrangement.types(); }
+    public Set<String> types() {
+        return arrangement.types();
+    }
 
     /** What stands in the way of the others. */
-    public Collection<AgentNote> notes() { return arrangement.notes(); }
+    public Collection<AgentNote> notes() {
+        return arrangement.notes();
+    }
 
     /** Called several times a second. Returns whether the interval should end early. */
     public boolean tick() {
         JfrSampler jfr = arrangement.jfr();
-        if (jfr != null) { jfr.tick(); }
+        if (jfr != null) {
+            jfr.tick();
+        }
         return switching || arrangement.async.isFlooded();
     }
 
     /** Ends the interval and adds it to a batch. {@code next} is what to record afterwards; null to stop. */
-    public void cut(Batch.Builder batch, AgentStatus.Builder status, RequestTracker tracker, @Nullable Set<String> next, boolean exiting) {
+    public void cut(
+            Batch.Builder batch,
+            AgentStatus.Builder status,
+            RequestTracker tracker,
+            @Nullable Set<String> next,
+            boolean exiting) {
         boolean hadCpu = types().contains(Types.CPU);
         CpuEngine used = arrangement.engine();
         AsyncSampler async = arrangement.async;
@@ -84,18 +91,27 @@ public final class Samplers {
             attempt("JFR", status, () -> jfr.read(jfr.rotate(exiting))).ifPresent(recordings::add);
         }
 
-        // Nothing is sampled between two runs, so the next starts before this one is read, unless its rates cannot wait.
+        // Nothing is sampled between two runs, so the next starts before this one is read, unless its rates cannot
+        // wait.
         boolean flooded = async.isFlooded();
         Optional<AsyncSampler.Run> run = attempt("async-profiler", status, async::stop);
-        if (!flooded) { proceed(next, exiting); }
-        run.flatMap(stopped -> attempt("async-profiler", status, () -> async.read(stopped))).ifPresent(recordings::add);
-        if (flooded) { proceed(next, exiting); }
+        if (!flooded) {
+            proceed(next, exiting);
+        }
+        run.flatMap(stopped -> attempt("async-profiler", status, () -> async.read(stopped)))
+                .ifPresent(recordings::add);
+        if (flooded) {
+            proceed(next, exiting);
+        }
 
-        if (processNanos >= 0) { batch.setProcessCpuNanos(processNanos); }
+        if (processNanos >= 0) {
+            batch.setProcessCpuNanos(processNanos);
+        }
         if (hadCpu) {
             batch.putAllUnsampledCpuNanos(unsampled);
             status.setCpuEngine(used.label).setCpuIntervalNanos(cpuIntervalNanos);
-            long visible = processNanos - unsampled.values().stream().mapToLong(Long::longValue).sum();
+            long visible = processNanos
+                    - unsampled.values().stream().mapToLong(Long::longValue).sum();
             checkForSilence(used, visible, recordings, status);
             noteInlining(status);
         }
@@ -105,9 +121,12 @@ public final class Samplers {
     private void proceed(@Nullable Set<String> next, boolean exiting) {
         JfrSampler jfr = arrangement.jfr();
         if (next != null) {
-            boolean counting = types().contains(Types.CPU) && !arrangement.engine().isAsync();
+            boolean counting =
+                    types().contains(Types.CPU) && !arrangement.engine().isAsync();
             arrangement.arrange(next);
-            if (!counting && !arrangement.engine().isAsync()) { cpu.jvmThreadsSinceLast(); }
+            if (!counting && !arrangement.engine().isAsync()) {
+                cpu.jvmThreadsSinceLast();
+            }
         } else if (jfr != null && !exiting) {
             jfr.close();
         }
@@ -145,10 +164,14 @@ public final class Samplers {
     }
 
     /** Another recording's settings, or another SIGPROF handler, stop a sampler without a word. */
-    private void checkForSilence(CpuEngine used, long visibleNanos, List<Recorded> recordings, AgentStatus.Builder status) {
-        boolean silent = used == arrangement.engine() && recordings.stream().allMatch(recorded -> recorded.samples(Types.CPU) == 0);
+    private void checkForSilence(
+            CpuEngine used, long visibleNanos, List<Recorded> recordings, AgentStatus.Builder status) {
+        boolean silent = used == arrangement.engine()
+                && recordings.stream().allMatch(recorded -> recorded.samples(Types.CPU) == 0);
         unexplainedNanos = silent ? unexplainedNanos + Math.max(0, visibleNanos) : 0;
-        if (unexplainedNanos < SILENT_INTERVALS * cpuIntervalNanos || used == CpuEngine.JFR) { return; }
+        if (unexplainedNanos < SILENT_INTERVALS * cpuIntervalNanos || used == CpuEngine.JFR) {
+            return;
+        }
         switching = true;
         CpuEngine next = arrangement.abandonEngine();
         String message = "CPU was used but no samples came: " + used.label + " was stopped by another recording"

@@ -1,27 +1,27 @@
 package dev.dwell.agent.sample;
 
-import java.util.HashSet;
-import java.lang.management.ManagementFactory;
-import java.util.Set;
-import java.util.stream.Stream;
-import java.lang.management.ThreadInfo;
-import java.lang.management.ThreadMXBean;
 import dev.dwell.agent.request.Lane;
 import dev.dwell.agent.request.Task;
 import dev.dwell.agent.request.TrackedRequest;
 import dev.dwell.protocol.v1.Payload;
 import dev.dwell.protocol.v1.ScopedRequest;
 import dev.dwell.protocol.v1.ThreadScopes;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadInfo;
+import java.lang.management.ThreadMXBean;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Ties samples to requests by thread and time. Only scopes that hold a sample are sent, trimmed to their samples. */
 final class ScopeJoin {
@@ -30,30 +30,42 @@ final class ScopeJoin {
 
     ScopeJoin(List<Task> tasks, List<Recorded> recordings) {
         Set<Long> sampled = new HashSet<>();
-recordings.forEach(recorded -> sampled.addAll(recorded.timesByThread.keySet()));
-List<Task> ofEndedMain = new ArrayList<>();
-for (Task task : tasks) {
+        recordings.forEach(recorded -> sampled.addAll(recorded.timesByThread.keySet()));
+        List<Task> ofEndedMain = new ArrayList<>();
+        for (Task task : tasks) {
             if (task.start() == 0) {
                 continue;
             }
             Lane lane = task.lane();
             hasVirtualThreads |= lane.virtual;
-            if (sampled.contains(lane.threadId)) { tasksOf(lane.threadId).add(task); }
-if (task.threadName().equals("main") && !lane.thread.isAlive()) { ofEndedMain.add(task); }
-}
-if (!ofEndedMain.isEmpty()) { tasksOf(successorOfMain()).addAll(ofEndedMain); }
+            if (sampled.contains(lane.threadId)) {
+                tasksOf(lane.threadId).add(task);
+            }
+            if (task.threadName().equals("main") && !lane.thread.isAlive()) {
+                ofEndedMain.add(task);
+            }
+        }
+        if (!ofEndedMain.isEmpty()) {
+            tasksOf(successorOfMain()).addAll(ofEndedMain);
+        }
         tasksByThread.values().forEach(list -> list.sort(Comparator.comparingLong(Task::start)));
     }
 
-    private List<Task> tasksOf(long threadId) { return tasksByThread.computeIfAbsent(threadId, id -> new ArrayList<>()); }
+    private List<Task> tasksOf(long threadId) {
+        return tasksByThread.computeIfAbsent(threadId, id -> new ArrayList<>());
+    }
 
-/** When main ends, its native thread becomes another Java thread, and async-profiler gives that one all its samples. */
-private static long successorOfMain() {
-ThreadMXBean threads = ManagementFactory.getThreadMXBean();
-return Stream.of(threads.getThreadInfo(threads.getAllThreadIds(), 0)).filter(thread -> thread != null && thread.getThreadName().equals("DestroyJavaVM")).mapToLong(ThreadInfo::getThreadId).findFirst().orElse(Long.MIN_VALUE);
-}
+    /** When main ends, its native thread becomes another Java thread, and async-profiler gives that one all its samples. */
+    private static long successorOfMain() {
+        ThreadMXBean threads = ManagementFactory.getThreadMXBean();
+        return Stream.of(threads.getThreadInfo(threads.getAllThreadIds(), 0))
+                .filter(thread -> thread != null && thread.getThreadName().equals("DestroyJavaVM"))
+                .mapToLong(ThreadInfo::getThreadId)
+                .findFirst()
+                .orElse(Long.MIN_VALUE);
+    }
 
-boolean hasVirtualThreads() {
+    boolean hasVirtualThreads() {
         return hasVirtualThreads;
     }
 

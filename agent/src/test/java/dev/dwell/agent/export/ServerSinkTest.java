@@ -1,10 +1,8 @@
 package dev.dwell.agent.export;
 
-import java.util.Map;
-import java.util.Properties;
-import dev.dwell.agent.config.Settings;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.dwell.agent.config.Settings;
 import dev.dwell.agent.health.Drop;
 import dev.dwell.agent.health.Health;
 import dev.dwell.agent.health.Log;
@@ -12,6 +10,8 @@ import dev.dwell.protocol.v1.Batch;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.util.List;
+import java.util.Map;
+import java.util.Properties;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.LongStream;
@@ -34,7 +34,7 @@ class ServerSinkTest {
         server.setProtocols(List.of(okhttp3.Protocol.H2_PRIOR_KNOWLEDGE));
         server.start(InetAddress.getLoopbackAddress(), 0);
         String settings = "token=secret,buffer.size=2500B,server=http://127.0.0.1:" + server.getPort();
-sink = new ServerSink(new Settings(settings, new Properties(), Map.of()), health);
+        sink = new ServerSink(new Settings(settings, new Properties(), Map.of()), health);
     }
 
     @AfterEach

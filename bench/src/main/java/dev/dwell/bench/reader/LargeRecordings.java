@@ -33,7 +33,8 @@ public final class LargeRecordings {
                 .resolve(kind + ".jfr");
         if (!Files.exists(file)) {
             System.err.println("Recording " + file.getFileName());
-            Jvm jvm = Jvm.on(Jdk.current()).classPath(Product.locationOf(Nullable.class))
+            Jvm jvm = Jvm.on(Jdk.current())
+                    .classPath(Product.locationOf(Nullable.class))
                     .options(
                             "-XX:FlightRecorderOptions:stackdepth=512",
                             "-XX:-ResizeTLAB",

@@ -54,7 +54,11 @@ class SnapshotRuleTest {
                         500 * MS,
                         tasks,
                         snapshots,
-                        pauses, List.of(), true, 0, AppFrames.DEFAULT),
+                        pauses,
+                        List.of(),
+                        true,
+                        0,
+                        AppFrames.DEFAULT),
                 AppFrames.DEFAULT);
     }
 

@@ -86,14 +86,17 @@ record ProfileTypesTest(Jdk jdk) {
 
     @Test
     void wallTimeIncludesSleepAndHasTheThreadsState() {
-assertThat(recording.top("--type", "wall", "--by", "state", "--focus", "EveryType.nap").at("/frames/0/name").asText()).containsIgnoringCase("sleeping");
+        assertThat(recording
+                        .top("--type", "wall", "--by", "state", "--focus", "EveryType.nap")
+                        .at("/frames/0/name")
+                        .asText())
+                .containsIgnoringCase("sleeping");
         assertThat(recording.weight("EveryType.nap", "--type", "wall")).isCloseTo(nanosOf("nap"), withinPercentage(35));
     }
 
     @Test
     void exceptionsAreCountedWithTheirClass() {
-        assertThat(weightOf("OutOfStock", "exception", "throw"))
-                .isCloseTo(EveryType.EXCEPTIONS, withinPercentage(25));
+        assertThat(weightOf("OutOfStock", "exception", "throw")).isEqualTo(EveryType.EXCEPTIONS);
     }
 
     @Test
@@ -122,12 +125,14 @@ assertThat(recording.top("--type", "wall", "--by", "state", "--focus", "EveryTyp
     }
 
     private static double weightOf(String className, String type, String request) {
-JsonNode heaviest = recording.top("--type", type, "--request", request, "--by", "object").at("/frames/0");
-assertThat(heaviest.path("name").asText()).endsWith(className);
-return heaviest.path("total").asDouble();
-}
+        JsonNode heaviest = recording
+                .top("--type", type, "--request", request, "--by", "object")
+                .at("/frames/0");
+        assertThat(heaviest.path("name").asText()).endsWith(className);
+        return heaviest.path("total").asDouble();
+    }
 
-private static double nanosOf(String request) {
+    private static double nanosOf(String request) {
         return run.out()
                 .lines()
                 .filter(line -> line.startsWith(request + " "))

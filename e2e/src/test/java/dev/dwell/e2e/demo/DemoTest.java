@@ -1,23 +1,24 @@
 package dev.dwell.e2e.demo;
 
-import java.util.ArrayList;
-import dev.dwell.e2e.kit.Child;
-import dev.dwell.e2e.kit.Cli;
-import java.time.Duration;
-import java.io.IOException;
-import java.io.InputStream;
-import dev.dwell.e2e.kit.Jdk;
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.dwell.e2e.kit.Jvm;
-import java.util.List;
-import dev.dwell.e2e.kit.Product;
-import java.nio.charset.StandardCharsets;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import java.net.URI;
-import java.io.UncheckedIOException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.dwell.e2e.kit.Child;
+import dev.dwell.e2e.kit.Cli;
+import dev.dwell.e2e.kit.Jdk;
+import dev.dwell.e2e.kit.Jvm;
+import dev.dwell.e2e.kit.Product;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 
 class DemoTest {
     @Test
@@ -27,7 +28,8 @@ class DemoTest {
             await().atMost(Child.PATIENCE).pollInterval(Duration.ofSeconds(3)).untilAsserted(() -> {
                 JsonNode slow = Cli.json("slow", "--server", url, "--service", "shop");
                 assertThat(slow.path("groups"))
-                        .extracting(group -> group.path("name").asText() + ": " + group.path("cause").asText() + " in "
+                        .extracting(group -> group.path("name").asText() + ": "
+                                + group.path("cause").asText() + " in "
                                 + group.path("culprit").asText())
                         .contains(
                                 "POST /orders: lock in com.shop.Stock.reserve",
@@ -35,9 +37,11 @@ class DemoTest {
                                 "GET /invoices/{id}: queued in com.shop.Invoices.create");
                 assertThat(slow.findValuesAsText("traceId")).allMatch(trace -> trace.matches("[0-9a-f]{32}"));
             });
-            assertThat(Cli.json("top", "--server", url, "--service", "shop", "--limit", "0").findValuesAsText("name"))
+            assertThat(Cli.json("top", "--server", url, "--service", "shop", "--limit", "0")
+                            .findValuesAsText("name"))
                     .contains("com.shop.Recommendations.countInSet");
-            List<ProcessHandle> children = ProcessHandle.of(demo.pid()).orElseThrow().descendants().toList();
+            List<ProcessHandle> children =
+                    ProcessHandle.of(demo.pid()).orElseThrow().descendants().toList();
             demo.signal("TERM");
 
             assertThat(demo.finish().orFail().err()).doesNotContain("dwell: ", "Exception", "WARNING");

@@ -145,7 +145,8 @@ class RecordTest {
         List<String> container = List.of("unshare", "--pid", "--mount", "--fork", "--mount-proc", "--kill-child");
         assumeTrue(Puppets.canRun(container), "needs the right to make namespaces");
         // The classes may be under /tmp, so the repository is mounted back into the new one.
-        String script = "cd \"$0\" && mount -t tmpfs none /tmp && mkdir -p \"$0\" && mount -c --bind . \"$0\" && exec \"$@\"";
+        String script =
+                "cd \"$0\" && mount -t tmpfs none /tmp && mkdir -p \"$0\" && mount -c --bind . \"$0\" && exec \"$@\"";
         List<String> command = new ArrayList<>(container);
         command.addAll(List.of("sh", "-c", script, Product.root().toString()));
         command.addAll(Jvm.on(jdk).command(Puppet.class));

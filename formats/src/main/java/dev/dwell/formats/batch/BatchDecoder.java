@@ -1,6 +1,5 @@
 package dev.dwell.formats.batch;
 
-import java.util.Set;
 import com.google.protobuf.InvalidProtocolBufferException;
 import dev.dwell.core.BadInputException;
 import dev.dwell.core.Note;
@@ -34,9 +33,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -49,7 +48,7 @@ public final class BatchDecoder {
 
     private static final String SLOW = "slow";
 
-private BatchDecoder() {}
+    private BatchDecoder() {}
 
     public static Batch parse(byte[] encoded) {
         try {
@@ -97,7 +96,8 @@ private BatchDecoder() {}
                 requests(batch, inside),
                 usage(batch, inside),
                 new AppFrames(batch.getAgent().getAppPackagesList()),
-                facts(batch), period.withNotes(notesWithoutProfile(batch, byType.keySet())));
+                facts(batch),
+                period.withNotes(notesWithoutProfile(batch, byType.keySet())));
     }
 
     private static void check(Batch batch) {
@@ -141,12 +141,22 @@ private BatchDecoder() {}
     }
 
     /** async-profiler names a thread as it finds it when it stops, and by then the launcher may have renamed main's. */
-private static Profile withMainNamed(Profile profile, Batch batch) {
-Predicate<Context> renamed = context -> context.thread().equals("DestroyJavaVM");
-return batch.hasAgent() && profile.contexts().stream().anyMatch(renamed) ? profile.mapContexts(context -> renamed.test(context) ? new Context("main", context.state(), context.objectClass(), context.request(), context.trace(), context.labels()) : context) : profile;
-}
+    private static Profile withMainNamed(Profile profile, Batch batch) {
+        Predicate<Context> renamed = context -> context.thread().equals("DestroyJavaVM");
+        return batch.hasAgent() && profile.contexts().stream().anyMatch(renamed)
+                ? profile.mapContexts(context -> renamed.test(context)
+                        ? new Context(
+                                "main",
+                                context.state(),
+                                context.objectClass(),
+                                context.request(),
+                                context.trace(),
+                                context.labels())
+                        : context)
+                : profile;
+    }
 
-/** Payloads of one type follow each other in time, as when the agent changes its rate or its engine. */
+    /** Payloads of one type follow each other in time, as when the agent changes its rate or its engine. */
     private static Profile join(List<Profile> parts, Batch batch, double inside, ReadOptions options) {
         Signal signal = parts.get(0).signal();
         boolean cpu = signal.type().equals(Signal.CPU) && options.wanted().test(signal);
@@ -186,11 +196,15 @@ return batch.hasAgent() && profile.contexts().stream().anyMatch(renamed) ? profi
     }
 
     /** Such as those on slow requests, or on an event that was refused. */
-private static List<Note> notesWithoutProfile(Batch batch, Set<String> types) {
-return batch.getAgent().getNotesList().stream().filter(note -> note.getType().equals(SLOW) || (note.getCode().equals("event-refused") && !types.contains(note.getType()))).map(note -> new Note(note.getCode(), note.getMessage())).toList();
-}
+    private static List<Note> notesWithoutProfile(Batch batch, Set<String> types) {
+        return batch.getAgent().getNotesList().stream()
+                .filter(note -> note.getType().equals(SLOW)
+                        || (note.getCode().equals("event-refused") && !types.contains(note.getType())))
+                .map(note -> new Note(note.getCode(), note.getMessage()))
+                .toList();
+    }
 
-/** Counts are per batch, so a time range that cuts a batch takes its share of them. */
+    /** Counts are per batch, so a time range that cuts a batch takes its share of them. */
     private static List<RequestStats> requests(Batch batch, double inside) {
         List<RequestStats> requests = new ArrayList<>();
         for (RequestCount count : batch.getRequestCountsList()) {
