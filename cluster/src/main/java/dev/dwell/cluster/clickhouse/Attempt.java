@@ -95,7 +95,7 @@ final class Attempt {
                     .string(context.objectClass())
                     .string(context.request());
             contextEnds[id] = scratch.string(labels.computeIfAbsent(context.labels(), Fields::ofLabels))
-                    .string(context.trace())
+                    .int64(Hashes.of(context.trace()))
                     .size();
         }
         byte[] encoded = scratch.bytes().toByteArray();

@@ -231,18 +231,13 @@ public final class ClickHouseStore implements Store {
                     row.readFixed64(),
                     contexts.computeIfAbsent(
                             List.of(
-                                    row.readString(),
-                                    row.readString(),
-                                    row.readString(),
-                                    row.readString(),
-                                    row.readString(),
-                                    row.readString()),
+                                    row.readString(), row.readString(), row.readString(), row.readString(), row.readString()),
                             texts -> new Context(
                                     texts.get(0),
                                     texts.get(1),
                                     texts.get(2),
                                     texts.get(3),
-                                    texts.get(5),
+                                    query.trace(),
                                     Fields.toLabels(texts.get(4))))));
             SampleSums.checkRoom(2L * sums.size() + 8L * contexts.size());
         });
@@ -251,16 +246,14 @@ public final class ClickHouseStore implements Store {
 
     private Select matching(Select select, SampleQuery query) {
         Selection selection = query.selection();
-        return select.add(
-                        "FROM " + name(Table.SAMPLES)
+        select.add("FROM " + name(Table.SAMPLES)
                                 + " WHERE service = ? AND series = ? AND time_ms >= ? AND time_ms < ?",
                         selection.service(),
                         query.series().key(),
                         selection.fromMs(),
                         selection.toMs())
-                .andEquals("request", query.request())
-                .andEquals("trace", query.trace())
-                .andLabels(selection.labels());
+                .andEquals("request", query.request()).andLabels(selection.labels());
+return query.trace().isEmpty() ? select : select.add("AND trace = ?", Hashes.of(query.trace()));
     }
 
     @Override

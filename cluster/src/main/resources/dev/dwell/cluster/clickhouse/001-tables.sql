@@ -19,13 +19,13 @@ CREATE TABLE IF NOT EXISTS tallies (
 ) ENGINE = $engine PARTITION BY intDiv(end_ms, 86400000) ORDER BY (service, end_ms)
 SETTINGS ttl_only_drop_parts = 1;
 
--- Within a minute, rows are kept in their batches, where `write`, labels and threads repeat.
+-- trace is a hash of the trace id, or 0. Within a minute, rows are kept in their batches, where `write`, labels and threads repeat.
 CREATE TABLE IF NOT EXISTS samples (
     service LowCardinality(String), series LowCardinality(String), write Int64 CODEC(ZSTD),
     time_ms Int64 CODEC(Delta, ZSTD), stack Int64 CODEC(ZSTD), weight Int64 CODEC(ZSTD), events Int64 CODEC(ZSTD),
     thread LowCardinality(String) CODEC(ZSTD), state LowCardinality(String) CODEC(ZSTD),
     class LowCardinality(String) CODEC(ZSTD), request LowCardinality(String) CODEC(ZSTD),
-    labels LowCardinality(String) CODEC(ZSTD), trace String CODEC(ZSTD),
+    labels LowCardinality(String) CODEC(ZSTD), trace Int64 CODEC(ZSTD),
     INDEX by_trace trace TYPE bloom_filter GRANULARITY 4
 ) ENGINE = $engine PARTITION BY intDiv(time_ms, 86400000) ORDER BY (service, series, intDiv(time_ms, 60000), write, time_ms)
 SETTINGS ttl_only_drop_parts = 1;

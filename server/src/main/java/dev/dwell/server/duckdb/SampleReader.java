@@ -42,11 +42,13 @@ final class SampleReader {
             }
         }
         sql.add(
-                "FROM samples WHERE series = ? AND time_ms >= ? AND time_ms < ?",
+                "FROM (FROM samples UNION ALL FROM arrivals) WHERE series = ? AND time_ms >= ? AND time_ms < ?",
                 SegmentWriter.seriesId(selection.service(), query.series()),
                 selection.fromMs(),
                 selection.toMs());
-        sql.andEquals("trace", query.trace());
+        if (!query.trace().isEmpty()) {
+sql.add("AND trace = ?", Hashes.of(query.trace()));
+}
         if (!query.request().isEmpty()) {
             sql.add("AND request = ?", dictionary.find(query.request()));
         }
@@ -68,7 +70,7 @@ final class SampleReader {
                 text(row, Dimension.STATE),
                 text(row, Dimension.CLASS),
                 text(row, Dimension.REQUEST),
-                has(Dimension.TRACE) ? row.getString(column(Dimension.TRACE)) : "",
+                query.trace(),
                 labels.computeIfAbsent(id(row, Dimension.LABELS), id -> Fields.toLabels(dictionary.text(id))));
         long timeMs = query.selection().fromMs() + id(row, Dimension.TIME) * query.stepMs();
         into.add(copy.applyAsInt(id(row, Dimension.STACK)), context, row.getLong(1), row.getLong(2), timeMs);

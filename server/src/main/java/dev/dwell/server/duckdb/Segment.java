@@ -18,7 +18,10 @@ import org.jspecify.annotations.Nullable;
 
 /** One file: the batches that arrived in one window. Only the newest is written to. */
 final class Segment {
-    private final Database database;
+    /** Enough for long runs of each series, and few enough that sorting holds up ingest for about a second. */
+private static final int SORTED_AT_ONCE = 1_000_000;
+
+private final Database database;
     private final long begunMs;
     private final Map<String, ServiceSpan> spans = new ConcurrentHashMap<>();
     private final Cache<String, Dictionary> sealedDictionaries;
@@ -27,6 +30,7 @@ final class Segment {
     private volatile @Nullable Map<String, Dictionary> openDictionaries = new ConcurrentHashMap<>();
 
     private volatile boolean dropped;
+private long arrivals;
 
     Segment(Database database, Path file, long begunMs, int blockBytes, Cache<String, Dictionary> sealedDictionaries)
             throws SQLException, IOException {
@@ -43,6 +47,7 @@ final class Segment {
         query(
                 new Sql("SELECT service, min(start_ms), max(end_ms) FROM batches GROUP BY service"),
                 row -> include(new ServiceSpan(row.getString(1), row.getLong(2), row.getLong(3))));
+query(new Sql("SELECT count(*) FROM arrivals"), row -> arrived(row.getLong(1)));
     }
 
     long begunMs() {
@@ -116,8 +121,23 @@ final class Segment {
         openDictionaries = null;
     }
 
-    /** Moves what the log holds into the file, compressed. */
-    void checkpoint() throws SQLException {
+    void arrived(long samples) {
+arrivals += samples;
+}
+
+/** Sorts the arrivals into the samples, if there are enough to be worth it. */
+void sortArrivals() throws SQLException {
+if (arrivals >= SORTED_AT_ONCE) {
+try (Connection connection = connect(); Statement statement = connection.createStatement()) {
+statement.execute("BEGIN; INSERT INTO samples FROM arrivals ORDER BY series, time_ms; TRUNCATE arrivals; COMMIT");
+}
+arrivals = 0;
+checkpoint();
+}
+}
+
+/** Moves what the log holds into the file, compressed. */
+void checkpoint() throws SQLException {
         database.execute("CHECKPOINT " + catalog());
     }
 

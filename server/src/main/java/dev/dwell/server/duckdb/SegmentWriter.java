@@ -39,6 +39,7 @@ final class SegmentWriter {
             writer.slowRequests(batches);
             batches.forEach(batch -> segment.include(new ServiceSpan(batch.service(), batch.startMs(), batch.endMs())));
             statement.execute("COMMIT");
+segment.arrived(batches.stream().flatMap(batch -> batch.profiles().stream()).mapToLong(samples -> samples.profile().size()).sum());
         }
     }
 
@@ -47,7 +48,7 @@ final class SegmentWriter {
     }
 
     private void samples(List<DecodedBatch> batches) throws SQLException {
-        try (DuckDBAppender table = connection.createAppender("samples")) {
+        try (DuckDBAppender table = connection.createAppender("arrivals")) {
             for (DecodedBatch batch : batches) {
                 Dictionary dictionary = segment.dictionary(batch.service());
                 List<int[]> stacks = dictionary.intern(batch.profiles().stream()
@@ -76,13 +77,14 @@ final class SegmentWriter {
                     labelIds.computeIfAbsent(context.labels(), labels -> dictionary.intern(Fields.ofLabels(labels)))
                 })
                 .toList();
-        for (int row = 0; row < profile.size(); row++) {
+        long[] traces = profile.contexts().stream().mapToLong(context -> Hashes.of(context.trace())).toArray();
+for (int row = 0; row < profile.size(); row++) {
             table.beginRow().append(series).append(samples.timesMs()[row]).append(stacks[row]);
             table.append(profile.weight(row)).append(profile.count(row));
             for (int text : contexts.get(profile.contextId(row))) {
                 table.append(text);
             }
-            table.append(profile.context(row).trace()).endRow();
+            table.append(traces[profile.contextId(row)]).endRow();
         }
     }
 

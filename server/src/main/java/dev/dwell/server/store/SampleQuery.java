@@ -17,7 +17,6 @@ public record SampleQuery(
         STATE,
         CLASS,
         REQUEST,
-        LABELS,
-        TRACE
+        LABELS
     }
 }

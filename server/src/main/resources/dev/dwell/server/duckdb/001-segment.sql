@@ -10,10 +10,15 @@ CREATE TABLE IF NOT EXISTS tallies (
     service VARCHAR, series VARCHAR, account VARCHAR, labels VARCHAR, start_ms BIGINT, end_ms BIGINT,
     weight BIGINT, duration BIGINT, process_cpu BIGINT, covered_cpu BIGINT, judged_weight BIGINT, biased_weight BIGINT);
 
--- series is a hash of the service and the series. The other integers are ids in the service's dictionary.
+-- series is a hash of the service and the series, and trace one of the trace id, or 0.
+-- The INTEGER columns are ids in the service's dictionary.
 CREATE TABLE IF NOT EXISTS samples (
     series BIGINT, time_ms BIGINT, stack INTEGER, weight BIGINT, events BIGINT,
-    thread INTEGER, state INTEGER, class INTEGER, request INTEGER, labels INTEGER, trace VARCHAR);
+    thread INTEGER, state INTEGER, class INTEGER, request INTEGER, labels INTEGER, trace BIGINT);
+
+-- Samples arrive here, and are moved from time to time into samples in the order of series and time. In that order they
+-- take half the space, and a query skips the other series.
+CREATE TABLE IF NOT EXISTS arrivals AS FROM samples LIMIT 0;
 
 -- What each commit added to a service's dictionary of texts, frames and stacks.
 CREATE TABLE IF NOT EXISTS dictionary (service VARCHAR, part INTEGER, additions BLOB USING COMPRESSION zstd);
