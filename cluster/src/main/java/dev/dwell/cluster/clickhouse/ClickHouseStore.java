@@ -10,6 +10,7 @@ import dev.dwell.server.store.BatchId;
 import dev.dwell.server.store.BatchPart;
 import dev.dwell.server.store.DecodedBatch;
 import dev.dwell.server.store.Fields;
+import dev.dwell.server.store.Hashes;
 import dev.dwell.server.store.InstanceActivity;
 import dev.dwell.server.store.SampleQuery;
 import dev.dwell.server.store.SampleQuery.Dimension;
@@ -231,7 +232,11 @@ public final class ClickHouseStore implements Store {
                     row.readFixed64(),
                     contexts.computeIfAbsent(
                             List.of(
-                                    row.readString(), row.readString(), row.readString(), row.readString(), row.readString()),
+                                    row.readString(),
+                                    row.readString(),
+                                    row.readString(),
+                                    row.readString(),
+                                    row.readString()),
                             texts -> new Context(
                                     texts.get(0),
                                     texts.get(1),
@@ -246,14 +251,16 @@ public final class ClickHouseStore implements Store {
 
     private Select matching(Select select, SampleQuery query) {
         Selection selection = query.selection();
-        select.add("FROM " + name(Table.SAMPLES)
+        select.add(
+                        "FROM " + name(Table.SAMPLES)
                                 + " WHERE service = ? AND series = ? AND time_ms >= ? AND time_ms < ?",
                         selection.service(),
                         query.series().key(),
                         selection.fromMs(),
                         selection.toMs())
-                .andEquals("request", query.request()).andLabels(selection.labels());
-return query.trace().isEmpty() ? select : select.add("AND trace = ?", Hashes.of(query.trace()));
+                .andEquals("request", query.request())
+                .andLabels(selection.labels());
+        return query.trace().isEmpty() ? select : select.add("AND trace = ?", Hashes.of(query.trace()));
     }
 
     @Override

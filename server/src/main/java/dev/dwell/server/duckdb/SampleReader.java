@@ -2,6 +2,7 @@ package dev.dwell.server.duckdb;
 
 import dev.dwell.core.profile.Context;
 import dev.dwell.server.store.Fields;
+import dev.dwell.server.store.Hashes;
 import dev.dwell.server.store.SampleQuery;
 import dev.dwell.server.store.SampleQuery.Dimension;
 import dev.dwell.server.store.SampleSums;
@@ -47,8 +48,8 @@ final class SampleReader {
                 selection.fromMs(),
                 selection.toMs());
         if (!query.trace().isEmpty()) {
-sql.add("AND trace = ?", Hashes.of(query.trace()));
-}
+            sql.add("AND trace = ?", Hashes.of(query.trace()));
+        }
         if (!query.request().isEmpty()) {
             sql.add("AND request = ?", dictionary.find(query.request()));
         }

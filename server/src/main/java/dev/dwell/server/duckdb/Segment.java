@@ -19,9 +19,9 @@ import org.jspecify.annotations.Nullable;
 /** One file: the batches that arrived in one window. Only the newest is written to. */
 final class Segment {
     /** Enough for long runs of each series, and few enough that sorting holds up ingest for about a second. */
-private static final int SORTED_AT_ONCE = 1_000_000;
+    private static final int SORTED_AT_ONCE = 1_000_000;
 
-private final Database database;
+    private final Database database;
     private final long begunMs;
     private final Map<String, ServiceSpan> spans = new ConcurrentHashMap<>();
     private final Cache<String, Dictionary> sealedDictionaries;
@@ -30,7 +30,7 @@ private final Database database;
     private volatile @Nullable Map<String, Dictionary> openDictionaries = new ConcurrentHashMap<>();
 
     private volatile boolean dropped;
-private long arrivals;
+    private long arrivals;
 
     Segment(Database database, Path file, long begunMs, int blockBytes, Cache<String, Dictionary> sealedDictionaries)
             throws SQLException, IOException {
@@ -47,7 +47,7 @@ private long arrivals;
         query(
                 new Sql("SELECT service, min(start_ms), max(end_ms) FROM batches GROUP BY service"),
                 row -> include(new ServiceSpan(row.getString(1), row.getLong(2), row.getLong(3))));
-query(new Sql("SELECT count(*) FROM arrivals"), row -> arrived(row.getLong(1)));
+        query(new Sql("SELECT count(*) FROM arrivals"), row -> arrived(row.getLong(1)));
     }
 
     long begunMs() {
@@ -122,22 +122,24 @@ query(new Sql("SELECT count(*) FROM arrivals"), row -> arrived(row.getLong(1)));
     }
 
     void arrived(long samples) {
-arrivals += samples;
-}
+        arrivals += samples;
+    }
 
-/** Sorts the arrivals into the samples, if there are enough to be worth it. */
-void sortArrivals() throws SQLException {
-if (arrivals >= SORTED_AT_ONCE) {
-try (Connection connection = connect(); Statement statement = connection.createStatement()) {
-statement.execute("BEGIN; INSERT INTO samples FROM arrivals ORDER BY series, time_ms; TRUNCATE arrivals; COMMIT");
-}
-arrivals = 0;
-checkpoint();
-}
-}
+    /** Sorts the arrivals into the samples, if there are enough to be worth it. */
+    void sortArrivals() throws SQLException {
+        if (arrivals >= SORTED_AT_ONCE) {
+            try (Connection connection = connect();
+                    Statement statement = connection.createStatement()) {
+                statement.execute(
+                        "BEGIN; INSERT INTO samples FROM arrivals ORDER BY series, time_ms; TRUNCATE arrivals; COMMIT");
+            }
+            arrivals = 0;
+            checkpoint();
+        }
+    }
 
-/** Moves what the log holds into the file, compressed. */
-void checkpoint() throws SQLException {
+    /** Moves what the log holds into the file, compressed. */
+    void checkpoint() throws SQLException {
         database.execute("CHECKPOINT " + catalog());
     }
 

@@ -39,7 +39,10 @@ final class SegmentWriter {
             writer.slowRequests(batches);
             batches.forEach(batch -> segment.include(new ServiceSpan(batch.service(), batch.startMs(), batch.endMs())));
             statement.execute("COMMIT");
-segment.arrived(batches.stream().flatMap(batch -> batch.profiles().stream()).mapToLong(samples -> samples.profile().size()).sum());
+            segment.arrived(batches.stream()
+                    .flatMap(batch -> batch.profiles().stream())
+                    .mapToLong(samples -> samples.profile().size())
+                    .sum());
         }
     }
 
@@ -77,8 +80,10 @@ segment.arrived(batches.stream().flatMap(batch -> batch.profiles().stream()).map
                     labelIds.computeIfAbsent(context.labels(), labels -> dictionary.intern(Fields.ofLabels(labels)))
                 })
                 .toList();
-        long[] traces = profile.contexts().stream().mapToLong(context -> Hashes.of(context.trace())).toArray();
-for (int row = 0; row < profile.size(); row++) {
+        long[] traces = profile.contexts().stream()
+                .mapToLong(context -> Hashes.of(context.trace()))
+                .toArray();
+        for (int row = 0; row < profile.size(); row++) {
             table.beginRow().append(series).append(samples.timesMs()[row]).append(stacks[row]);
             table.append(profile.weight(row)).append(profile.count(row));
             for (int text : contexts.get(profile.contextId(row))) {

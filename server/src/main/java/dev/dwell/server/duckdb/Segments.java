@@ -82,7 +82,7 @@ final class Segments implements AutoCloseable {
         // Dropping comes first too, because on a full disk it makes the room that a new segment needs.
         dropOld();
         Segment newest = newest();
-newest.sortArrivals();
+        newest.sortArrivals();
         if (!newest.spans().isEmpty() && isComplete(newest)) {
             newest.checkpoint();
             open(Math.max(clock.millis(), newest.begunMs() + 1));

@@ -16,7 +16,7 @@ public final class Hashes {
     }
 
     /** 0 for the empty text. */
-public static long of(String text) {
+    public static long of(String text) {
         long hash = text.length();
         for (int at = 0; at < text.length(); at++) {
             hash = of(hash, text.charAt(at));
