@@ -177,6 +177,20 @@ paths:
           description: "Each has `data`, `thread_name`, `thread_state`, `trigger_millisecond`, `self_millisecond`, `source_snapshot_count` and `parent`."
           content: {application/json: {schema: {type: array}}}
         default: *error
+  /api/v1/resources:
+    get:
+      summary: Utilization, saturation and errors of each resource.
+      parameters: [*service, *from, *to, *label, *instance, *step]
+      responses:
+        "200": {description: "`bottleneck`, `summary`, `resources`, `pools`, `findings`, and `charts` against time.", content: *object}
+        default: *error
+  /api/v1/findings:
+    get:
+      summary: What is worth acting on, the most urgent first.
+      parameters: [*service, *from, *to, *request, *label, *instance, *app]
+      responses:
+        "200": {description: "`findings`: each with `code`, `severity`, `message`, `evidence`, `advice`, `frames`, `type` and `peak`.", content: *object}
+        default: *error
   /api/v1/agents:
     get:
       summary: The agents that reported in the range.

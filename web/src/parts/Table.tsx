@@ -6,8 +6,8 @@ export interface Column<T> {
   /** What the column sorts by. Numbers are aligned right and sort largest first. */
   value(row: T): string | number | null | undefined;
   show?(row: T): ComponentChildren;
-  /** Text, and the widest column: it takes the room that is left and is cut to fit. */
-  kind?: "text" | "wide";
+  /** For what is not a number. A wide column takes the room that is left and is cut to fit; prose wraps. */
+  kind?: "text" | "wide" | "prose";
 }
 
 interface Props<T> {

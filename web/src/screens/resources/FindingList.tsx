@@ -1,15 +1,53 @@
 import type { Finding } from "../../api/resources";
+import { link, pick } from "../../app/route";
+import { clock, shortFrame } from "../../format";
+import { exactly } from "../../parts/FrameName";
 import { Empty } from "../../parts/Loaded";
 
-export function FindingList({ findings, brief }: { findings: Finding[]; service: string; brief?: boolean }) {
+/** What a link to a finding's worst moment shows before and after it. */
+const BEFORE_PEAK_MS = 20_000;
+const AFTER_PEAK_MS = 10_000;
+
+export function FindingList({ findings, service, brief }: { findings: Finding[]; service: string; brief?: boolean }) {
   if (findings.length === 0) return <Empty>Nothing stands out.</Empty>;
+  const filters = { ...pick("instance", "label"), service };
   return (
-    <ol class="findings">
-      {findings.map((finding) => (
-        <li key={finding.code + finding.message}>
-          <b class={`badge ${finding.severity}`}>{finding.severity}</b>
-          <p>{finding.message}</p>
-          {!brief && <p class="muted">{finding.advice}</p>}
+    <ol class={brief ? "findings brief" : "findings"}>
+      {findings.map(({ code, severity, message, advice, frames, type, peak }) => (
+        <li key={code + message}>
+          <b class={`badge ${severity}`}>{severity}</b>
+          <p title={brief ? message : undefined}>{message}</p>
+          {!brief && <p class="muted">{advice}</p>}
+          {!brief && (
+            <p class="toolbar">
+              {frames.map((frame) => (
+                <a
+                  key={frame}
+                  class="button"
+                  href={
+                    type
+                      ? link("/profile", { ...filters, type, frame, search: exactly(frame) })
+                      : link("/slow", { ...filters, culprit: frame })
+                  }
+                >
+                  <code>{shortFrame(frame)}</code>
+                </a>
+              ))}
+              {peak && (
+                <a
+                  class="button"
+                  href={link("/profile", {
+                    ...filters,
+                    type,
+                    from: Date.parse(peak) - BEFORE_PEAK_MS,
+                    to: Date.parse(peak) + AFTER_PEAK_MS,
+                  })}
+                >
+                  At its worst, {clock(peak)}
+                </a>
+              )}
+            </p>
+          )}
         </li>
       ))}
     </ol>

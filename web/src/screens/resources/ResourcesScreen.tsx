@@ -1,17 +1,107 @@
 import { useApi } from "../../api/client";
-import type { Findings } from "../../api/resources";
-import { param, scope } from "../../app/route";
-import { Loaded } from "../../parts/Loaded";
+import type { Findings, Pool, Resource, Resources } from "../../api/resources";
+import { labelPairs } from "../../api/service";
+import { param, pick, scope } from "../../app/route";
+import type { ScreenProps } from "../../app/screen";
+import { digits, MISSING, percent } from "../../format";
+import { Field } from "../../parts/Field";
+import { Empty, Loaded } from "../../parts/Loaded";
+import { Notes } from "../../parts/Notes";
 import { Panel } from "../../parts/Panel";
+import { type Column, Meter, Table } from "../../parts/Table";
 import { FindingList } from "./FindingList";
+import { ResourceCharts } from "./ResourceCharts";
 
-export function ResourcesScreen() {
-  const answer = useApi<Findings>("findings", scope());
+const LISTED_POOLS = 12;
+
+function inWords(title: string, part: keyof Resource["details"]): Column<Resource> {
+  return {
+    title,
+    kind: "prose",
+    value: (resource) => resource[part],
+    show: (resource) => <span class={resource[part] === null ? "muted" : undefined}>{resource.details[part]}</span>,
+  };
+}
+
+const USE: Column<Resource>[] = [
+  {
+    title: "Resource",
+    kind: "text",
+    value: ({ name }) => name,
+    show: ({ name, limiting }) => (
+      <>
+        <b>{name}</b> {limiting && <b class="badge high">at its limit</b>}
+      </>
+    ),
+  },
+  {
+    title: "Used",
+    value: ({ utilization }) => utilization,
+    show: ({ utilization }) => <Meter share={utilization ?? 0}>{percent(utilization)}</Meter>,
+  },
+  inWords("Utilization", "utilization"),
+  inWords("Saturation", "saturation"),
+  inWords("Errors", "errors"),
+];
+
+function average(title: string, of: (pool: Pool) => number | null): Column<Pool> {
+  return {
+    title,
+    value: of,
+    show: (pool) => (of(pool) === null ? MISSING : digits(Math.round(100 * Number(of(pool))) / 100)),
+  };
+}
+
+const POOLS: Column<Pool>[] = [
+  { title: "Pool", kind: "wide", value: ({ name }) => name },
+  average("Threads", ({ threads }) => threads),
+  average("Busy", ({ busy }) => busy),
+  average("CPUs", ({ cpus }) => cpus),
+  average("Waiting for a CPU", ({ runQueue }) => runQueue),
+];
+
+export function ResourcesScreen({ service }: ScreenProps) {
+  const params = { ...scope(), ...pick("instance", "label") };
+  const findings = useApi<Findings>("findings", params);
+  const resources = useApi<Resources>("resources", params);
   return (
-    <Panel title="Findings">
-      <Loaded answer={answer}>
-        {({ findings }) => <FindingList findings={findings} service={param("service")} />}
+    <>
+      <div class="toolbar">
+        <Field name="instance" label="Instance" suggestions={service?.labels.instance} />
+        <Field name="label" label="Label" placeholder="key=value" suggestions={labelPairs(service)} />
+      </div>
+      <Panel title="Findings">
+        <Loaded answer={findings}>
+          {(all) => (
+            <>
+              <FindingList findings={all.findings} service={param("service")} />
+              <Notes notes={all.notes} />
+            </>
+          )}
+        </Loaded>
+      </Panel>
+      <Loaded answer={resources}>
+        {({ summary, resources: rows, pools, notes, charts }) =>
+          notes[0]?.code === "no-data" ? (
+            <section class="panel">
+              <Empty>{notes[0].message}</Empty>
+            </section>
+          ) : (
+            <>
+              <Panel title={summary}>
+                <Table id="use" rows={rows} columns={USE} />
+                <Notes notes={notes} />
+              </Panel>
+              <ResourceCharts charts={charts} params={params} />
+              {pools.length > 0 && (
+                <Panel title="The busiest thread pools, on average">
+                  <Table id="pools" rows={pools.slice(0, LISTED_POOLS)} columns={POOLS} />
+                </Panel>
+              )}
+            </>
+          )
+        }
       </Loaded>
-    </Panel>
+    </>
   );
 }

@@ -45,6 +45,14 @@ public abstract class Daemon implements AutoCloseable {
         }
     }
 
+    /** Throws, with the server's log, if it has ended. */
+    public void checkAlive() throws IOException {
+        Process running = process;
+        if (running != null && !running.isAlive()) {
+            throw failure("ended with status " + running.exitValue());
+        }
+    }
+
     /** As {@code kill -9}; returns once the process is gone. */
     public void kill() {
         Process running = process;

@@ -11,6 +11,7 @@ import dev.dwell.localcluster.ClickHouse;
 import dev.dwell.localcluster.Kafka;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -61,10 +62,13 @@ class FleetFaultTest {
     }
 
     /** Waits until batches are both acknowledged and stored again, so that the next kill meets work in progress. */
-    private static void awaitFlow(SteadySender sender, Server query) {
+    private void awaitFlow(SteadySender sender, Server query) {
         sender.awaitProgress();
         AtomicLong before = new AtomicLong(Long.MAX_VALUE);
-        await().atMost(Child.PATIENCE).untilAsserted(() -> {
+        await().atMost(Child.PATIENCE).pollInterval(Duration.ofMillis(500)).untilAsserted(() -> {
+            for (ClickHouse shard : shards) {
+                shard.checkAlive();
+            }
             long now = storedBatches(query);
             assertThat(now).isGreaterThan(before.getAndSet(now));
         });

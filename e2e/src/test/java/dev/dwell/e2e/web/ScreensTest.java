@@ -189,6 +189,17 @@ class ScreensTest {
     }
 
     @Test
+    void aFindingLeadsToItsFrames() {
+        open("/resources?service=shop&label=version%3D1");
+        page.shows("#use", "cpu", "file-descriptors");
+        page.shows("figcaption", "GC pauses", "Allocation");
+        page.click(".findings a", "Stock.reserve");
+
+        page.shows("[aria-pressed=true]", "Locks");
+        page.shows(".matched", "% matched");
+    }
+
+    @Test
     void listsTheAgentsAndMergesSlowRequests() {
         open("/agents");
         page.shows("#agents", "shop", "version=1", "version=2", "every 10 ms");

@@ -66,6 +66,8 @@ public final class Answers {
         routes.put(
                 "slow-requests/{id}/records",
                 question -> slow.one(questions.anyTime(question)).records());
+        routes.put("resources", question -> new Readings(questions.fitted(question), store).resources());
+        routes.put("findings", question -> new Findings(store, profiles, slow).of(questions.fitted(question)));
         routes.put("agents", question -> Agents.of(question, store));
     }
 

@@ -147,17 +147,23 @@ final class Profiles {
 
     /** With the number of requests that the samples belong to, and the time recorded within the range. */
     Profile withWorkDone(Selected selected, Question question) {
-        Provenance whole = selected.profile().provenance();
-        long start = Math.max(whole.startNanos(), question.selection().fromMs() * 1_000_000);
-        long end = Math.min(whole.endNanos(), question.selection().toMs() * 1_000_000);
-        long span = whole.endNanos() - whole.startNanos();
-        Provenance inside = span <= 0 || end - start >= span
-                ? whole
-                : whole.withPeriod(start, end, Math.round((double) whole.durationNanos() * (end - start) / span));
+        Profile profile = withinRange(selected.profile(), question.selection());
         long operations = question.trace().isEmpty()
                 ? RequestStats.operations(requests(question), question.query().request())
                 : 0;
-        return selected.profile().with(inside.withOperations(operations));
+        return profile.with(profile.provenance().withOperations(operations));
+    }
+
+    /** A provenance covers whole batches; this leaves the share of their time that is in the range. */
+    static Profile withinRange(Profile profile, Selection range) {
+        Provenance whole = profile.provenance();
+        long start = Math.max(whole.startNanos(), range.fromMs() * 1_000_000);
+        long end = Math.min(whole.endNanos(), range.toMs() * 1_000_000);
+        long span = whole.endNanos() - whole.startNanos();
+        return span <= 0 || end - start >= span
+                ? profile
+                : profile.with(whole.withPeriod(
+                        start, end, Math.round((double) whole.durationNanos() * (end - start) / span)));
     }
 
     /** The tallies of one type and unit, the latest first. */

@@ -10,6 +10,7 @@ import dev.dwell.core.slow.SlowList;
 import dev.dwell.core.slow.SlowRequest;
 import dev.dwell.core.slow.SlowSummary;
 import dev.dwell.formats.batch.SlowFragments;
+import dev.dwell.protocol.v1.AgentNote;
 import dev.dwell.server.store.SampleSums;
 import dev.dwell.server.store.SlowKey;
 import dev.dwell.server.store.SlowQuery;
@@ -53,7 +54,7 @@ final class SlowRequests {
 
     Explanation one(Question question) {
         String id = question.require("id");
-        return load(store.slowRequests(new SlowQuery(question.selection(), id, "", "", 1))).stream()
+        return load(store.slowRequests(new SlowQuery(question.selection(), id, "", "", 1)), new ArrayList<>()).stream()
                 .findFirst()
                 .map(request -> new Explanation(request, question.query().app().or(request.app())))
                 .orElseThrow(() -> new NotFoundException("no slow request has the id " + id
@@ -74,7 +75,7 @@ final class SlowRequests {
                                     + " requests were slow; only the latest are explained here. Narrow the time range for others."));
         }
         AppFrames app = query.app();
-        for (SlowRequest request : load(keys)) {
+        for (SlowRequest request : load(keys, notes)) {
             // An earlier fragment may have matched under a name that the request no longer has.
             if (query.matches(request.name(), request.traceId(), request.labels())) {
                 app = app.or(request.app());
@@ -93,7 +94,8 @@ final class SlowRequests {
         return wanted.isEmpty() || wanted.equals(actual);
     }
 
-    private List<SlowRequest> load(List<SlowKey> keys) {
+    /** Adds one of each kind of note that the agents sent with the requests. */
+    private List<SlowRequest> load(List<SlowKey> keys, List<Note> notes) {
         Set<String> ids = keys.stream().map(SlowKey::id).collect(Collectors.toSet());
         List<SlowRequest> fragments = new ArrayList<>();
         AtomicLong bytes = new AtomicLong();
@@ -103,6 +105,11 @@ final class SlowRequests {
                         .filter(fragment -> ids.contains(fragment.id()))
                         .toList())) {
                     SampleSums.checkRoom(bytes.addAndGet(batch.getSerializedSize()) / 15);
+                    for (AgentNote note : batch.getAgent().getNotesList()) {
+                        if (notes.stream().noneMatch(known -> known.code().equals(note.getCode()))) {
+                            notes.add(new Note(note.getCode(), note.getMessage()));
+                        }
+                    }
                 }
             });
         }

@@ -38,6 +38,9 @@ public enum BatchPart {
                                 .setStacks(batch.getStacks())
                                 .putAllLabels(batch.getLabelsMap())
                                 .setAgent(AgentStatus.newBuilder()
+                                        .addAllNotes(batch.getAgent().getNotesList().stream()
+                                                .filter(note -> note.getType().equals("slow"))
+                                                .toList())
                                         .addAllAppPackages(batch.getAgent().getAppPackagesList()));
         };
         return filled == null ? new byte[0] : filled.build().toByteArray();

@@ -11,6 +11,7 @@ import dev.dwell.formats.json.Json;
 import dev.dwell.protocol.v1.AgentNote;
 import dev.dwell.protocol.v1.AgentStatus;
 import dev.dwell.protocol.v1.Payload;
+import dev.dwell.protocol.v1.ResourceUsage;
 import dev.dwell.server.TestBatch;
 import dev.dwell.server.TestClient;
 import dev.dwell.server.ingest.Retention;
@@ -288,6 +289,23 @@ public abstract class StoreContract {
         assertThat(ask("slow-requests/flame").get("total").asLong()).isEqualTo(4_600_000_000L);
         assertThatThrownBy(() -> ask("slow-requests/{id}", "id", service + "a:9"))
                 .isInstanceOf(NotFoundException.class);
+    }
+
+    @Test
+    void namesTheBottleneckFromTheReadings() {
+        ResourceUsage busy = ResourceUsage.newBuilder()
+                .setDurationNanos(10_000_000_000L)
+                .putLevels("cpu.limit", 2)
+                .putAmounts("cpu.nanos", 19.8e9)
+                .putAmounts("cpu.queue.nanos", 30e9)
+                .build();
+        put(batch("a", 1, 0).with(batch -> batch.setResources(busy)));
+        put(batch("a", 2, 10_000).with(batch -> batch.setResources(busy)));
+
+        JsonNode use = ask("resources", "from", T, "to", T + 30_000, "step", "10s");
+        assertThat(use.get("bottleneck").asText()).isEqualTo("cpu");
+        assertThat(use.at("/charts/series/cpu")).hasToString("[0.99,0.99,null]");
+        assertThat(ask("findings").get("findings").findValuesAsText("code")).contains("cpu-saturated");
     }
 
     @Test

@@ -1,0 +1,37 @@
+package dev.dwell.server.query;
+
+import dev.dwell.core.diagnose.Diagnosis;
+import dev.dwell.core.diagnose.Evidence;
+import dev.dwell.core.profile.AppFrames;
+import dev.dwell.core.profile.Profile;
+import dev.dwell.core.profile.Signal;
+import dev.dwell.core.resources.Usage;
+import dev.dwell.server.store.SampleQuery.Dimension;
+import dev.dwell.server.store.Store;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+
+/** Gathers all that is stored of a service as evidence for the diagnosis. */
+record Findings(Store store, Profiles profiles, SlowRequests slow) {
+    Diagnosis of(Question question) {
+        List<List<Usage>> usage = new Readings(question, store).usage();
+        List<Profile> all = new ArrayList<>();
+        AppFrames app = question.query().app();
+        for (String type : Profiles.types(store.tallies(question.selection()))) {
+            Question ofType = question.with(question.query().withType(type));
+            Profiles.Selected selected = profiles.select(
+                    ofType,
+                    EnumSet.of(Dimension.STACK, type.equals(Signal.WALL) ? Dimension.THREAD : Dimension.CLASS),
+                    1);
+            all.add(Profiles.withinRange(selected.profile(), question.selection()));
+            app = app.or(selected.query().app());
+        }
+        return Diagnosis.of(new Evidence(
+                all,
+                usage,
+                slow.list(question.with(question.query().withLimit(0))).requests(),
+                List.of(),
+                app));
+    }
+}
