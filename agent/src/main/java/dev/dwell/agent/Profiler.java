@@ -6,6 +6,7 @@ import dev.dwell.agent.config.Settings;
 import dev.dwell.agent.jvm.Daemons;
 import dev.dwell.agent.request.Ticker;
 import dev.dwell.agent.sample.AsyncLibrary;
+import dev.dwell.agent.sample.LateStacks;
 import dev.dwell.agent.sample.Samplers;
 import dev.dwell.agent.slow.Watchdog;
 import dev.dwell.api.internal.Trackers;
@@ -79,10 +80,11 @@ final class Profiler implements Runnable {
     public void run() {
         Watchdog watchdog = null;
         try {
-            watchdog = new Watchdog(run.settings, run.tracker, run.internals, run.health);
+            LateStacks lateStacks = new LateStacks();
+            watchdog = new Watchdog(run.settings, run.tracker, lateStacks, run.internals, run.health);
             watchdog.start();
             Identity identity = new Identity(run.settings, System.getProperties(), System.getenv());
-            Samplers samplers = new Samplers(run.settings, library, run.internals, run.health);
+            Samplers samplers = new Samplers(run.settings, library, lateStacks, run.internals, run.health);
             subscribers.addAll(takeJoining(identity));
             samplers.start(typesOf(subscribers));
             Batches batches = new Batches(run, identity, watchdog, samplers);

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Decides which sampler records which type, starts them, and falls back when one cannot be had. */
@@ -32,12 +33,14 @@ final class Arrangement {
 
     private final Set<String> refused = new HashSet<>();
     private final Set<String> recording = new TreeSet<>();
+    private List<String> takingTurns = List.of();
+    private int turn;
     private CpuEngine engine;
     private CpuEngine engineInUse;
     private @Nullable JfrSampler jfr;
     private @Nullable String asyncProblem;
 
-    Arrangement(Settings settings, AsyncLibrary library, Internals internals, Health health) {
+    Arrangement(Settings settings, AsyncLibrary library, LateStacks lateStacks, Internals internals, Health health) {
         this.library = library;
         this.internals = internals;
         this.health = health;
@@ -45,7 +48,7 @@ final class Arrangement {
                 settings.has(Setting.TMP_DIR) ? settings.text(Setting.TMP_DIR) : System.getProperty("java.io.tmpdir"));
         this.cpuIntervalNanos = settings.number(Setting.CPU_INTERVAL);
         this.uploadIntervalNanos = settings.number(Setting.UPLOAD_INTERVAL);
-        this.async = new AsyncSampler(folder, cpuIntervalNanos);
+        this.async = new AsyncSampler(folder, cpuIntervalNanos, lateStacks);
         this.engine = choose(settings.text(Setting.CPU_ENGINE));
         this.engineInUse = engine;
     }
@@ -56,6 +59,11 @@ final class Arrangement {
 
     List<AgentNote> notes() {
         return List.copyOf(notes.values());
+    }
+
+    /** async-profiler has one slot for CPU or a perf event. These share it, a run each; empty if there is no need. */
+    List<String> takingTurns() {
+        return takingTurns.size() > 1 ? takingTurns : List.of();
     }
 
     CpuEngine engine() {
@@ -82,11 +90,7 @@ final class Arrangement {
         boolean needsAsync = wanted.stream()
                 .anyMatch(type -> type.equals(Types.CPU) ? engine.isAsync() : !type.equals(Types.EXCEPTION));
         boolean hasAsync = needsAsync && loadAsync();
-        String perfEvent = wanted.stream()
-                .filter(type -> PerfEvents.isKnown(type) && !refused.contains(type))
-                .findFirst()
-                .orElse(null);
-        engineInUse = engine.isAsync() && (!hasAsync || perfEvent != null) ? fallback() : engine;
+        engineInUse = engine.isAsync() && !hasAsync ? fallback() : engine;
         for (String type : wanted) {
             boolean perf = PerfEvents.isKnown(type);
             if (refused.contains(type)) {
@@ -98,18 +102,13 @@ final class Arrangement {
                 forJfr.add(type);
             } else if (!hasAsync) {
                 refuse(type, "it needs async-profiler");
-            } else if (perf && !type.equals(perfEvent)) {
-                note(
-                        "event-refused",
-                        type,
-                        Types.cannotRecord(type, "one perf event at a time, and that is " + perfEvent));
             } else {
                 forAsync.add(type);
             }
         }
         recording.clear();
         // JFR first: its CPU-time sampler does not start if another handler has SIGPROF.
-        if (!startJfr(forJfr) || !startAsync(forAsync, perfEvent)) {
+        if (!startJfr(forJfr) || !startAsync(forAsync)) {
             arrange(wanted);
         }
     }
@@ -153,16 +152,22 @@ final class Arrangement {
         }
     }
 
-    private boolean startAsync(Set<String> types, @Nullable String perfEvent) {
+    private boolean startAsync(Set<String> types) {
+        takingTurns = types.stream()
+                .filter(type -> type.equals(Types.CPU) || PerfEvents.isKnown(type))
+                .collect(Collectors.toList());
+        String inSlot = takingTurns.isEmpty() ? "" : takingTurns.get(turn++ % takingTurns.size());
+        Set<String> now = new TreeSet<>(types);
+        now.removeIf(type -> takingTurns.contains(type) && !type.equals(inSlot));
         try {
             if (!types.isEmpty()) {
-                async.start(types, sigprofTaken || engineInUse != CpuEngine.ASYNC);
+                async.start(now, sigprofTaken || engineInUse != CpuEngine.ASYNC);
             }
             recording.addAll(types);
             return true;
         } catch (IOException e) {
-            if (perfEvent != null) {
-                refuse(perfEvent, "the kernel refused it; in a container, allow perf_event_open and add CAP_PERFMON");
+            if (PerfEvents.isKnown(inSlot)) {
+                refuse(inSlot, "the kernel refused it; in a container, allow perf_event_open and add CAP_PERFMON");
             } else {
                 giveUpAsync("it did not start: " + e.getMessage());
             }

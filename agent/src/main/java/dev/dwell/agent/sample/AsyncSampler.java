@@ -26,11 +26,13 @@ final class AsyncSampler {
     private static final int FLOOD_PER_SECOND = 1200;
 
     private final Path folder;
+    private final LateStacks lateStacks;
     private final long cpuIntervalNanos;
     private final Map<String, AdaptiveInterval> intervals = new HashMap<>();
     private @Nullable Run run;
 
-    AsyncSampler(Path folder, long cpuIntervalNanos) {
+    AsyncSampler(Path folder, long cpuIntervalNanos, LateStacks lateStacks) {
+        this.lateStacks = lateStacks;
         this.folder = folder;
         this.cpuIntervalNanos = cpuIntervalNanos;
         intervals.put(Types.ALLOC, new AdaptiveInterval(256 << 10, 200));
@@ -42,6 +44,9 @@ final class AsyncSampler {
         Map<String, String> typeByEvent = new HashMap<>();
         StringBuilder command = new StringBuilder("start,jfr,jfropts=7,loglevel=none,clock=monotonic,jstackdepth=4096")
                 .append(",chunksize=1g,chunktime=1000h");
+        boolean filtered = !types.contains(Types.WALL) && lateStacks.isInDemand();
+        long wallNanos = filtered ? LateStacks.INTERVAL_NANOS : 0;
+        command.append(filtered ? ",filter" : "");
         for (String type : types) {
             if (type.equals(Types.ALLOC)) {
                 command.append(",alloc=").append(intervalOf(type).value());
@@ -52,8 +57,8 @@ final class AsyncSampler {
                 typeByEvent.put("jdk.JavaMonitorEnter", type);
                 typeByEvent.put("jdk.ThreadPark", type);
             } else if (type.equals(Types.WALL)) {
-                command.append(",wall=").append(Math.max(WALL_NANOS, threadCount() * WALL_NANOS_PER_THREAD));
-                typeByEvent.put("profiler.WallClockSample", type);
+                wallNanos = Math.max(WALL_NANOS, threadCount() * WALL_NANOS_PER_THREAD);
+                typeByEvent.put(WallStacks.EVENT, type);
             } else {
                 boolean cpu = type.equals(Types.CPU);
                 command.append(",event=").append(type);
@@ -64,6 +69,7 @@ final class AsyncSampler {
                 typeByEvent.put("jdk.ExecutionSample", type);
             }
         }
+        command.append(wallNanos > 0 ? ",wall=" + wallNanos : "");
         // Unlinked as soon as both sides have it open, so that not even a killed JVM leaves it behind.
         Path path = PrivateFiles.createTemporary(folder, "dwell-", ".jfr");
         try {
@@ -74,7 +80,8 @@ final class AsyncSampler {
                 file.close();
                 throw new IOException(e.getMessage(), e);
             }
-            run = new Run(file, typeByEvent);
+            run = new Run(file, typeByEvent, wallNanos);
+            lateStacks.setFiltering(filtered);
             for (String type : types) {
                 if (intervals.containsKey(type)) {
                     run.intervals.put(type, intervalOf(type).value());
@@ -91,9 +98,14 @@ final class AsyncSampler {
             return false;
         }
         double steadyPerSecond = Runtime.getRuntime().availableProcessors() * 1e9 / cpuIntervalNanos
-                + (run.typeByEvent.containsValue(Types.WALL) ? 1e9 / WALL_NANOS_PER_THREAD : 0);
+                + (run.wallNanos > 0 ? threadCount() * 1e9 / run.wallNanos : 0);
         double seconds = Math.max(1, (Ticker.now() - run.start) / 1e9);
         return AsyncProfiler.getInstance().getSamples() > (steadyPerSecond + FLOOD_PER_SECOND) * seconds;
+    }
+
+    /** Whether the watchdog wants wall samples that only a new run can take. */
+    boolean lacksWallSamples() {
+        return run != null && run.wallNanos == 0 && lateStacks.isInDemand();
     }
 
     /** Stops sampling. The result is read separately, so that the next run need not wait for that. */
@@ -101,6 +113,7 @@ final class AsyncSampler {
     Run stop() throws IOException {
         Run stopped = run;
         run = null;
+        lateStacks.setFiltering(false);
         if (stopped != null) {
             try (RandomAccessFile file = stopped.file) {
                 AsyncProfiler.getInstance().execute("stop");
@@ -119,6 +132,10 @@ final class AsyncSampler {
         ByteBuffer header = ByteBuffer.wrap(stopped.chunk);
         recorded.clock.match(
                 header.getLong(HEADER_START_NANOS), Ticker.fromNanoTime(header.getLong(HEADER_START_TICKS)));
+        if (stopped.wallNanos > 0 && lateStacks.wasWantedSince(stopped.start)) {
+            lateStacks.add(new WallStacks(stopped.chunk, recorded.clock, stopped.wallNanos));
+        }
+        recorded.nanos = stopped.nanos;
         stopped.intervals.forEach(
                 (type, used) -> intervalOf(type).observe(used, recorded.samples(type), stopped.nanos));
         return recorded;
@@ -137,11 +154,13 @@ final class AsyncSampler {
         private final RandomAccessFile file;
         private final Map<String, String> typeByEvent;
         private final Map<String, Long> intervals = new HashMap<>();
+        private final long wallNanos;
         private final long start = Ticker.now();
         private long nanos;
         private byte[] chunk = new byte[0];
 
-        private Run(RandomAccessFile file, Map<String, String> typeByEvent) {
+        private Run(RandomAccessFile file, Map<String, String> typeByEvent, long wallNanos) {
+            this.wallNanos = wallNanos;
             this.file = file;
             this.typeByEvent = typeByEvent;
         }

@@ -67,7 +67,7 @@ final class PerfEvents {
             return "this system has no perf events; they need Linux";
         }
         if (HARDWARE.contains(event) && !hasCounters) {
-            return "this machine has no hardware counters; use one that exposes its PMU, or record page-faults";
+            return "this machine has no hardware counters; use one that exposes its PMU, or record with -e cpu,page-faults";
         }
         int needed = event.equals(CONTEXT_SWITCHES) ? 1 : 2;
         if (!privileged && Integer.parseInt(paranoid) > needed) {

@@ -32,6 +32,9 @@ final class Recorded {
     /** Whether a sample on a virtual thread names that thread, and not its carrier. */
     final boolean seesVirtualThreads;
 
+    /** How long async-profiler ran for it; 0 for JFR. */
+    long nanos;
+
     private final byte[] chunks;
     private final boolean beginsRecording;
     private final Map<String, Long> samplesByType = new HashMap<>();

@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts the samplers' recordings into batches, and notices when the CPU sampler has fallen silent. */
@@ -27,27 +28,35 @@ public final class Samplers {
     /** CPU that so many samples should have covered, with none, means that the sampler is dead. */
     private static final int SILENT_INTERVALS = 50;
 
+    private static final long TURN_NANOS = 900_000_000;
+    private static final int MAX_TURNS_PER_BATCH = 30;
     private static final int MAX_PAYLOAD_BYTES = Protocol.MAX_BATCH_BYTES / 4;
 
     private final AsyncLibrary library;
+    private final LateStacks lateStacks;
     private final Health health;
     private final long cpuIntervalNanos;
     private final Arrangement arrangement;
     private final ProcessCpu cpu = new ProcessCpu();
     private final boolean preciseLeaves =
             ManagementFactory.getRuntimeMXBean().getInputArguments().contains("-XX:+DebugNonSafepoints");
+    private final List<AsyncSampler.Run> runs = new ArrayList<>();
+    private Set<String> wanted = Set.of();
+    private long turnStart;
     private long unexplainedNanos;
     private boolean switching;
 
-    public Samplers(Settings settings, AsyncLibrary library, Internals internals, Health health) {
+    public Samplers(
+            Settings settings, AsyncLibrary library, LateStacks lateStacks, Internals internals, Health health) {
+        this.lateStacks = lateStacks;
         this.library = library;
         this.health = health;
         this.cpuIntervalNanos = settings.number(Setting.CPU_INTERVAL);
-        this.arrangement = new Arrangement(settings, library, internals, health);
+        this.arrangement = new Arrangement(settings, library, lateStacks, internals, health);
     }
 
     public void start(Set<String> types) {
-        arrangement.arrange(types);
+        arrange(types);
         cpu.processSinceLast();
         cpu.jvmThreadsSinceLast();
     }
@@ -68,7 +77,25 @@ public final class Samplers {
         if (jfr != null) {
             jfr.tick();
         }
-        return switching || arrangement.async.isFlooded();
+        lateStacks.dropOldThreads();
+        if (switching
+                || arrangement.async.isFlooded()
+                || arrangement.async.lacksWallSamples()
+                || runs.size() >= MAX_TURNS_PER_BATCH) {
+            return true;
+        }
+        if (!arrangement.takingTurns().isEmpty() && Ticker.now() - turnStart >= TURN_NANOS) {
+            attempt("async-profiler", AgentStatus.newBuilder(), arrangement.async::stop)
+                    .ifPresent(runs::add);
+            arrange(wanted);
+        }
+        return false;
+    }
+
+    private void arrange(Set<String> types) {
+        wanted = types;
+        arrangement.arrange(types);
+        turnStart = Ticker.now();
     }
 
     /** Ends the interval and adds it to a batch. {@code next} is what to record afterwards; null to stop. */
@@ -94,12 +121,15 @@ public final class Samplers {
         // Nothing is sampled between two runs, so the next starts before this one is read, unless its rates cannot
         // wait.
         boolean flooded = async.isFlooded();
-        Optional<AsyncSampler.Run> run = attempt("async-profiler", status, async::stop);
+        List<String> takingTurns = arrangement.takingTurns();
+        attempt("async-profiler", status, async::stop).ifPresent(runs::add);
         if (!flooded) {
             proceed(next, exiting);
         }
-        run.flatMap(stopped -> attempt("async-profiler", status, () -> async.read(stopped)))
-                .ifPresent(recordings::add);
+        runs.forEach(
+                run -> attempt("async-profiler", status, () -> async.read(run)).ifPresent(recordings::add));
+        runs.clear();
+        scaleTurns(takingTurns, recordings, status);
         if (flooded) {
             proceed(next, exiting);
         }
@@ -118,12 +148,29 @@ public final class Samplers {
         addPayloads(recordings, new ScopeJoin(tracker.drainTasks(until), recordings), batch, status);
     }
 
+    private static void scaleTurns(List<String> types, List<Recorded> recordings, AgentStatus.Builder status) {
+        double allNanos =
+                recordings.stream().mapToDouble(recorded -> recorded.nanos).sum();
+        for (String type : types) {
+            List<Recorded> own = recordings.stream()
+                    .filter(recorded -> recorded.types.contains(type))
+                    .collect(Collectors.toList());
+            double ownNanos =
+                    own.stream().mapToDouble(recorded -> recorded.nanos).sum();
+            own.forEach(recorded -> recorded.weightScales.put(type, allNanos / ownNanos));
+            status.addNotes(Health.note(
+                    "multiplexed",
+                    type,
+                    String.join(" and ", types) + " took turns of a second; totals are scaled up to the whole time."));
+        }
+    }
+
     private void proceed(@Nullable Set<String> next, boolean exiting) {
         JfrSampler jfr = arrangement.jfr();
         if (next != null) {
             boolean counting =
                     types().contains(Types.CPU) && !arrangement.engine().isAsync();
-            arrangement.arrange(next);
+            arrange(next);
             if (!counting && !arrangement.engine().isAsync()) {
                 cpu.jvmThreadsSinceLast();
             }
@@ -153,7 +200,7 @@ public final class Samplers {
                             "async-profiler names a virtual thread's carrier, so " + type
                                     + " samples on virtual threads are tied to no request"));
                 }
-                if (recorded.weightScales.containsKey(type)) {
+                if (type.equals(Types.EXCEPTION) && recorded.weightScales.containsKey(type)) {
                     status.addNotes(Health.note(
                             "throttled",
                             type,
@@ -166,7 +213,10 @@ public final class Samplers {
     /** Another recording's settings, or another SIGPROF handler, stop a sampler without a word. */
     private void checkForSilence(
             CpuEngine used, long visibleNanos, List<Recorded> recordings, AgentStatus.Builder status) {
-        boolean silent = used == arrangement.engine()
+        boolean hadTurn =
+                !used.isAsync() || recordings.stream().anyMatch(recorded -> recorded.types.contains(Types.CPU));
+        boolean silent = hadTurn
+                && used == arrangement.engine()
                 && recordings.stream().allMatch(recorded -> recorded.samples(Types.CPU) == 0);
         unexplainedNanos = silent ? unexplainedNanos + Math.max(0, visibleNanos) : 0;
         if (unexplainedNanos < SILENT_INTERVALS * cpuIntervalNanos || used == CpuEngine.JFR) {

@@ -48,13 +48,10 @@ final class FragmentWriter {
             if (snapshot.view.time > until || !tasks.contains(snapshot.task)) {
                 continue;
             }
-            int stack = tree.add(snapshot.view.stack);
-            if (stack == 0) {
-                watch.skip(1);
-            } else {
-                watch.handovers.observe(snapshot);
-                fragment.addSnapshots(write(snapshot, stack, request.start));
-            }
+            int stack = tree.add(snapshot.stack);
+            watch.skip(stack == 0 ? 1 : 0);
+            watch.handovers.observe(snapshot);
+            fragment.addSnapshots(write(snapshot, stack, request.start));
         }
         for (Task task : tasks) {
             if (task.submitted <= until && (task.submitted != 0 || task.start() <= until)) {
@@ -85,9 +82,9 @@ final class FragmentWriter {
                 .setIntervalNanos(snapshot.intervalNanos)
                 .setState(view.state.name())
                 .setStack(stack)
-                .setTruncated(view.stack.truncated)
-                .setLockClass(snapshot.lockClass)
-                .setOwnerName(snapshot.ownerName)
+                .setTruncated(stack != 0 && snapshot.stack != null && snapshot.stack.truncated)
+                .setLockClass(snapshot.wait.lockClass)
+                .setOwnerName(snapshot.wait.ownerName)
                 .setOwnerStack(tree.add(snapshot.ownerStack))
                 .addAllDeadlock(snapshot.deadlock);
         if (view.cpuNanos >= 0) {

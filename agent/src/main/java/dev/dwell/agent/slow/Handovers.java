@@ -19,18 +19,19 @@ final class Handovers {
     /** Snapshots must come in order of time. */
     void observe(Snapshot snapshot) {
         ThreadView view = snapshot.view;
-        if (view.state == Thread.State.RUNNABLE || !view.stack.awaitsResult()) {
+        CallStack stack = snapshot.stack;
+        if (view.state == Thread.State.RUNNABLE || stack == null || !stack.awaitsResult()) {
             return;
         }
         for (Wait wait : waits) {
             if (wait.task == snapshot.task
                     && view.time - wait.to <= snapshot.intervalNanos
-                    && Arrays.equals(wait.stack.frames, view.stack.frames)) {
+                    && Arrays.equals(wait.stack.frames, stack.frames)) {
                 wait.to = view.time + snapshot.intervalNanos;
                 return;
             }
         }
-        waits.add(new Wait(snapshot));
+        waits.add(new Wait(snapshot, stack));
         if (waits.size() > MAX_WAITS) {
             waits.remove();
         }
@@ -99,9 +100,9 @@ final class Handovers {
         final long from;
         long to;
 
-        Wait(Snapshot first) {
+        Wait(Snapshot first, CallStack stack) {
             task = first.task;
-            stack = first.view.stack;
+            this.stack = stack;
             from = first.view.time - first.intervalNanos;
             to = first.view.time + first.intervalNanos;
         }

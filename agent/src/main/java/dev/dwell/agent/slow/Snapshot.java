@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One look at one task's thread. */
 final class Snapshot {
-    private static final int OWN_BYTES = 160;
+    private static final int OWN_BYTES = 200;
 
     final Task task;
     final ThreadView view;
@@ -15,36 +15,34 @@ final class Snapshot {
     /** -1 if unknown. */
     final long runQueueNanos;
 
-    final String lockClass;
-    final String ownerName;
-    final @Nullable CallStack ownerStack;
+    final LockWait wait;
     final List<String> deadlock;
 
-    Snapshot(
-            Task task,
-            ThreadView view,
-            long intervalNanos,
-            long runQueueNanos,
-            LockWait wait,
-            @Nullable CallStack ownerStack,
-            List<String> deadlock) {
+    /** Null where the pause budget did not allow reading it, until a late stack is found. */
+    @Nullable
+    CallStack stack;
+
+    @Nullable
+    CallStack ownerStack;
+
+    Snapshot(Task task, ThreadView view, long intervalNanos, long runQueueNanos, LockWait wait, List<String> deadlock) {
         this.task = task;
         this.view = view;
         this.intervalNanos = intervalNanos;
         this.runQueueNanos = runQueueNanos;
-        this.lockClass = wait.lockClass;
-        this.ownerName = wait.ownerName;
-        this.ownerStack = ownerStack;
+        this.wait = wait;
         this.deadlock = deadlock;
+        this.stack = view.stack;
     }
 
     /** Roughly the memory that this adds to the snapshot before it, with which it may share its stacks. */
-    @SuppressWarnings("ReferenceEquality")
     long bytesAfter(@Nullable Snapshot previous) {
-        long frames = previous != null && previous.view.stack == view.stack ? 0 : view.stack.frames.length;
-        if (ownerStack != null && (previous == null || previous.ownerStack != ownerStack)) {
-            frames += ownerStack.frames.length;
-        }
-        return OWN_BYTES + 4 * frames;
+        return OWN_BYTES
+                + bytesOf(stack, previous == null ? null : previous.stack)
+                + bytesOf(ownerStack, previous == null ? null : previous.ownerStack);
+    }
+
+    private static long bytesOf(@Nullable CallStack stack, @Nullable CallStack shared) {
+        return stack == null || stack == shared ? 0 : 4L * stack.frames.length;
     }
 }

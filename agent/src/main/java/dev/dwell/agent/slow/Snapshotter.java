@@ -4,7 +4,9 @@ import dev.dwell.agent.jvm.Proc;
 import dev.dwell.agent.request.Lane;
 import dev.dwell.agent.request.Task;
 import dev.dwell.agent.request.Ticker;
+import dev.dwell.agent.sample.LateStacks;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,8 +19,12 @@ final class Snapshotter {
 
     private final StackReader stacks;
     private final LockOwners locks;
+    private final IdentityHashMap<StackTraceElement[], CallStack> converted = new IdentityHashMap<>();
 
-    Snapshotter(StackReader stacks, LockOwners locks) {
+    private final LateStacks lateStacks;
+
+    Snapshotter(StackReader stacks, LockOwners locks, LateStacks lateStacks) {
+        this.lateStacks = lateStacks;
         this.stacks = stacks;
         this.locks = locks;
     }
@@ -56,25 +62,53 @@ final class Snapshotter {
     }
 
     private void record(Look look, Map<Long, ThreadView> views) {
-        ThreadView view = views.get(look.task.lane().threadId);
+        Lane lane = look.task.lane();
+        ThreadView view = views.get(lane.threadId);
+        if (view == null) {
+            lateStacks.want(lane.threadId, lane.thread);
+            view = stacks.withoutStack(lane.thread);
+        }
         long end = look.task.end();
-        if (end != 0 && (view == null || end <= view.time)) {
+        if (end != 0 && end <= view.time) {
             return; // The thread may already have moved on to another request.
         }
-        if (view == null || view.stack.frames.length == 0) {
-            look.watch.skip(1);
-            return;
-        }
         LockWait wait = view.state == Thread.State.RUNNABLE ? LockWait.NONE : look.wait;
+        Snapshot snapshot =
+                new Snapshot(look.task, view, look.watch.intervalNanos, look.runQueueNanos, wait, locks.deadlock(wait));
         ThreadView owner = views.get(wait.ownerId);
-        look.watch.add(new Snapshot(
-                look.task,
-                view,
-                look.watch.intervalNanos,
-                look.runQueueNanos,
-                wait,
-                owner == null ? null : owner.stack,
-                locks.deadlock(wait)));
+        if (owner != null) {
+            snapshot.ownerStack = owner.stack;
+        } else if (wait.ownerId > 0) {
+            lateStacks.want(wait.ownerId, wait.owner);
+        }
+        look.watch.add(snapshot);
+    }
+
+    /** Gives a snapshot the stacks that it lacks, as far as the samplers' last interval has them. */
+    void complete(Snapshot snapshot) {
+        Task task = snapshot.task;
+        long time = snapshot.view.time;
+        long end = task.end() == 0 ? Long.MAX_VALUE : task.end();
+        if (snapshot.stack == null) {
+            lateStacks.around(task.lane().threadId, time, task.start(), end).stream()
+                    .filter(frames -> StackReader.fits(snapshot.view.state, frames))
+                    .findFirst()
+                    .ifPresent(frames -> snapshot.stack = lateStack(frames));
+        }
+        if (snapshot.ownerStack == null && snapshot.wait.ownerId > 0) {
+            lateStacks.around(snapshot.wait.ownerId, time, 0, end).stream()
+                    .findFirst()
+                    .ifPresent(frames -> snapshot.ownerStack = lateStack(frames));
+        }
+    }
+
+    void forgetLateStacks() {
+        converted.clear();
+        lateStacks.clear();
+    }
+
+    private CallStack lateStack(StackTraceElement[] frames) {
+        return converted.computeIfAbsent(frames, raw -> stacks.stackOf(raw, raw.length >= LateStacks.WHOLE_DEPTH));
     }
 
     private static final class Look {

@@ -68,6 +68,16 @@ final class StackReader {
         return views;
     }
 
+    /** All but the stack, which costs no pause. */
+    ThreadView withoutStack(Thread thread) {
+        return new ThreadView(null, thread.getState(), cpuNanos(thread.getId()), Ticker.now());
+    }
+
+    /** Whether a thread in this state can have these frames. */
+    static boolean fits(Thread.State state, StackTraceElement[] frames) {
+        return isWaiting(state) == (frames.length > 0 && isWait(frames[0]));
+    }
+
     CallStack stackOf(StackTraceElement[] frames, boolean truncated) {
         return new CallStack(
                 frames, truncated, frame -> Objects.requireNonNullElse(interned.putIfAbsent(frame, frame), frame));
@@ -97,7 +107,7 @@ final class StackReader {
             return null;
         }
         // The state is not read together with the stack. If it changed meanwhile, take the one that fits the leaf.
-        Thread.State state = isWaiting(after) == (frames.length > 0 && isWait(frames[0])) ? after : before;
+        Thread.State state = fits(after, frames) ? after : before;
         return remember(id, new ThreadView(stackOf(frames, cut), state, cpu, end));
     }
 

@@ -1,8 +1,12 @@
 package dev.dwell.agent.slow;
 
+import org.jspecify.annotations.Nullable;
+
 /** What one thread was doing at one moment. */
 final class ThreadView {
-    final CallStack stack;
+    /** Null if it was not read. */
+    final @Nullable CallStack stack;
+
     final Thread.State state;
 
     /** The thread's CPU clock just before the stack was read; -1 if it has none. */
@@ -10,7 +14,7 @@ final class ThreadView {
 
     final long time;
 
-    ThreadView(CallStack stack, Thread.State state, long cpuNanos, long time) {
+    ThreadView(@Nullable CallStack stack, Thread.State state, long cpuNanos, long time) {
         this.stack = stack;
         this.state = state;
         this.cpuNanos = cpuNanos;

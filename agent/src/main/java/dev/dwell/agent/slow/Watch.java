@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 
 /** What the watchdog has seen of one request and not yet exported. */
 final class Watch {
@@ -61,7 +62,11 @@ final class Watch {
         freeBytes.addAndGet(-bytes);
         heldBytes += bytes;
         snapshots.add(snapshot);
-        lastSnapshot = snapshot.view.time;
+        lastSnapshot = snapshot.stack == null ? Math.max(1, lastSnapshot) : snapshot.view.time;
+    }
+
+    synchronized void forEachSnapshot(Consumer<Snapshot> action) {
+        snapshots.forEach(action);
     }
 
     synchronized void skip(int count) {
@@ -72,7 +77,7 @@ final class Watch {
         return skipped;
     }
 
-    /** 0 if there has been none. */
+    /** When it last got a stack; 1 if its snapshots have none, and 0 if it has no snapshot. */
     synchronized long lastSnapshot() {
         return lastSnapshot;
     }

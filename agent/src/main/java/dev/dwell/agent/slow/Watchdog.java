@@ -10,6 +10,7 @@ import dev.dwell.agent.jvm.Internals;
 import dev.dwell.agent.request.RequestTracker;
 import dev.dwell.agent.request.Ticker;
 import dev.dwell.agent.request.TrackedRequest;
+import dev.dwell.agent.sample.LateStacks;
 import dev.dwell.protocol.v1.AgentStatus;
 import dev.dwell.protocol.v1.Batch;
 import dev.dwell.protocol.v1.SlowFragment;
@@ -26,6 +27,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,14 +63,15 @@ public final class Watchdog {
     private int waitingRequests;
     private volatile boolean stopped;
 
-    public Watchdog(Settings settings, RequestTracker tracker, Internals internals, Health health) {
+    public Watchdog(
+            Settings settings, RequestTracker tracker, LateStacks lateStacks, Internals internals, Health health) {
         this.tracker = tracker;
         this.health = health;
         this.intervalNanos = settings.number(Setting.SLOW_INTERVAL);
         this.tickNanos = settings.number(Setting.SLOW_TICK);
         this.wheel = new TimeWheel<>(Math.min(tickNanos, intervalNanos), 64, Ticker.now());
         this.stacks = new StackReader(new PauseBudget(Ticker::now), new SafepointClock(internals), health.stackCapture);
-        this.snapshotter = new Snapshotter(stacks, new LockOwners(internals));
+        this.snapshotter = new Snapshotter(stacks, new LockOwners(internals), lateStacks);
         this.active = new FairShare<>((int) settings.number(Setting.SLOW_MAX_ACTIVE));
         this.ended = new FairShare<>((int) settings.number(Setting.SLOW_MAX_EXPORTS));
     }
@@ -94,6 +97,9 @@ public final class Watchdog {
                 .putGauges("data_queue_size", ended.size() + endedAfterExport.size());
         FragmentWriter writer = new FragmentWriter(stacks, health);
         endedAfterExport.addAll(ended.items());
+        Stream.concat(endedAfterExport.stream(), watches.values().stream())
+                .forEach(watch -> watch.forEachSnapshot(snapshotter::complete));
+        snapshotter.forgetLateStacks();
         for (Watch watch : endedAfterExport) {
             batch.addSlowRequests(write(writer, watch, true, watch.request.end()));
         }

@@ -12,8 +12,8 @@ final class SamplingOptions {
     @Option(
             names = {"-e", "--events"},
             paramLabel = "EVENT,...",
-            description = "Of cpu, alloc, lock, wall, exception, and one perf event such as cache-misses or"
-                    + " page-faults. Default: cpu,alloc,lock.")
+            description = "Of cpu, alloc, lock, wall, exception, and perf events such as cache-misses or"
+                    + " page-faults, which take turns with cpu. Default: cpu,alloc,lock.")
     private String events = "cpu,alloc,lock";
 
     @Option(

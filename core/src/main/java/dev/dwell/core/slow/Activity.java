@@ -38,7 +38,9 @@ final class Activity {
         return switch (snapshot.state()) {
             case "BLOCKED" -> Part.LOCK;
             case "WAITING", "TIMED_WAITING" ->
-                inJdkCall(stack, LOCKS) ? Part.LOCK : inJdkCall(stack, IO) ? Part.IO : Part.WAIT;
+                (stack == null ? !snapshot.ownerName().isEmpty() : inJdkCall(stack, LOCKS))
+                        ? Part.LOCK
+                        : inJdkCall(stack, IO) ? Part.IO : Part.WAIT;
             case "RUNNABLE" ->
                 stack != null && stack.site().isNative() ? ofNative(stack.site().name()) : Part.CPU;
             default -> Part.UNOBSERVED;

@@ -103,7 +103,10 @@ final class CriticalPath {
             if (stretch == null) {
                 return new Segment(start, end, Part.UNOBSERVED, lane.task.thread(), null, null);
             }
-            CallPath stack = stitch(above, stretch.snapshot().stack());
+            // Without its own frames, a task must not be blamed on the place that handed it over.
+            CallPath stack = stretch.snapshot().stack() == null
+                    ? null
+                    : stitch(above, stretch.snapshot().stack());
             Lane awaited = awaited(lane, stretch, live, start);
             if (awaited != null && awaited.isQueuedAt(start) && callAt(start) != null) {
                 // What starts when the answer comes is its callback, which waited for no thread.

@@ -56,8 +56,8 @@ final class Lane {
         double queue =
                 before.runQueueNanos() < 0 ? 0 : (double) Math.max(0, after.runQueueNanos() - before.runQueueNanos());
         CallPath stack = now.stack();
-        if (stack != null && stack.site().isNative() && cpu + queue < IDLE * elapsed) {
-            return new Stretch(start, end, now, Activity.isJdk(stack.site()) ? Part.WAIT : Part.IO, 0);
+        if ((stack == null || stack.site().isNative()) && cpu + queue < IDLE * elapsed) {
+            return new Stretch(start, end, now, stack != null && Activity.isJdk(stack.site()) ? Part.WAIT : Part.IO, 0);
         }
         return new Stretch(start, end, now, part, queue == 0 ? 0 : queue / (cpu + queue));
     }

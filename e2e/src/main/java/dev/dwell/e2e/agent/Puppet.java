@@ -12,7 +12,6 @@ import jdk.jfr.Configuration;
 /** Does what each line of standard input says. A second word only makes the line, and so its answer, unique. */
 public final class Puppet {
     public static final int BURN_MILLIS = 1000;
-    public static final int PAGES = 25_000;
 
     private static final List<jdk.jfr.Recording> RECORDINGS = new ArrayList<>();
 
@@ -96,8 +95,14 @@ public final class Puppet {
         }
     }
 
+    /** For long enough that CPU and a perf event each get a turn. */
     private static void touchPages() {
-        Work.sink = ByteBuffer.allocateDirect(PAGES * 4096);
+        List<ByteBuffer> buffers = new ArrayList<>();
+        for (int i = 0; i < 100; i++) {
+            buffers.add(ByteBuffer.allocateDirect(1 << 20));
+            Work.burnCpu(30);
+        }
+        Work.sink = buffers;
     }
 
     private static void record(Map<String, String> settings) {

@@ -109,7 +109,7 @@ class EnginesTest {
     @ParameterizedTest
     @MethodSource(Jdk.ALL)
     void recordsAPerfEventOrSaysWhyNot(Jdk jdk) {
-        Result run = Puppets.run(agent(jdk, "events=cpu,page-faults"), "touch", "first");
+        Result run = Puppets.run(agent(jdk, "events=cpu,page-faults"), "touch");
 
         if (run.err().isEmpty()) {
             assertThat(recording().weight("Puppet.touchPages", "--type", "page-faults"))
@@ -117,7 +117,8 @@ class EnginesTest {
         } else {
             assertThat(run.err().lines()).singleElement().asString().contains("Cannot record an event: page-faults: ");
         }
-        assertThat(recording().weight("Puppet.first")).isPositive();
+        assertThat(recording().weight("Puppet.touchPages")).isPositive();
+        assertThat(recording().top().findValuesAsText("code")).noneMatch(code -> code.contains("biased"));
     }
 
     @Test

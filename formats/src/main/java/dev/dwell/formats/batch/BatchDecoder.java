@@ -46,6 +46,7 @@ import org.jspecify.annotations.Nullable;
 public final class BatchDecoder {
     private static final int MAX_PAYLOADS = 256;
 
+    private static final int MAX_SPREAD_ROWS = 300;
     private static final String SLOW = "slow";
 
     private BatchDecoder() {}
@@ -165,16 +166,15 @@ public final class BatchDecoder {
             Stacks.Builder stacks = new Stacks.Builder();
             ProfileBuilder all = new ProfileBuilder(signal, stacks, options.timed());
             parts.forEach(all::addAll);
-            long middle = batch.getStartUnixNanos() + (batch.getEndUnixNanos() - batch.getStartUnixNanos()) / 2;
             new TreeMap<>(cpu ? batch.getUnsampledCpuNanosMap() : Map.<String, Long>of()).forEach((name, nanos) -> {
                 String label = "[JVM: " + name + "]";
                 if (nanos > 0) {
-                    all.add(
+                    spread(
+                            Math.round(nanos * inside),
                             stacks.child(Stacks.ROOT, Frame.synthetic(label)),
                             all.contextId(Context.ofThread(label)),
-                            Math.round(nanos * inside),
-                            0,
-                            middle);
+                            batch,
+                            all);
                 }
             });
             joined = all.build();
@@ -183,6 +183,16 @@ public final class BatchDecoder {
         return measured
                 ? joined.with(joined.provenance().withCoverage(joined.totalWeight(), batch.getProcessCpuNanos()))
                 : joined;
+    }
+
+    /** Time that is known only for the whole batch is shared among its seconds, so that a timeline shows no spike. */
+    private static void spread(long nanos, int stack, int context, Batch batch, ProfileBuilder profile) {
+        long length = batch.getEndUnixNanos() - batch.getStartUnixNanos();
+        long rows = Math.max(1, Math.min(MAX_SPREAD_ROWS, Math.round(length / 1e9)));
+        for (long row = 0; row < rows; row++) {
+            long share = nanos / rows + (row == rows - 1 ? nanos % rows : 0);
+            profile.add(stack, context, share, 0, batch.getStartUnixNanos() + length / rows * row + length / rows / 2);
+        }
     }
 
     private static List<Note> notes(Batch batch, String type) {
