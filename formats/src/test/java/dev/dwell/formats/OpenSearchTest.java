@@ -7,6 +7,9 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import dev.dwell.core.compare.Diff;
 import dev.dwell.core.compare.Gate;
 import dev.dwell.core.compare.Judgement;
+import dev.dwell.core.diagnose.Diagnosis;
+import dev.dwell.core.diagnose.Evidence;
+import dev.dwell.core.diagnose.Finding;
 import dev.dwell.core.profile.AppFrames;
 import dev.dwell.core.profile.Profile;
 import dev.dwell.core.profile.Trust;
@@ -97,6 +100,22 @@ class OpenSearchTest {
 
         assertThat(site.before()).isCloseTo(0.77e6, within(0.01e6));
         assertThat(site.after()).isCloseTo(0.68e6, within(0.01e6));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"ap-size10000-a", "ap-size10000-b", "jfr25-profile-size10000"})
+    void theDiagnosisIsAllocationAndTheBucketQueueAndNoLock(String name) {
+        List<Finding> findings = Diagnosis.of(
+                        Evidence.of(TestData.read("opensearch/recordings/" + name + ".jfr.gz"), Query.ALL))
+                .findings();
+
+        assertThat(findings)
+                .extracting(Finding::code)
+                .contains("allocation-pressure", "hot-spot")
+                .doesNotContain("lock-contention");
+        assertThat(findings)
+                .anyMatch(finding ->
+                        finding.code().equals("hot-spot") && finding.message().contains("BucketPriorityQueue"));
     }
 
     @Test

@@ -55,7 +55,7 @@ final class JvmCounters {
         double young = sum("sun.gc.generation.0.maxCapacity", "");
         double old = sum("sun.gc.generation.1.maxCapacity", "");
         // Collectors that move regions between generations give the whole heap as the limit of each.
-        reading.level("heap.max.bytes", young == old ? old : young + old);
+        reading.level("heap.max.bytes", Math.abs(young - old) < old / 100 ? old : young + old);
     }
 
     private double sum(String prefix, String suffix) {

@@ -1,5 +1,10 @@
 package dev.dwell.core.diagnose;
 
+import java.util.Collection;
+
+import dev.dwell.core.report.Calls;
+import dev.dwell.core.query.Query;
+
 import dev.dwell.core.Units;
 import dev.dwell.core.profile.Profile;
 import dev.dwell.core.profile.Signal;
@@ -11,7 +16,7 @@ import java.util.stream.Stream;
 
 /** One application frame, with the library code that it calls, has much of the CPU. That is urgent only if the CPU is the limit. */
 final class HotSpotRule {
-    private static final double DOMINANT = 0.2;
+    private static final double DOMINANT = 0.15;
 
     private HotSpotRule() {}
 
@@ -31,6 +36,10 @@ final class HotSpotRule {
         String where = leaves.isEmpty() || leaves.getOrDefault(name, 0.0) > 0.9
                 ? ""
                 : " Within it, the time is in " + Evidence.listed(leaves) + ".";
+        List<String> caller = Calls.of(Grouping.APP.apply(owned, evidence.app()), name::equals, Query.ALL).callers().stream().map(Calls.Edge::name).filter(one -> !one.startsWith("[")).limit(1).toList();
+        for (String one : caller) {
+            where += " Its main caller, " + one + ", has " + Units.percent(cpu.share(cpu.holding(frame -> frame.name().equals(one)).totalWeight())) + " in all.";
+        }
         return List.of(new Finding(
                         "hot-spot",
                         Finding.Severity.highIf(
@@ -41,7 +50,7 @@ final class HotSpotRule {
                 .with("leaves", leaves)
                 .in(
                         cpu.signal().type(),
-                        Stream.concat(Stream.of(name), leaves.keySet().stream())
+                        Stream.of(List.of(name), caller, leaves.keySet()).flatMap(Collection::stream)
                                 .distinct()
                                 .toList()));
     }

@@ -143,6 +143,15 @@ public final class Stacks {
             frame = Arrays.copyOf(frame, capacity);
         }
 
+        /** The node of the first {@code depth} of these frame ids, called from a node. */
+        public int descend(int node, int[] leafFirst, int depth) {
+            int at = node;
+            for (int i = depth - 1; i >= 0; i--) {
+                at = child(at, leafFirst[i]);
+            }
+            return at;
+        }
+
         public int stack(List<Frame> rootFirst) {
             int node = ROOT;
             for (Frame called : rootFirst) {

@@ -1,6 +1,12 @@
 package dev.dwell.formats.fuzz;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.dwell.core.BadInputException;
+import dev.dwell.core.diagnose.CounterReport;
+import dev.dwell.core.diagnose.Diagnosis;
+import dev.dwell.core.diagnose.Evidence;
+import dev.dwell.core.diagnose.UseReport;
 import dev.dwell.core.profile.AppFrames;
 import dev.dwell.core.profile.Profile;
 import dev.dwell.core.query.Query;
@@ -11,6 +17,7 @@ import dev.dwell.core.report.FlameView;
 import dev.dwell.core.report.Grouping;
 import dev.dwell.core.report.Top;
 import dev.dwell.core.slow.Explanation;
+import dev.dwell.core.threads.ThreadReport;
 import dev.dwell.formats.Bytes;
 import dev.dwell.formats.Export;
 import dev.dwell.formats.Profiles;
@@ -22,6 +29,13 @@ import dev.dwell.formats.batch.DwellReaderTest;
 import dev.dwell.formats.jfr.MadeChunk;
 import dev.dwell.formats.jfr.OwnRecording;
 import dev.dwell.formats.json.Json;
+import dev.dwell.formats.perfstat.PerfStatReader;
+import dev.dwell.formats.perfstat.PerfStatReaderTest;
+import dev.dwell.formats.sar.SarReader;
+import dev.dwell.formats.sar.SarReaderTest;
+import dev.dwell.formats.text.TextInput;
+import dev.dwell.formats.threaddump.ThreadDumpReader;
+import dev.dwell.formats.threaddump.ThreadDumpReaderTest;
 import dev.dwell.jfr.JfrException;
 import dev.dwell.jfr.rewrite.JfrRewriter;
 import java.io.IOException;
@@ -60,6 +74,18 @@ public final class ParserFuzzer {
         seeds.put("GZIP", Profiles.gzip(seeds.get("JFR")));
         seeds.put("DWELL", DwellReaderTest.file(0, 1));
         seeds.put("BATCH", DwellReaderTest.encodedBatch());
+        Map.of(
+                        "PERF",
+                        PerfStatReaderTest.PLAIN,
+                        "PERF-CSV",
+                        PerfStatReaderTest.CSV,
+                        "SAR",
+                        SarReaderTest.MIDNIGHT,
+                        "DUMP",
+                        ThreadDumpReaderTest.TEXT,
+                        "DUMP-JSON",
+                        ThreadDumpReaderTest.JSON)
+                .forEach((name, text) -> seeds.put(name, text.getBytes(UTF_8)));
         return seeds;
     }
 
@@ -80,6 +106,11 @@ public final class ParserFuzzer {
         boolean accepted = tolerating(() -> analyse(Recordings.read(data, OPTIONS)));
         accepted |= tolerating(() -> analyse(BatchDecoder.decode(BatchDecoder.parse(data), OPTIONS)));
         accepted |= tolerating(() -> JfrRewriter.keepOnly(data, Set.of("jdk.CPUTimeSample", "jdk.ExecutionSample")));
+        Callable<List<String>> lines = () -> TextInput.lines(Bytes.of(data), "text");
+        accepted |= tolerating(() -> Json.bytes(CounterReport.of(PerfStatReader.read(lines.call()))));
+        accepted |= tolerating(() ->
+                Json.bytes(UseReport.of(List.of(SarReader.read(lines.call()).usage()), List.of())));
+        accepted |= tolerating(() -> Json.bytes(ThreadReport.of(ThreadDumpReader.read(lines.call()), name -> true)));
         return accepted;
     }
 
@@ -100,6 +131,7 @@ public final class ParserFuzzer {
             Json.bytes(Flame.of(profile, Query.ALL, FlameView.PLAIN));
         }
         recording.slowRequests().forEach(request -> Json.bytes(new Explanation(request, AppFrames.DEFAULT).detail()));
+        Json.bytes(Diagnosis.of(Evidence.of(recording, Query.ALL)));
         return Json.bytes(Summary.of(recording, Query.ALL));
     }
 }
