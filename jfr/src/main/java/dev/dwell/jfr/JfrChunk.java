@@ -77,7 +77,7 @@ public final class JfrChunk {
     }
 
     public JfrEvents events() {
-        return new JfrEvents(this, input(offset + JfrHeader.BYTES), offset + header.size());
+        return new JfrEvents(this, data, input(offset + JfrHeader.BYTES), offset + header.size());
     }
 
     /** Finds where every constant lies, by following the chain of checkpoints. Nothing is decoded yet. */

@@ -6,6 +6,7 @@ public final class JfrField {
     private final JfrType type;
     private final boolean pooled;
     private final boolean array;
+    private final boolean oneVarint;
     private final long nanosPerUnit;
 
     JfrField(String name, JfrType type, boolean pooled, boolean array, long nanosPerUnit) {
@@ -13,6 +14,7 @@ public final class JfrField {
         this.type = type;
         this.pooled = pooled;
         this.array = array;
+ oneVarint = !array && (pooled || type.encoding() == JfrType.Encoding.VARINT);
         this.nanosPerUnit = nanosPerUnit;
     }
 
@@ -33,9 +35,8 @@ public final class JfrField {
         return array;
     }
 
-    /** Whether each value or array element is one varint. */
-    public boolean hasVarints() {
-        return pooled || type.encoding() == JfrType.Encoding.VARINT;
+    boolean isOneVarint() {
+        return oneVarint;
     }
 
     /** The nanoseconds in a value of this field, which is in ticks unless its annotation names another unit. */
@@ -45,7 +46,7 @@ public final class JfrField {
 
     /** A number, a constant's id, or a float's bits; for anything else, the position at which it starts. */
     public long read(JfrInput in) throws JfrException {
-        if (!array && hasVarints()) {
+        if (oneVarint) {
             return in.readVarint();
         }
         if (!array && type.encoding().bytes > 0) {

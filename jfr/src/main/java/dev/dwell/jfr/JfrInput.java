@@ -16,8 +16,8 @@ public final class JfrInput {
     static final int CHAR_STRING = 4;
     static final int LATIN1_STRING = 5;
 
-    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-    private static final long MORE_BITS = 0x8080808080808080L;
+    static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final long LOW_BITS = 0x0101010101010101L;
 
     private final byte[] data;
     private final int limit;
@@ -83,29 +83,64 @@ public final class JfrInput {
 
     /** Passes over varints eight bytes at a time, by counting the bytes that end one. */
     public void skipVarints(long count) throws JfrException {
+        byte[] bytes = data;
         long left = count;
         int at = position;
-        while (left > 0 && at <= limit - 9) {
-            long ends = ~(long) WORDS.get(data, at) & MORE_BITS;
-            int found = Long.bitCount(ends);
-            if (found == 0) {
-                at += 9;
+        // One bit for each byte that ends a varint. Before the first word, the last byte did.
+        long before = 1L << 56;
+        for (; left > 8 && at <= limit - 8; at += 8) {
+            long ends = (~(long) WORDS.get(bytes, at) >>> 7) & LOW_BITS;
+            if (ends == 0 || (ends & -ends) > before) {
+                // Eight bytes in a row say "more", so the ninth ends its varint whatever it holds.
+                at = position;
+                left = count;
+                break;
+            }
+            left -= (ends * LOW_BITS) >>> 56;
+            before = ends;
+        }
+        int run = 0;
+        while (at - run > position && bytes[at - run - 1] < 0) {
+            run++;
+        }
+        for (; left > 0; at++) {
+            if (at >= limit) {
+                throw pastEnd();
+            }
+            if (bytes[at] >= 0 || ++run == 9) {
                 left--;
-            } else if (found <= left) {
-                at += 8 - (Long.numberOfLeadingZeros(ends) >>> 3);
-                left -= found;
-            } else {
-                for (; left > 1; left--) {
-                    ends &= ends - 1;
-                }
-                at += (Long.numberOfTrailingZeros(ends) >>> 3) + 1;
-                left = 0;
+                run = 0;
             }
         }
         position = at;
-        for (; left > 0; left--) {
-            readVarintSlowly();
+    }
+
+    /** Of {@code count} structs that are each {@code varints} varints, reads every first one. */
+    public void readFirsts(int count, int varints, long[] firsts) throws JfrException {
+        byte[] bytes = data;
+        int at = position;
+        for (int i = 0; i < count; i++) {
+            int start = at;
+            // The quick way holds for varints of up to eight bytes. With longer ones, or near the end, it is done again.
+            int stop = Math.min(limit, at + 8);
+            long value = 0;
+            int next = -1;
+            for (int shift = 0; next < 0 && at < stop; shift += 7) {
+                next = bytes[at++];
+                value |= (long) (next & 0x7f) << shift;
+            }
+            int left = varints - 1;
+            for (stop = Math.min(limit, at + 8); left > 0 && at < stop; at++) {
+                left -= ~bytes[at] >>> 31;
+            }
+            if (next < 0 || left > 0) {
+                value = seek(start).readVarint();
+                skipVarints(varints - 1L);
+                at = position;
+            }
+            firsts[i] = value;
         }
+        position = at;
     }
 
     /** A number of things to follow, each at least one byte long, so it cannot exceed the bytes that are left. */

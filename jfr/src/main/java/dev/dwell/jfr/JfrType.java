@@ -132,9 +132,9 @@ public final class JfrType {
         return onlyVarints;
     }
 
-    /** For a type of {@link #onlyVarints}, their number less one. */
-    public int varintsAfterFirst() {
-        return values - 1;
+    /** For a type of {@link #onlyVarints}, their number. */
+    public int varints() {
+        return values;
     }
 
     public void skip(JfrInput in, int count) throws JfrException {

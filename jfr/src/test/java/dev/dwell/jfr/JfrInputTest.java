@@ -1,5 +1,7 @@
 package dev.dwell.jfr;
 
+import java.util.stream.IntStream;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -26,8 +28,8 @@ class JfrInputTest {
     @Property(seed = "1", tries = 300)
     void readsAndSkipsVarintsOfEveryLength(@ForAll long seed) throws JfrException {
         var random = new Random(seed);
-        long[] values = random.longs(1 + random.nextInt(40))
-                .map(value -> value >>> random.nextInt(64))
+        long[] values = random.longs(1 + random.nextInt(90))
+                .map(value -> value >>> (seed % 2 == 0 ? random.nextInt(64) : 8 + random.nextInt(56)))
                 .toArray();
         byte[] data = encode(values);
         var in = new JfrInput(data, 0, data.length);
@@ -39,6 +41,19 @@ class JfrInputTest {
             assertThat(in.readVarint()).isEqualTo(values[i]);
         }
         assertThatThrownBy(in::readVarint).isInstanceOf(JfrException.class);
+    }
+
+    @Property(seed = "2", tries = 300)
+    void readsTheFirstVarintOfEachStruct(@ForAll long seed) throws JfrException {
+        var random = new Random(seed);
+        int each = 1 + random.nextInt(4);
+        long[] values = random.longs(20L * each).map(value -> value >>> (random.nextBoolean() ? 55 : random.nextInt(64))).toArray();
+        byte[] data = encode(values);
+        long[] firsts = new long[20];
+
+        new JfrInput(data, 0, data.length).readFirsts(20, each, firsts);
+
+        assertThat(firsts).containsExactly(IntStream.range(0, 20).mapToLong(i -> values[i * each]).toArray());
     }
 
     @Test

@@ -25,7 +25,6 @@ final class ChunkContexts {
     private final JfrHints.@Nullable Requests requests;
     private final int thread;
     private final int detail;
-    private final int contextId;
     private final LongIndex threads = new LongIndex();
     private final List<String> threadNames = new ArrayList<>();
     private long[] javaThreadIds = new long[16];
@@ -44,20 +43,34 @@ final class ChunkContexts {
         this.profile = profile;
         keep = hints != null;
         requests = hints == null ? null : hints.requests();
-        thread = type.indexOf("sampledThread", "eventThread");
+        thread = keep || sampler.weight == Sampler.Weight.SINCE_LAST ? type.indexOf("sampledThread", "eventThread") : -1;
         // JDK 9 and 10 call a monitor's or a parked object's class "klass".
-        detail = sampler.detailField.isEmpty() ? -1 : type.indexOf(sampler.detailField, "klass");
-        contextId = type.indexOf("contextId");
+        detail = sampler.detailField.isEmpty() || (!keep && sampler.accepts == null) ? -1 : type.indexOf(sampler.detailField, "klass");
+        
+    }
+
+    /** The index of the thread's field, or -1 if it is not needed. */
+    int threadField() {
+        return thread;
+    }
+
+    int detailField() {
+        return detail;
+    }
+
+    /** Whether a sample's context depends on when it was taken. */
+    boolean needsTime() {
+        return requests != null;
     }
 
     /** The event's context in the profile, or -1 if the sampler does not count the event. */
-    int idOf(long[] values, long unixNanos) throws JfrException {
-        int threadNumber = keep ? threadNumber(values) : 0;
-        int detailNumber = detail < 0 ? 0 : detailNumber(values[detail]);
+    int idOf(long threadValue, long detailValue, long contextId, long unixNanos) throws JfrException {
+        int threadNumber = keep ? threadNumber(threadValue) : 0;
+        int detailNumber = detail < 0 ? 0 : detailNumber(detailValue);
         long key = (long) threadNumber << 32 | detailNumber;
         int request = -1;
         if (requests != null) {
-            request = requests.find(javaThreadIds[threadNumber], unixNanos, contextId < 0 ? 0 : values[contextId]);
+            request = requests.find(javaThreadIds[threadNumber], unixNanos, contextId);
             key = (long) pairs.add(key) << 32 | (request + 1);
         }
         int known = triples.size();
@@ -70,7 +83,7 @@ final class ChunkContexts {
     }
 
     private int resolve(int threadNumber, String text, int request) {
-        if (!sampler.accepts.test(text)) {
+        if (sampler.accepts != null && !sampler.accepts.test(text)) {
             return -1;
         }
         if (!keep) {
@@ -82,17 +95,17 @@ final class ChunkContexts {
         return profile.contextId(requests == null || request < 0 ? context : requests.attach(context, request));
     }
 
-    long javaThreadId(long[] values) throws JfrException {
-        int number = threadNumber(values);
+    long javaThreadId(long value) throws JfrException {
+        int number = threadNumber(value);
         return javaThreadIds[number];
     }
 
-    private int threadNumber(long[] values) throws JfrException {
-        int number = threads.add(thread < 0 ? 0 : values[thread]);
+    private int threadNumber(long value) throws JfrException {
+        int number = threads.add(value);
         if (number == threadNames.size()) {
             javaThreadIds = number == javaThreadIds.length ? Arrays.copyOf(javaThreadIds, number * 2) : javaThreadIds;
-            javaThreadIds[number] = thread < 0 ? 0 : chunk.number(type.field(thread), values[thread], "javaThreadId");
-            threadNames.add(thread < 0 ? "" : threadName(type.field(thread), values[thread]));
+            javaThreadIds[number] = thread < 0 ? 0 : chunk.number(type.field(thread), value, "javaThreadId");
+            threadNames.add(thread < 0 ? "" : threadName(type.field(thread), value));
         }
         return number;
     }

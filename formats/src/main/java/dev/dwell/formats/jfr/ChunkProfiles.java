@@ -1,5 +1,9 @@
 package dev.dwell.formats.jfr;
 
+import java.util.Arrays;
+import dev.dwell.jfr.JfrRows;
+import java.util.TreeMap;
+
 import dev.dwell.core.profile.Frame;
 import dev.dwell.core.profile.Profile;
 import dev.dwell.core.profile.ProfileBuilder;
@@ -46,20 +50,7 @@ final class ChunkProfiles {
     }
 
     Result read() throws JfrException {
-        EventSamples[][] readers = new EventSamples[chunk.types().size()][];
-        for (JfrEvents events = chunk.events(); events.next(); ) {
-            EventSamples[] ofType = readers[events.typeNumber()];
-            if (ofType == null) {
-                ofType = readers(events.type());
-                readers[events.typeNumber()] = ofType;
-            }
-            if (ofType.length > 0) {
-                long[] values = events.read(ofType[0].type, ofType[0].type.fieldCount());
-                for (EventSamples reader : ofType) {
-                    reader.add(values);
-                }
-            }
-        }
+        readEvents();
         for (JfrType type : chunk.types()) {
             if (samplers.watched(type.name())) {
                 samplers.of(type.name()).stream().limit(1).forEach(this::sinkOf);
@@ -75,18 +66,38 @@ final class ChunkProfiles {
         return new Result(profiles, usage(), survey.jvm.isEmpty() ? Map.of() : Map.of("jvm", survey.jvm));
     }
 
+    /** The walk stops only at each type's first event. */
+    private void readEvents() throws JfrException {
+        for (JfrEvents events = chunk.events(); events.next(); ) {
+            List<EventSamples> readers = readers(events.type());
+            if (readers.isEmpty()) {
+                events.passOver(events.typeNumber());
+                continue;
+            }
+            int[] fields = readers.get(0).fields();
+            for (EventSamples reader : readers) {
+                int[] more = reader.fields();
+                Arrays.setAll(fields, column -> Math.max(fields[column], more[column]));
+            }
+            events.collect(new JfrRows(events.type(), fields, (values, repeats, rows) -> {
+                for (EventSamples reader : readers) {
+                    reader.addAll(values, repeats, rows);
+                }
+            }));
+        }
+    }
+
     /** A signal that is not wanted still gets its empty profile, which shows that the recording has it. */
-    private EventSamples[] readers(JfrType type) {
+    private List<EventSamples> readers(JfrType type) {
         List<EventSamples> readers = new ArrayList<>();
         for (Sampler sampler : samplers.of(type.name())) {
             SampleSink sink = sinkOf(sampler);
             if (options.wanted().test(sampler.signal)) {
-                ChunkContexts contexts =
-                        new ChunkContexts(chunk, type, sampler, sink.profile, options.contexts() ? hints : null);
-                readers.add(new EventSamples(chunk.header(), type, sampler, samplers, stacks, contexts, sink, range));
+                ChunkContexts contexts = new ChunkContexts(chunk, type, sampler, sink.profile, options.contexts() ? hints : null);
+                readers.add(new EventSamples(chunk.header(), type, sampler, samplers, stacks, contexts, sink, range, options.timed()));
             }
         }
-        return readers.toArray(new EventSamples[0]);
+        return readers;
     }
 
     private SampleSink sinkOf(Sampler sampler) {

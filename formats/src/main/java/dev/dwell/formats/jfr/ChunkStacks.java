@@ -38,6 +38,7 @@ final class ChunkStacks {
     private final LongIndex lineKeys = new LongIndex();
     private int[] lineFrames = new int[64];
     private int[] path = new int[256];
+    private long[] methodIds = new long[256];
     private final Map<Long, String> classNames = new HashMap<>();
 
     ChunkStacks(JfrChunk chunk, ReadOptions.Lines lines) {
@@ -76,11 +77,7 @@ final class ChunkStacks {
                 truncated |= field.read(in) != 0 && field.name().equals("truncated");
             }
         }
-        int node = truncated && depth > 0 ? of(Frame.TRUNCATED) : Stacks.ROOT;
-        while (depth > 0) {
-            node = tree.child(node, path[--depth]);
-        }
-        return node;
+        return tree.descend(truncated && depth > 0 ? of(Frame.TRUNCATED) : Stacks.ROOT, path, depth);
     }
 
     /** Fills the path with frame ids, leaf first, and gives their number. */
@@ -95,21 +92,40 @@ final class ChunkStacks {
         JfrPool pool = frame.field(method).type().pool();
         methodFrames = methodFrames.length < pool.size() ? new int[pool.size()] : methodFrames;
         boolean plain = method == 0 && frame.onlyVarints() && lines != ReadOptions.Lines.ALL;
-        int rest = frame.varintsAfterFirst();
-        for (int at = 0; at < depth; at++) {
-            int start = in.position();
-            if (plain && (at > 0 || lines == ReadOptions.Lines.NONE)) {
-                int slot = pool.slot(in.readVarint());
-                in.skipVarints(rest);
-                path[at] = slot >= 0 && methodFrames[slot] != 0
-                        ? methodFrames[slot] - 1
-                        : methodFrame(frame, method, start);
-            } else {
-                frame.skip(in, 1);
-                path[at] = lineFrame(frame, methodFrame(frame, method, start), start, at == 0);
-            }
+        int first = in.position();
+        int at = 0;
+        if (plain) {
+            methodIds = depth > methodIds.length ? new long[path.length] : methodIds;
+            in.readFirsts(depth, frame.varints(), methodIds);
+            at = findKnown(pool, lines == ReadOptions.Lines.LEAF ? 1 : 0, depth);
+        }
+        // Frames with a line, or with a method that is new, are read one by one. All before "at" are done.
+        JfrInput slow = chunk.input(first);
+        for (int passed = 0, from = plain && lines == ReadOptions.Lines.LEAF ? 0 : at; from < depth; passed++) {
+            frame.skip(slow, from - passed);
+            passed = from;
+            int start = slow.position();
+            frame.skip(slow, 1);
+            path[from] = lineFrame(frame, methodFrame(frame, method, start), start, from == 0);
+            from = plain ? findKnown(pool, Math.max(at, from + 1), depth) : from + 1;
+        }
+        if (!plain) {
+            in.seek(slow.position());
         }
         return depth;
+    }
+
+    /** Fills the path from an index on, for as long as the methods are resolved already, and gives where that ends. */
+    private int findKnown(JfrPool pool, int from, int depth) {
+        int at = from;
+        for (; at < depth; at++) {
+            int slot = pool.slot(methodIds[at]);
+            if (slot < 0 || methodFrames[slot] == 0) {
+                break;
+            }
+            path[at] = methodFrames[slot] - 1;
+        }
+        return at;
     }
 
     private int lineFrame(JfrType frame, int methodFrame, int position, boolean leaf) throws JfrException {

@@ -68,16 +68,16 @@ final class ChunkSurvey {
                         ? Writer.ASYNC_PROFILER
                         : Writer.JDK;
         List<JfrType> types = chunk.types();
-        boolean[] surveyed = new boolean[types.size()];
+        JfrEvents events = chunk.events();
         Map<Long, String> names = new HashMap<>();
-        for (int number = 0; number < surveyed.length; number++) {
-            surveyed[number] = SURVEYED.contains(types.get(number).name());
+        for (int number = 0; number < types.size(); number++) {
+            if (!SURVEYED.contains(types.get(number).name())) {
+                events.passOver(number);
+            }
             names.put(types.get(number).id(), types.get(number).name());
         }
-        for (JfrEvents events = chunk.events(); events.next(); ) {
-            if (surveyed[events.typeNumber()]) {
-                note(events.type().name(), new EventFields(chunk, events), names);
-            }
+        while (events.next()) {
+            note(events.type().name(), new EventFields(chunk, events), names);
         }
     }
 

@@ -1,38 +1,37 @@
 package dev.dwell.formats.jfr;
 
 import dev.dwell.core.profile.Frame;
-import dev.dwell.core.profile.Stacks;
-import dev.dwell.formats.TimeRange;
 import dev.dwell.jfr.JfrException;
 import dev.dwell.jfr.JfrHeader;
 import dev.dwell.jfr.JfrType;
+import org.jspecify.annotations.Nullable;
+import dev.dwell.core.profile.Stacks;
+import dev.dwell.formats.TimeRange;
 
-/** Adds the events of one type to one signal. Every field's place is looked up once, here. */
+/** Adds the events of one type to one signal, from rows with the columns named here. */
 final class EventSamples {
-    final JfrType type;
+    private static final int STACK = 0;
+    private static final int THREAD = 1;
+    private static final int DETAIL = 2;
+    private static final int AMOUNT = 3;
+    private static final int TIME = 4;
+    private static final int CONTEXT_ID = 5;
+    private static final int SIZE = 6;
+    private static final int FAILED = 7;
+    private static final int BIASED = 8;
+    private static final int COLUMNS = 9;
+
     private final JfrHeader header;
+    private final JfrType type;
     private final Sampler sampler;
     private final ChunkSamplers samplers;
     private final ChunkStacks stacks;
     private final ChunkContexts contexts;
     private final SampleSink sink;
     private final TimeRange range;
-    private final int time;
-    private final int stack;
-    private final int amount;
-    private final int size;
-    private final int failed;
-    private final int biased;
+    private final int[] fields;
 
-    EventSamples(
-            JfrHeader header,
-            JfrType type,
-            Sampler sampler,
-            ChunkSamplers samplers,
-            ChunkStacks stacks,
-            ChunkContexts contexts,
-            SampleSink sink,
-            TimeRange range) {
+    EventSamples(JfrHeader header, JfrType type, Sampler sampler, ChunkSamplers samplers, ChunkStacks stacks, ChunkContexts contexts, SampleSink sink, TimeRange range, boolean timed) {
         this.header = header;
         this.type = type;
         this.sampler = sampler;
@@ -41,46 +40,55 @@ final class EventSamples {
         this.contexts = contexts;
         this.sink = sink;
         this.range = range;
-        time = type.indexOf("startTime");
-        stack = type.indexOf("stackTrace");
-        amount = type.indexOf(sampler.weightField);
-        size = type.indexOf("size");
-        failed = type.indexOf("failed");
-        biased = type.indexOf("biased");
+        boolean timeless = sampler.weight != Sampler.Weight.SINCE_LAST && !timed && range.isAll() && !contexts.needsTime();
+        fields = new int[] {
+            type.indexOf("stackTrace"), contexts.threadField(), contexts.detailField(), type.indexOf(sampler.weightField), timeless ? -1 : type.indexOf("startTime"),
+            type.indexOf("contextId"), sampler.weight == Sampler.Weight.UPSCALED ? type.indexOf("size") : -1, type.indexOf("failed"), type.indexOf("biased")
+        };
     }
 
-    void add(long[] values) throws JfrException {
-        long unixNanos = time < 0 ? header.startNanos() : header.unixNanos(values[time]);
-        int context = range.contains(unixNanos) ? contexts.idOf(values, unixNanos) : -1;
+    /** For each column, the index of the field that this needs in it, or -1. */
+    int[] fields() {
+        return fields.clone();
+    }
+
+    void addAll(long[] values, long[] repeats, int rows) throws JfrException {
+        for (int row = 0; row < rows; row++) {
+            add(values, row * COLUMNS, fields[AMOUNT] < 0 ? 1 : Math.max(0, values[row * COLUMNS + AMOUNT]), repeats[row]);
+        }
+    }
+
+    /** Too large a product stays too large, and the profile refuses it. */
+    private static long times(long a, long b) {
+        return (a | b) >>> 31 != 0 && (Math.multiplyHigh(a, b) != 0 || a * b < 0) ? Long.MAX_VALUE : a * b;
+    }
+
+    private void add(long[] rows, int row, long amount, long count) throws JfrException {
+        long unixNanos = fields[TIME] < 0 ? header.startNanos() : header.unixNanos(rows[row + TIME]);
+        int context = range.contains(unixNanos) ? contexts.idOf(rows[row + THREAD], rows[row + DETAIL], rows[row + CONTEXT_ID], unixNanos) : -1;
         if (context < 0) {
             return;
         }
-        long value = amount < 0 ? 1 : Math.max(0, values[amount]);
         if (sampler.weight == Sampler.Weight.LOST) {
-            sink.lose(context, value, unixNanos, sampler.unit);
+            sink.lose(context, times(amount, count), unixNanos, sampler.unit);
             return;
         }
-        int node = failed >= 0 && values[failed] != 0
-                ? stacks.of(Frame.FAILED)
-                : stack < 0 ? Stacks.ROOT : stacks.of(values[stack]);
-        sink.add(node, context, weight(values, value), unixNanos, biased >= 0 && values[biased] != 0);
+        int node = rows[row + FAILED] != 0 ? stacks.of(Frame.FAILED) : fields[STACK] < 0 ? Stacks.ROOT : stacks.of(rows[row + STACK]);
+        sink.add(node, context, times(weight(rows, row, amount), count), count, unixNanos, rows[row + BIASED] != 0);
     }
 
-    private long weight(long[] values, long value) throws JfrException {
+    private long weight(long[] rows, int row, long amount) throws JfrException {
         if (sampler.weight == Sampler.Weight.TIMES) {
-            return Math.multiplyHigh(value, sampler.unit) != 0 || value * sampler.unit < 0
-                    ? Long.MAX_VALUE
-                    : value * sampler.unit;
+            return times(amount, sampler.unit);
         }
         if (sampler.weight == Sampler.Weight.SPAN) {
-            return Math.max(sampler.unit, amount < 0 ? 0 : type.field(amount).nanos(value, header));
+            return Math.max(sampler.unit, fields[AMOUNT] < 0 ? 0 : type.field(fields[AMOUNT]).nanos(amount, header));
         }
         if (sampler.weight == Sampler.Weight.UPSCALED) {
-            return Math.max(
-                    0, Math.round((double) Float.intBitsToFloat((int) value) * (double) (size < 0 ? 1 : values[size])));
+            return Math.max(0, Math.round((double) Float.intBitsToFloat((int) amount) * (double) (fields[SIZE] < 0 ? 1 : rows[row + SIZE])));
         }
-        long corrected = samplers.sinceLast(contexts.javaThreadId(values), time < 0 ? 0 : values[time], value);
-        if (corrected != value) {
+        long corrected = samplers.sinceLast(contexts.javaThreadId(rows[row + THREAD]), rows[row + TIME], amount);
+        if (corrected != amount) {
             sink.markCorrected();
         }
         return corrected;

@@ -26,10 +26,10 @@ final class SampleSink {
         this.profile = profile;
     }
 
-    void add(int stack, int contextId, long sampleWeight, long unixNanos, boolean biased) {
-        profile.add(stack, contextId, sampleWeight, 1, unixNanos);
+    void add(int stack, int contextId, long sampleWeight, long samples, long unixNanos, boolean biased) {
+        profile.add(stack, contextId, sampleWeight, samples, unixNanos);
         weight += sampleWeight;
-        count++;
+        count += samples;
         biasedWeight += biased ? sampleWeight : 0;
     }
 

@@ -1,5 +1,7 @@
 package dev.dwell.formats.jfr;
 
+import org.jspecify.annotations.Nullable;
+
 import dev.dwell.core.Note;
 import dev.dwell.core.profile.Signal;
 import java.util.List;
@@ -27,8 +29,8 @@ final class Sampler {
     final long unit;
     /** The field that gives the context's class or state; empty for none. */
     String detailField = "";
-    /** Which classes or states count. */
-    Predicate<String> accepts = detail -> true;
+    /** Which classes or states count; null for all. */
+    @Nullable Predicate<String> accepts;
 
     List<Note> notes = List.of();
 

@@ -81,7 +81,7 @@ public final class JfrRewriter {
             type.field(index).read(in);
         }
         if (in.position() > event.end()) {
-            throw new JfrException("the chunk is damaged: an event's fields run past its end");
+            throw JfrEvents.overrun();
         }
         JfrInput head = chunk.input(event.start());
         head.readVarint();
