@@ -1,7 +1,6 @@
 package dev.dwell.jfr;
 
 import java.util.Arrays;
-
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +15,7 @@ public final class JfrEvents {
     private final int limit;
     /** By small type id: the type's number plus one, or 0 for events to pass over. */
     private final int[] stops = new int[SMALL_IDS];
+
     private final boolean[] passedOver;
     private final @Nullable JfrRows[] blocks;
     private int start;

@@ -14,7 +14,7 @@ public final class JfrField {
         this.type = type;
         this.pooled = pooled;
         this.array = array;
- oneVarint = !array && (pooled || type.encoding() == JfrType.Encoding.VARINT);
+        oneVarint = !array && (pooled || type.encoding() == JfrType.Encoding.VARINT);
         this.nanosPerUnit = nanosPerUnit;
     }
 

@@ -121,7 +121,8 @@ public final class JfrInput {
         int at = position;
         for (int i = 0; i < count; i++) {
             int start = at;
-            // The quick way holds for varints of up to eight bytes. With longer ones, or near the end, it is done again.
+            // The quick way holds for varints of up to eight bytes. With longer ones, or near the end, it is done
+            // again.
             int stop = Math.min(limit, at + 8);
             long value = 0;
             int next = -1;

@@ -19,6 +19,7 @@ final class JfrRepeats {
     private long[] entries = new long[64 * WIDTH];
     /** Each entry's index plus one; 0 marks a free slot. */
     private int[] slots = new int[256];
+
     private int used;
 
     /** Counts an event, and says whether it could: one that is long, or near the end of the data, is left to the caller. */

@@ -23,6 +23,7 @@ public final class JfrRows {
     private final int width;
     /** For each field up to the last one kept: its column, or {@link #SKIP}. */
     private final int[] columns;
+
     private final long[] values;
     private final long[] counts = new long[BLOCK];
     private int size;

@@ -1,13 +1,12 @@
 package dev.dwell.jfr;
 
-import java.util.stream.IntStream;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.ByteArrayOutputStream;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
@@ -47,13 +46,17 @@ class JfrInputTest {
     void readsTheFirstVarintOfEachStruct(@ForAll long seed) throws JfrException {
         var random = new Random(seed);
         int each = 1 + random.nextInt(4);
-        long[] values = random.longs(20L * each).map(value -> value >>> (random.nextBoolean() ? 55 : random.nextInt(64))).toArray();
+        long[] values = random.longs(20L * each)
+                .map(value -> value >>> (random.nextBoolean() ? 55 : random.nextInt(64)))
+                .toArray();
         byte[] data = encode(values);
         long[] firsts = new long[20];
 
         new JfrInput(data, 0, data.length).readFirsts(20, each, firsts);
 
-        assertThat(firsts).containsExactly(IntStream.range(0, 20).mapToLong(i -> values[i * each]).toArray());
+        assertThat(firsts)
+                .containsExactly(
+                        IntStream.range(0, 20).mapToLong(i -> values[i * each]).toArray());
     }
 
     @Test

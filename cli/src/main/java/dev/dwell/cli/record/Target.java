@@ -47,7 +47,7 @@ public record Target(long pid, Path root, int owner) {
         }
     }
 
-    static boolean isJvm(long pid) throws IOException {
+    public static boolean isJvm(long pid) throws IOException {
         try (Stream<String> maps = Files.lines(proc(pid, "maps"), StandardCharsets.ISO_8859_1)) {
             return maps.anyMatch(JVM_LIBRARY.asPredicate());
         } catch (UncheckedIOException e) {

@@ -1,15 +1,17 @@
 package dev.dwell.core.diagnose;
 
-import java.util.Collection;
-
-import dev.dwell.core.report.Calls;
-import dev.dwell.core.query.Query;
+import java.util.stream.Collectors;
+import dev.dwell.core.profile.Frame;
+import java.util.stream.IntStream;
 
 import dev.dwell.core.Units;
 import dev.dwell.core.profile.Profile;
 import dev.dwell.core.profile.Signal;
 import dev.dwell.core.profile.Stacks;
+import dev.dwell.core.query.Query;
+import dev.dwell.core.report.Calls;
 import dev.dwell.core.report.Grouping;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -36,9 +38,11 @@ final class HotSpotRule {
         String where = leaves.isEmpty() || leaves.getOrDefault(name, 0.0) > 0.9
                 ? ""
                 : " Within it, the time is in " + Evidence.listed(leaves) + ".";
-        List<String> caller = Calls.of(Grouping.APP.apply(owned, evidence.app()), name::equals, Query.ALL).callers().stream().map(Calls.Edge::name).filter(one -> !one.startsWith("[")).limit(1).toList();
-        for (String one : caller) {
-            where += " Its main caller, " + one + ", has " + Units.percent(cpu.share(cpu.holding(frame -> frame.name().equals(one)).totalWeight())) + " in all.";
+        List<String> callers = mainCallers(Grouping.APP.apply(owned, evidence.app()));
+        if (!callers.isEmpty()) {
+            where += " Its callers have in all: " + callers.stream()
+                    .map(one -> one + " " + Units.percent(cpu.share(cpu.holding(frame -> frame.name().equals(one)).totalWeight())))
+                    .collect(Collectors.joining(", ")) + ".";
         }
         return List.of(new Finding(
                         "hot-spot",
@@ -50,8 +54,16 @@ final class HotSpotRule {
                 .with("leaves", leaves)
                 .in(
                         cpu.signal().type(),
-                        Stream.of(List.of(name), caller, leaves.keySet()).flatMap(Collection::stream)
+                        Stream.of(List.of(name), callers, leaves.keySet())
+                                .flatMap(Collection::stream)
                                 .distinct()
                                 .toList()));
+    }
+
+    /** The nearest callers in the heaviest stack. */
+    private static List<String> mainCallers(Profile owned) {
+        long[] weights = owned.selfWeights();
+        int heaviest = IntStream.range(0, weights.length).reduce(Stacks.ROOT, (best, node) -> weights[node] > weights[best] ? node : best);
+        return owned.stacks().leafFirst(heaviest).stream().map(Frame::name).distinct().skip(1).limit(2).toList();
     }
 }

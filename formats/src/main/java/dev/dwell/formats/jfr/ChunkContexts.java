@@ -43,10 +43,12 @@ final class ChunkContexts {
         this.profile = profile;
         keep = hints != null;
         requests = hints == null ? null : hints.requests();
-        thread = keep || sampler.weight == Sampler.Weight.SINCE_LAST ? type.indexOf("sampledThread", "eventThread") : -1;
+        thread =
+                keep || sampler.weight == Sampler.Weight.SINCE_LAST ? type.indexOf("sampledThread", "eventThread") : -1;
         // JDK 9 and 10 call a monitor's or a parked object's class "klass".
-        detail = sampler.detailField.isEmpty() || (!keep && sampler.accepts == null) ? -1 : type.indexOf(sampler.detailField, "klass");
-        
+        detail = sampler.detailField.isEmpty() || (!keep && sampler.accepts == null)
+                ? -1
+                : type.indexOf(sampler.detailField, "klass");
     }
 
     /** The index of the thread's field, or -1 if it is not needed. */

@@ -1,9 +1,5 @@
 package dev.dwell.formats.jfr;
 
-import java.util.Arrays;
-import dev.dwell.jfr.JfrRows;
-import java.util.TreeMap;
-
 import dev.dwell.core.profile.Frame;
 import dev.dwell.core.profile.Profile;
 import dev.dwell.core.profile.ProfileBuilder;
@@ -14,8 +10,10 @@ import dev.dwell.jfr.JfrChunk;
 import dev.dwell.jfr.JfrEvents;
 import dev.dwell.jfr.JfrException;
 import dev.dwell.jfr.JfrHeader;
+import dev.dwell.jfr.JfrRows;
 import dev.dwell.jfr.JfrType;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -93,8 +91,10 @@ final class ChunkProfiles {
         for (Sampler sampler : samplers.of(type.name())) {
             SampleSink sink = sinkOf(sampler);
             if (options.wanted().test(sampler.signal)) {
-                ChunkContexts contexts = new ChunkContexts(chunk, type, sampler, sink.profile, options.contexts() ? hints : null);
-                readers.add(new EventSamples(chunk.header(), type, sampler, samplers, stacks, contexts, sink, range, options.timed()));
+                ChunkContexts contexts =
+                        new ChunkContexts(chunk, type, sampler, sink.profile, options.contexts() ? hints : null);
+                readers.add(new EventSamples(
+                        chunk.header(), type, sampler, samplers, stacks, contexts, sink, range, options.timed()));
             }
         }
         return readers;

@@ -1,12 +1,11 @@
 package dev.dwell.formats.jfr;
 
 import dev.dwell.core.profile.Frame;
+import dev.dwell.core.profile.Stacks;
+import dev.dwell.formats.TimeRange;
 import dev.dwell.jfr.JfrException;
 import dev.dwell.jfr.JfrHeader;
 import dev.dwell.jfr.JfrType;
-import org.jspecify.annotations.Nullable;
-import dev.dwell.core.profile.Stacks;
-import dev.dwell.formats.TimeRange;
 
 /** Adds the events of one type to one signal, from rows with the columns named here. */
 final class EventSamples {
@@ -31,7 +30,16 @@ final class EventSamples {
     private final TimeRange range;
     private final int[] fields;
 
-    EventSamples(JfrHeader header, JfrType type, Sampler sampler, ChunkSamplers samplers, ChunkStacks stacks, ChunkContexts contexts, SampleSink sink, TimeRange range, boolean timed) {
+    EventSamples(
+            JfrHeader header,
+            JfrType type,
+            Sampler sampler,
+            ChunkSamplers samplers,
+            ChunkStacks stacks,
+            ChunkContexts contexts,
+            SampleSink sink,
+            TimeRange range,
+            boolean timed) {
         this.header = header;
         this.type = type;
         this.sampler = sampler;
@@ -40,10 +48,18 @@ final class EventSamples {
         this.contexts = contexts;
         this.sink = sink;
         this.range = range;
-        boolean timeless = sampler.weight != Sampler.Weight.SINCE_LAST && !timed && range.isAll() && !contexts.needsTime();
+        boolean timeless =
+                sampler.weight != Sampler.Weight.SINCE_LAST && !timed && range.isAll() && !contexts.needsTime();
         fields = new int[] {
-            type.indexOf("stackTrace"), contexts.threadField(), contexts.detailField(), type.indexOf(sampler.weightField), timeless ? -1 : type.indexOf("startTime"),
-            type.indexOf("contextId"), sampler.weight == Sampler.Weight.UPSCALED ? type.indexOf("size") : -1, type.indexOf("failed"), type.indexOf("biased")
+            type.indexOf("stackTrace"),
+            contexts.threadField(),
+            contexts.detailField(),
+            type.indexOf(sampler.weightField),
+            timeless ? -1 : type.indexOf("startTime"),
+            type.indexOf("contextId"),
+            sampler.weight == Sampler.Weight.UPSCALED ? type.indexOf("size") : -1,
+            type.indexOf("failed"),
+            type.indexOf("biased")
         };
     }
 
@@ -54,7 +70,11 @@ final class EventSamples {
 
     void addAll(long[] values, long[] repeats, int rows) throws JfrException {
         for (int row = 0; row < rows; row++) {
-            add(values, row * COLUMNS, fields[AMOUNT] < 0 ? 1 : Math.max(0, values[row * COLUMNS + AMOUNT]), repeats[row]);
+            add(
+                    values,
+                    row * COLUMNS,
+                    fields[AMOUNT] < 0 ? 1 : Math.max(0, values[row * COLUMNS + AMOUNT]),
+                    repeats[row]);
         }
     }
 
@@ -65,7 +85,9 @@ final class EventSamples {
 
     private void add(long[] rows, int row, long amount, long count) throws JfrException {
         long unixNanos = fields[TIME] < 0 ? header.startNanos() : header.unixNanos(rows[row + TIME]);
-        int context = range.contains(unixNanos) ? contexts.idOf(rows[row + THREAD], rows[row + DETAIL], rows[row + CONTEXT_ID], unixNanos) : -1;
+        int context = range.contains(unixNanos)
+                ? contexts.idOf(rows[row + THREAD], rows[row + DETAIL], rows[row + CONTEXT_ID], unixNanos)
+                : -1;
         if (context < 0) {
             return;
         }
@@ -73,7 +95,9 @@ final class EventSamples {
             sink.lose(context, times(amount, count), unixNanos, sampler.unit);
             return;
         }
-        int node = rows[row + FAILED] != 0 ? stacks.of(Frame.FAILED) : fields[STACK] < 0 ? Stacks.ROOT : stacks.of(rows[row + STACK]);
+        int node = rows[row + FAILED] != 0
+                ? stacks.of(Frame.FAILED)
+                : fields[STACK] < 0 ? Stacks.ROOT : stacks.of(rows[row + STACK]);
         sink.add(node, context, times(weight(rows, row, amount), count), count, unixNanos, rows[row + BIASED] != 0);
     }
 
@@ -82,10 +106,15 @@ final class EventSamples {
             return times(amount, sampler.unit);
         }
         if (sampler.weight == Sampler.Weight.SPAN) {
-            return Math.max(sampler.unit, fields[AMOUNT] < 0 ? 0 : type.field(fields[AMOUNT]).nanos(amount, header));
+            return Math.max(
+                    sampler.unit,
+                    fields[AMOUNT] < 0 ? 0 : type.field(fields[AMOUNT]).nanos(amount, header));
         }
         if (sampler.weight == Sampler.Weight.UPSCALED) {
-            return Math.max(0, Math.round((double) Float.intBitsToFloat((int) amount) * (double) (fields[SIZE] < 0 ? 1 : rows[row + SIZE])));
+            return Math.max(
+                    0,
+                    Math.round((double) Float.intBitsToFloat((int) amount)
+                            * (double) (fields[SIZE] < 0 ? 1 : rows[row + SIZE])));
         }
         long corrected = samplers.sinceLast(contexts.javaThreadId(rows[row + THREAD]), rows[row + TIME], amount);
         if (corrected != amount) {

@@ -1,11 +1,10 @@
 package dev.dwell.formats.jfr;
 
-import org.jspecify.annotations.Nullable;
-
 import dev.dwell.core.Note;
 import dev.dwell.core.profile.Signal;
 import java.util.List;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** How one kind of event becomes samples of one signal. */
 final class Sampler {
@@ -30,7 +29,8 @@ final class Sampler {
     /** The field that gives the context's class or state; empty for none. */
     String detailField = "";
     /** Which classes or states count; null for all. */
-    @Nullable Predicate<String> accepts;
+    @Nullable
+    Predicate<String> accepts;
 
     List<Note> notes = List.of();
 

@@ -1,0 +1,117 @@
+package dev.dwell.cli.diagnose;
+
+import dev.dwell.cli.record.Interruption;
+import dev.dwell.cli.record.Recorder;
+import dev.dwell.cli.record.Target;
+import dev.dwell.cli.record.TemporaryFolder;
+
+import java.util.ArrayList;
+import dev.dwell.core.BadInputException;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import dev.dwell.core.counters.CounterRun;
+import dev.dwell.core.diagnose.Diagnosis;
+import dev.dwell.core.diagnose.Evidence;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import dev.dwell.cli.source.FileSource;
+import java.util.concurrent.Future;
+import java.io.IOException;
+import java.util.List;
+import dev.dwell.core.resources.Measures;
+import picocli.CommandLine.Mixin;
+import dev.dwell.core.Note;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import java.nio.file.Path;
+import dev.dwell.formats.ReadOptions;
+import dev.dwell.core.recording.Recording;
+import dev.dwell.cli.remote.ServerClient;
+import dev.dwell.cli.source.SourceOptions;
+import dev.dwell.cli.output.Terminal;
+import dev.dwell.core.resources.Usage;
+import static java.util.Objects.requireNonNull;
+
+@Command(
+        description = "List what is wrong, the most urgent first, each with its evidence and the next step.",
+        footer = {"", "Examples:", "  dwell diagnose 4711 -d 30s", "  dwell diagnose app.jfr", "  dwell diagnose --server http://127.0.0.1:4141 --service shop --from now-15m"})
+public final class DiagnoseCommand implements Callable<Integer> {
+    @Parameters(paramLabel = "PID|FILE", description = "A process to watch, or: " + SourceOptions.FILES)
+    private List<String> arguments = List.of();
+
+    @Option(names = {"-d", "--duration"}, paramLabel = "TIME", description = "How long to watch a process. Default: 10s.")
+    private String duration = "10s";
+
+    @Mixin
+    private SourceOptions source;
+
+    private final List<Note> notes = new ArrayList<>();
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        ServerClient server = source.server(arguments);
+        LiveProcess process = LiveProcess.of(arguments);
+        if (process != null) {
+            return Interruption.guard(interrupted -> show(Diagnosis.of(watch(process, interrupted))));
+        }
+        return show(server != null ? server.get("findings", Diagnosis.class) : Diagnosis.of(read(arguments)));
+    }
+
+    private int show(Diagnosis all) {
+        notes.addAll(all.notes());
+        Diagnosis shown = new Diagnosis(all.findings().stream().limit(source.query().limitOr(0)).toList(), notes);
+        Terminal terminal = new Terminal();
+        terminal.show(shown, source.json(), notes, () -> {
+            int count = all.findings().size();
+            terminal.line(count == 0 ? "Nothing stands out." : count + (count == 1 ? " finding" : " findings"));
+            FindingText.print(shown.findings(), terminal);
+        });
+        return 0;
+    }
+
+    private Evidence read(List<String> files) throws IOException {
+        Recording recording = new FileSource(source.query(), ReadOptions.SUMS, true).recording(files);
+        notes.addAll(recording.period().notes());
+        return Evidence.of(recording, source.query());
+    }
+
+    /** Resources are read from outside, more often than the agent does. A JVM is recorded meanwhile, and counted if perf can. */
+    private Evidence watch(LiveProcess process, Future<Boolean> interrupted) throws IOException, InterruptedException {
+        long nanos = LiveProcess.watchNanos(duration);
+        ResourceWatch watch = new ResourceWatch(process);
+        ExecutorService beside = Executors.newCachedThreadPool();
+        try (TemporaryFolder folder = TemporaryFolder.create()) {
+            Future<List<Usage>> usage = beside.submit(() -> watch.watch(nanos, done -> {}, interrupted::isDone));
+            Future<CounterRun> counters = beside.submit(() -> PerfStat.count(process, nanos));
+            Evidence recorded = Evidence.ofUsage(List.of());
+            if (Target.isJvm(process.pid())) {
+                Path file = folder.path().resolve("recording.dwell");
+                new Recorder(process.pid(), nanos).record("cpu,alloc,lock,wall,exception", file, interrupted);
+                recorded = read(List.of(file.toString()));
+            }
+            List<Usage> readings = usage.get();
+            notes.addAll(watch.notes());
+            return new Evidence(recorded.profiles(), List.of(readings), recorded.slow(), counted(counters), recorded.app());
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof BadInputException refusal ? refusal : new IllegalStateException(e.getCause());
+        } finally {
+            beside.shutdownNow();
+        }
+    }
+
+    /** The readings already judge how busy the CPU is, so only the counters' ratios are of use. */
+    private List<CounterRun> counted(Future<CounterRun> counters) throws InterruptedException {
+        try {
+            CounterRun run = counters.get();
+            if (run.ipc() == null) {
+                notes.add(new Note("no-counters", "This machine has no hardware counters, so stalls were not measured."));
+            }
+            // An idle process runs from cold caches, at a low IPC that costs nothing.
+            return Measures.orZero(run.cpusUtilized()) < 0.1 ? List.of() : List.of(run.limitedTo(null));
+        } catch (ExecutionException e) {
+            notes.add(new Note("no-counters", "Stalls were not measured: " + requireNonNull(e.getCause()).getMessage() + "."));
+            return List.of();
+        }
+    }
+}

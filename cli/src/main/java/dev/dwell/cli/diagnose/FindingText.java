@@ -1,0 +1,23 @@
+package dev.dwell.cli.diagnose;
+
+import dev.dwell.core.diagnose.Finding;
+import java.util.List;
+import java.util.Locale;
+import dev.dwell.cli.output.Terminal;
+
+/** Findings for a terminal. */
+final class FindingText {
+    private FindingText() {}
+
+    static void print(List<Finding> findings, Terminal terminal) {
+        for (int rank = 1; rank <= findings.size(); rank++) {
+            Finding finding = findings.get(rank - 1);
+            Object run = finding.evidence().get("run");
+            terminal.line("");
+            terminal.line(rank + ". " + finding.code() + " (" + finding.severity().name().toLowerCase(Locale.ROOT) + ")" + (run == null ? "" : ", run " + run),
+                    finding.severity() == Finding.Severity.HIGH ? Terminal.Style.BAD : Terminal.Style.BOLD);
+            terminal.line("   " + finding.message());
+            terminal.line("   Next: " + finding.advice());
+        }
+    }
+}

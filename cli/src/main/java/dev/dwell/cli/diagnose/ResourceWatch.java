@@ -1,0 +1,97 @@
+package dev.dwell.cli.diagnose;
+
+import java.util.function.BooleanSupplier;
+import dev.dwell.cli.record.Target;
+
+import java.nio.file.AccessDeniedException;
+import java.util.ArrayList;
+import dev.dwell.core.BadInputException;
+import dev.dwell.core.threads.DumpedThread;
+import java.util.HashMap;
+import java.io.IOException;
+import java.time.Instant;
+import dev.dwell.cli.output.IoErrors;
+import java.util.List;
+import java.util.Map;
+import dev.dwell.core.Note;
+import dev.dwell.host.Reading;
+import dev.dwell.host.ResourceReader;
+import dev.dwell.core.threads.ThreadDump;
+import dev.dwell.core.query.TimeBound;
+import java.util.concurrent.TimeUnit;
+import dev.dwell.core.resources.Usage;
+
+/** Reads a process's resources at intervals. A JVM is asked once for its threads' names; nothing else is ever attached to. */
+final class ResourceWatch {
+    /** Readings are spaced so that they take at most this share of a core, however many threads there are. */
+    private static final double BUDGET = 0.005;
+
+    private static final long LEAST_STEP_NANOS = 1_000_000_000;
+
+    private final LiveProcess process;
+    private final ResourceReader reader;
+    private final Map<Long, String> poolByThread = new HashMap<>();
+    private final Map<String, Integer> busyByPool = new HashMap<>();
+    private final List<Note> notes = new ArrayList<>();
+
+    ResourceWatch(LiveProcess process) throws IOException {
+        this.process = process;
+        reader = process.resources();
+        try {
+            if (Target.isJvm(process.pid())) {
+                learnNames(new LiveDumps(process.pid()).platformThreads());
+            }
+        } catch (BadInputException | AccessDeniedException e) {
+            notes.add(new Note("kernel-names", "Threads have the kernel's short names: " + (e instanceof IOException failure ? IoErrors.describe(failure) : e.getMessage()) + "."));
+        }
+    }
+
+    private void learnNames(ThreadDump dump) {
+        for (DumpedThread thread : dump.threads()) {
+            poolByThread.put(thread.kernelId(), thread.pool());
+            if (thread.isWorker()) {
+                busyByPool.merge(thread.pool(), thread.isIdle() ? 0 : 1, Integer::sum);
+            }
+        }
+    }
+
+    List<Note> notes() {
+        return notes;
+    }
+
+    /** Watches until the time is up, the process ends, or it is told to stop. */
+    List<Usage> watch(long nanos, java.util.function.DoubleConsumer progress, BooleanSupplier stopped) throws InterruptedException {
+        List<Usage> usage = new ArrayList<>();
+        long before = System.nanoTime();
+        Reading last = read();
+        long start = System.nanoTime();
+        for (long now = start; now - start < nanos && !stopped.getAsBoolean(); now = System.nanoTime()) {
+            long step = Math.max(Math.max(LEAST_STEP_NANOS, nanos / 600), (long) ((now - before) / BUDGET));
+            long left = nanos - (now - start);
+            for (long until = now + (left < step * 3 / 2 ? left : step); now < until; now = System.nanoTime()) {
+                progress.accept((double) (now - start) / nanos);
+                TimeUnit.NANOSECONDS.sleep(Math.min(until - now, LEAST_STEP_NANOS));
+            }
+            before = now;
+            Reading next = read();
+            // A process that has ended, and even one that is not yet reaped, has no memory.
+            if (!next.levels().containsKey("memory.rss.bytes") && last.levels().containsKey("memory.rss.bytes")) {
+                notes.add(new Note("process-ended", "The process ended while it was watched."));
+                break;
+            }
+            usage.add(new Usage(TimeBound.at(Instant.now()).nanos(), next.nanosSince(last), next.amountsSince(last), next.levels(), next.unavailable()));
+            last = next;
+        }
+        if (usage.isEmpty()) {
+            throw new BadInputException("process " + process.pid() + " ended before it could be measured");
+        }
+        return usage;
+    }
+
+    private Reading read() {
+        Reading reading = reader.read((id, kernelName) -> poolByThread.computeIfAbsent(id, unknown -> DumpedThread.poolOf(kernelName)));
+        reader.readJvm(reading);
+        busyByPool.forEach((pool, busy) -> reading.level("pool.busy:" + pool, busy));
+        return reading;
+    }
+}
