@@ -1,5 +1,6 @@
 package dev.dwell.agent;
 
+import dev.dwell.agent.export.ServerSink;
 import dev.dwell.agent.config.Identity;
 import dev.dwell.agent.config.Setting;
 import dev.dwell.agent.config.Settings;
@@ -24,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class Profiler implements Runnable {
     private static final long POLL_NANOS = 100_000_000;
     private static final long SHORTEST_EARLY_INTERVAL_NANOS = 1_000_000_000;
-    private static final long FLUSH_NANOS = 1_900_000_000;
+    private static final long STOP_NANOS = 2_000_000_000;
     private static final long START_WAIT_SECONDS = 30;
 
     private final Run run;
@@ -86,7 +87,7 @@ final class Profiler implements Runnable {
             Identity identity = new Identity(run.settings, System.getProperties(), System.getenv());
             Samplers samplers = new Samplers(run.settings, library, lateStacks, run.internals, run.health);
             subscribers.addAll(takeJoining(identity));
-            samplers.start(typesOf(subscribers));
+            samplers.start(exiting ? Set.of() : typesOf(subscribers));
             Batches batches = new Batches(run, identity, watchdog, samplers);
             subscribers.forEach(subscriber -> subscriber.started(samplers.types(), samplers.notes()));
             started.countDown();
@@ -121,7 +122,7 @@ final class Profiler implements Runnable {
                         || staying.size() < subscribers.size()) {
                     intervalStart = Ticker.now();
                     staying.addAll(joined);
-                    last = atExit || staying.isEmpty();
+                    last = atExit || (staying.isEmpty() && closeUnlessSomebodyJoins());
                     cut(batches, staying, last, atExit);
                     joined.forEach(subscriber -> subscriber.started(samplers.types(), samplers.notes()));
                 }
@@ -154,13 +155,15 @@ final class Profiler implements Runnable {
         return joined;
     }
 
-    private void stop(@Nullable Watchdog watchdog) {
+    private synchronized boolean closeUnlessSomebodyJoins() { closed = joining.isEmpty() && configurations.isEmpty(); return closed; }
+
+private void stop(@Nullable Watchdog watchdog) {
         synchronized (this) {
             closed = true;
             subscribers.addAll(joining);
         }
         started.countDown();
-        long deadline = exiting ? exitDeadline : System.nanoTime() + FLUSH_NANOS;
+        long deadline = exiting ? exitDeadline : System.nanoTime() + STOP_NANOS;
         if (!exiting) {
             Trackers.install(null);
             if (watchdog != null) {
@@ -184,10 +187,11 @@ final class Profiler implements Runnable {
     private final class Flush implements Runnable {
         @Override
         public void run() {
-            exitDeadline = System.nanoTime() + FLUSH_NANOS;
+            exitDeadline = System.nanoTime() + run.settings.number(Setting.EXIT_WAIT) - POLL_NANOS;
             exiting = true;
             LockSupport.unpark(thread);
             Daemons.join(thread, exitDeadline + POLL_NANOS / 2);
+if (thread.isAlive()) { run.health.log().sayOnce(ServerSink.UNDELIVERED, "The last interval is lost: it was not ready within dwell.exit.wait"); }
         }
     }
 }

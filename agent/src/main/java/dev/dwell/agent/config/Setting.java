@@ -1,5 +1,6 @@
 package dev.dwell.agent.config;
 
+import java.net.URL;
 import org.jspecify.annotations.Nullable;
 
 /** Every setting, with its default and its limits. */
@@ -27,7 +28,8 @@ public enum Setting {
     SLOW_MAX_ACTIVE("slow.max.active", Kind.COUNT, "256", "1", "16384"),
     SLOW_MAX_EXPORTS("slow.max.exports", Kind.COUNT, "1000", "1", "16384"),
     START_WAIT("start.wait", Kind.FLAG, "false"),
-    TMP_DIR("tmp.dir", Kind.TEXT, "");
+    EXIT_WAIT("exit.wait", Kind.DURATION, "2s", "200ms", "5m"),
+TMP_DIR("tmp.dir", Kind.TEXT, "");
 
     enum Kind {
         TEXT,

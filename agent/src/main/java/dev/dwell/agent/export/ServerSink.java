@@ -14,7 +14,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Sends batches in order, at least once. While the server is away it keeps the newest that fit in the backlog. */
 public final class ServerSink implements Sink {
-    private static final long FIRST_BACKOFF_NANOS = 250_000_000;
+    /** The log topic of batches that do not arrive, whatever the cause. */
+public static final String UNDELIVERED = "undelivered";
+
+private static final long FIRST_BACKOFF_NANOS = 250_000_000;
     private static final long LONGEST_BACKOFF_NANOS = 10_000_000_000L;
 
     private final Settings settings;
@@ -127,7 +130,7 @@ public final class ServerSink implements Sink {
     private void complain(@Nullable String reason) {
         health.log()
                 .sayOnce(
-                        "server",
+                        UNDELIVERED,
                         "Cannot send to the server: " + settings.url(Setting.SERVER) + ": " + reason
                                 + (closing ? "" : "; keeping batches and trying again"));
     }

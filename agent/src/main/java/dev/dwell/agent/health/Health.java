@@ -7,7 +7,10 @@ import java.util.concurrent.atomic.LongAdder;
 
 /** The agent's counters. Application threads only ever call {@link #dropped}, which neither locks nor logs. */
 public final class Health {
-    public final Timing taskRelease = new Timing();
+    /** The type of a note on slow requests. */
+public static final String SLOW = "slow";
+
+public final Timing taskRelease = new Timing();
     public final Timing stackCapture = new Timing();
     public final Timing export = new Timing();
     public final AtomicLong exportedBytes = new AtomicLong();
@@ -71,6 +74,6 @@ public final class Health {
     }
 
     private static String typeOf(Drop drop) {
-        return drop == Drop.UNWATCHED_REQUESTS || drop == Drop.SLOW_REQUESTS || drop == Drop.SNAPSHOTS ? "slow" : "";
+        return drop == Drop.UNWATCHED_REQUESTS || drop == Drop.SLOW_REQUESTS || drop == Drop.SNAPSHOTS ? SLOW : "";
     }
 }

@@ -116,7 +116,7 @@ final class Arrangement {
     /** False if it failed, after changing what the next arrangement will try. */
     private boolean startJfr(Set<String> types) {
         try {
-            if (jfr != null && jfr.isStopped()) {
+            if (jfr != null && (jfr.isStopped() || (types.isEmpty() && jfr.isSafeToClose()))) {
                 jfr.close();
                 jfr = null;
             }

@@ -1,5 +1,6 @@
 package dev.dwell.agent.sample;
 
+import java.util.List;
 import dev.dwell.agent.request.Ticker;
 import java.util.ArrayDeque;
 import java.util.Collections;
@@ -16,9 +17,10 @@ final class ClockMarks {
     private static final long SHARP_NANOS = 10_000;
     private static final int ATTEMPTS = 5;
 
-    /** Marks that may still be in a chunk to come, oldest first. */
+    /** The marks of this interval, oldest first. */
     private final Deque<Long> tickers = new ArrayDeque<>();
 
+    private List<Long> ofLastInterval = List.of();
     private long last;
 
     void markIfDue() {
@@ -42,15 +44,15 @@ final class ClockMarks {
         }
     }
 
+    /** Writes the interval's last mark. */
+    void cut() { mark(); ofLastInterval = List.copyOf(tickers); tickers.clear(); }
+
     /** Marks come back in the order of their writing; the newest may have come after the recording's end. */
     void setClock(Recorded recorded) {
         Collections.sort(recorded.marks);
-        for (long unixNanos : recorded.marks) {
-            if (!tickers.isEmpty()) {
-                recorded.clock.match(unixNanos, tickers.remove());
-            }
+        for (int i = 0; i < recorded.marks.size() && recorded.marks.size() <= ofLastInterval.size(); i++) {
+            recorded.clock.match(recorded.marks.get(i), ofLastInterval.get(i));
         }
-        tickers.clear();
     }
 
     @Name(EVENT)

@@ -53,7 +53,8 @@ final class Attachment implements AutoCloseable {
     void start(Map<String, String> settings, long durationNanos) throws IOException {
         Properties request = new Properties();
         settings.forEach((name, value) -> request.setProperty("dwell." + name, value));
-        request.setProperty(RecordFolder.DURATION_NANOS, Long.toString(durationNanos));
+        request.setProperty("dwell.exit.wait", "10s");
+request.setProperty(RecordFolder.DURATION_NANOS, Long.toString(durationNanos));
         try (OutputStream out = Files.newOutputStream(file(RecordFolder.REQUEST), StandardOpenOption.CREATE_NEW)) {
             request.store(out, null);
         }

@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -22,10 +23,12 @@ final class CriticalPath {
     private static final CallPath GC_PAUSE = new CallPath(null, CallPath.Site.remark("[GC pause]"));
 
     private final SlowRequest request;
+private final TreeMap<Long, Long> pauseEnds = new TreeMap<>();
     private final Map<Integer, Lane> lanes = new LinkedHashMap<>();
 
     CriticalPath(SlowRequest request) {
         this.request = request;
+request.gcPauses().forEach(pause -> pauseEnds.put(pause.offset(), pause.offset() + pause.durationNanos()));
         Map<Integer, List<SlowRequest.Snapshot>> byTask = request.snapshots().stream()
                 .sorted(Comparator.comparingLong(SlowRequest.Snapshot::offset))
                 .collect(Collectors.groupingBy(SlowRequest.Snapshot::task));
@@ -81,8 +84,8 @@ final class CriticalPath {
     }
 
     private boolean inPause(long offset) {
-        return request.gcPauses().stream()
-                .anyMatch(pause -> pause.offset() <= offset && offset < pause.offset() + pause.durationNanos());
+        Map.Entry<Long, Long> latest = pauseEnds.floorEntry(offset);
+return latest != null && offset < latest.getValue();
     }
 
     private Segment segment(long start, long end) {

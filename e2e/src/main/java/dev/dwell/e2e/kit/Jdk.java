@@ -17,21 +17,15 @@ public final class Jdk {
     /** For {@code @MethodSource}. */
     public static final String ALL = "dev.dwell.e2e.kit.Jdk#all";
 
-    private static final Pattern VERSION = Pattern.compile("JAVA_VERSION=\"(\\d+)");
 
     private final Path home;
     private final int feature;
 
     private Jdk(Path home) {
         this.home = home;
-        try {
-            Matcher version = VERSION.matcher(Files.readString(home.resolve("release")));
-            if (!version.find()) {
-                throw new IllegalStateException(home + " does not say its version");
-            }
-            this.feature = Integer.parseInt(version.group(1));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+        // Not every JDK has a release file.
+        try (Child java = Child.start(List.of(home.resolve("bin/java").toString(), "-fullversion"))) {
+            this.feature = Integer.parseInt(java.awaitOutput("version \"(\\d+)").group(1));
         }
     }
 
