@@ -23,12 +23,12 @@ final class CriticalPath {
     private static final CallPath GC_PAUSE = new CallPath(null, CallPath.Site.remark("[GC pause]"));
 
     private final SlowRequest request;
-private final TreeMap<Long, Long> pauseEnds = new TreeMap<>();
+    private final TreeMap<Long, Long> pauseEnds = new TreeMap<>();
     private final Map<Integer, Lane> lanes = new LinkedHashMap<>();
 
     CriticalPath(SlowRequest request) {
         this.request = request;
-request.gcPauses().forEach(pause -> pauseEnds.put(pause.offset(), pause.offset() + pause.durationNanos()));
+        request.gcPauses().forEach(pause -> pauseEnds.put(pause.offset(), pause.offset() + pause.durationNanos()));
         Map<Integer, List<SlowRequest.Snapshot>> byTask = request.snapshots().stream()
                 .sorted(Comparator.comparingLong(SlowRequest.Snapshot::offset))
                 .collect(Collectors.groupingBy(SlowRequest.Snapshot::task));
@@ -85,7 +85,7 @@ request.gcPauses().forEach(pause -> pauseEnds.put(pause.offset(), pause.offset()
 
     private boolean inPause(long offset) {
         Map.Entry<Long, Long> latest = pauseEnds.floorEntry(offset);
-return latest != null && offset < latest.getValue();
+        return latest != null && offset < latest.getValue();
     }
 
     private Segment segment(long start, long end) {

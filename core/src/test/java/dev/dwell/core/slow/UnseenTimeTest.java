@@ -1,11 +1,12 @@
 package dev.dwell.core.slow;
 
-import java.util.List;
-import java.util.stream.LongStream;
-import java.util.Map;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.dwell.core.profile.AppFrames;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
 
 /** Time that no stack accounts for: between threads, and in snapshots that have only a state and clocks. */
 class UnseenTimeTest {
@@ -45,7 +46,17 @@ class UnseenTimeTest {
         List<SlowRequest.Snapshot> snapshots = LongStream.rangeClosed(1, 9)
                 .map(tick -> tick * 100 * MS)
                 .mapToObj(at -> new SlowRequest.Snapshot(
-                        1, at, 100 * MS, state, null, (long) (at * cpuShare), (long) (at * queueShare), "", owner, null, List.of()))
+                        1,
+                        at,
+                        100 * MS,
+                        state,
+                        null,
+                        (long) (at * cpuShare),
+                        (long) (at * queueShare),
+                        "",
+                        owner,
+                        null,
+                        List.of()))
                 .toList();
         SlowSummary summary = explain(List.of(task(1, 0, 1000)), snapshots, List.of(), true);
         assertThat(summary.culprit()).isNull();
@@ -57,9 +68,29 @@ class UnseenTimeTest {
     }
 
     private static SlowSummary explain(
-            List<SlowRequest.Task> tasks, List<SlowRequest.Snapshot> snapshots, List<SlowRequest.Call> calls, boolean complete) {
+            List<SlowRequest.Task> tasks,
+            List<SlowRequest.Snapshot> snapshots,
+            List<SlowRequest.Call> calls,
+            boolean complete) {
         SlowRequest request = new SlowRequest(
-                "i:1", "shop", "i", "GET /", "", "", Map.of(), 0, 1000 * MS, true, 500 * MS, tasks, snapshots, List.of(), calls, complete, 0, AppFrames.DEFAULT);
+                "i:1",
+                "shop",
+                "i",
+                "GET /",
+                "",
+                "",
+                Map.of(),
+                0,
+                1000 * MS,
+                true,
+                500 * MS,
+                tasks,
+                snapshots,
+                List.of(),
+                calls,
+                complete,
+                0,
+                AppFrames.DEFAULT);
         return new Explanation(request, AppFrames.DEFAULT).summary();
     }
 }
