@@ -35,7 +35,7 @@ export function ResourceCharts({ charts, params }: { charts: UseSeries; params: 
       [
         ...line(cpu, "Used", ORANGE, percent),
         ...line(throttled, "Throttled", PINK, percent),
-        ...line(runQueue, "Threads waiting (right)", BLUE, digits, true),
+        ...line(runQueue, "Run queue (right)", BLUE, digits, true),
       ],
     ],
     [

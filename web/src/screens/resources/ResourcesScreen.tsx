@@ -70,38 +70,40 @@ export function ResourcesScreen({ service }: ScreenProps) {
         <Field name="instance" label="Instance" suggestions={service?.labels.instance} />
         <Field name="label" label="Label" placeholder="key=value" suggestions={labelPairs(service)} />
       </div>
-      <Panel title="Findings">
-        <Loaded answer={findings}>
-          {(all) => (
-            <>
-              <FindingList findings={all.findings} service={param("service")} />
-              <Notes notes={all.notes} />
-            </>
-          )}
-        </Loaded>
-      </Panel>
-      <Loaded answer={resources}>
-        {({ summary, resources: rows, pools, notes, charts }) =>
-          notes[0]?.code === "no-data" ? (
-            <section class="panel">
-              <Empty>{notes[0].message}</Empty>
-            </section>
-          ) : (
-            <>
-              <Panel title={summary}>
-                <Table id="use" rows={rows} columns={USE} />
-                <Notes notes={notes} />
-              </Panel>
-              <ResourceCharts charts={charts} params={params} />
-              {pools.length > 0 && (
-                <Panel title="The busiest thread pools, on average">
-                  <Table id="pools" rows={pools.slice(0, LISTED_POOLS)} columns={POOLS} />
+      <div class="with-findings">
+        <Loaded answer={resources}>
+          {({ summary, resources: rows, pools, notes, charts }) =>
+            notes[0]?.code === "no-data" ? (
+              <section class="panel">
+                <Empty>{notes[0].message}</Empty>
+              </section>
+            ) : (
+              <>
+                <Panel title={summary}>
+                  <Table id="use" rows={rows} columns={USE} />
+                  <Notes notes={notes} />
                 </Panel>
-              )}
-            </>
-          )
-        }
-      </Loaded>
+                <ResourceCharts charts={charts} params={params} />
+                {pools.length > 0 && (
+                  <Panel title="The busiest thread pools, on average">
+                    <Table id="pools" rows={pools.slice(0, LISTED_POOLS)} columns={POOLS} />
+                  </Panel>
+                )}
+              </>
+            )
+          }
+        </Loaded>
+        <Panel title="Findings">
+          <Loaded answer={findings}>
+            {(all) => (
+              <>
+                <FindingList findings={all.findings} service={param("service")} />
+                <Notes notes={all.notes} />
+              </>
+            )}
+          </Loaded>
+        </Panel>
+      </div>
     </>
   );
 }

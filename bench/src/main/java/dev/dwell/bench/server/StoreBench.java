@@ -22,7 +22,7 @@ import java.util.stream.IntStream;
  */
 public final class StoreBench {
     private static final int SERVICES = 20;
-    private static final int INTERVALS_IN_A_WRITE = 10;
+    private static final int INTERVALS_IN_A_WRITE = 30;
     private static final int RUNS = 7;
 
     private StoreBench() {}
@@ -53,16 +53,15 @@ public final class StoreBench {
                 .toList();
         long startMs = System.currentTimeMillis() - SyntheticService.BATCHES * SyntheticService.BATCH_MS;
         try (Store store = backend.open(Clock.systemUTC())) {
-            List<DecodedBatch> group = new ArrayList<>();
-            for (int sequence = 0; sequence < SyntheticService.BATCHES; sequence++) {
-                for (SyntheticService service : services) {
-                    group.add(service.batch(sequence, startMs + sequence * SyntheticService.BATCH_MS));
-                }
-                if ((sequence + 1) % INTERVALS_IN_A_WRITE == 0) {
-                    store.write(group);
-                    group.clear();
-                }
-            }
+            for (int first = 0; first < SyntheticService.BATCHES; first += INTERVALS_IN_A_WRITE) {
+List<DecodedBatch> group = new ArrayList<>();
+for (SyntheticService service : services) {
+for (int sequence = first; sequence < first + INTERVALS_IN_A_WRITE; sequence++) {
+group.add(service.batch(sequence, startMs + sequence * SyntheticService.BATCH_MS));
+}
+}
+store.write(group);
+}
         }
     }
 

@@ -1,5 +1,7 @@
 package dev.dwell.server.store;
 
+import java.nio.ByteBuffer;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 
@@ -17,11 +19,16 @@ public final class Hashes {
 
     /** 0 for the empty text. */
     public static long of(String text) {
-        long hash = text.length();
-        for (int at = 0; at < text.length(); at++) {
-            hash = of(hash, text.charAt(at));
-        }
-        return hash;
+        ByteBuffer bytes = ByteBuffer.wrap(text.getBytes(UTF_8));
+long hash = bytes.remaining();
+while (bytes.remaining() >= Long.BYTES) {
+hash = of(hash, bytes.getLong());
+}
+long tail = 0;
+while (bytes.hasRemaining()) {
+tail = (tail << 8) | (bytes.get() & 0xff);
+}
+        return text.isEmpty() ? 0 : of(hash, tail);
     }
 
     /** The hash of a sequence, from the hash of all but its last element. The mixing step is SplitMix64's. */
