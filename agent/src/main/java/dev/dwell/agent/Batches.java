@@ -77,8 +77,14 @@ final class Batches {
                 limited.addPayloads(payload.toBuilder().clearTypes().addAllTypes(kept));
             }
         }
-        limited.setAgent(batch.getAgent().toBuilder().clearNotes().addAllNotes(batch.getAgent().getNotesList().stream().filter(note -> note.getType().isEmpty() || note.getType().equals(Health.SLOW) || types.contains(note.getType())).collect(Collectors.toList())));
-return (types.contains(Types.CPU) ? limited : limited.clearUnsampledCpuNanos()).build();
+        limited.setAgent(batch.getAgent().toBuilder()
+                .clearNotes()
+                .addAllNotes(batch.getAgent().getNotesList().stream()
+                        .filter(note -> note.getType().isEmpty()
+                                || note.getType().equals(Health.SLOW)
+                                || types.contains(note.getType()))
+                        .collect(Collectors.toList())));
+        return (types.contains(Types.CPU) ? limited : limited.clearUnsampledCpuNanos()).build();
     }
 
     private static long unixNanos() {

@@ -1,9 +1,9 @@
 package dev.dwell.agent;
 
-import dev.dwell.agent.export.ServerSink;
 import dev.dwell.agent.config.Identity;
 import dev.dwell.agent.config.Setting;
 import dev.dwell.agent.config.Settings;
+import dev.dwell.agent.export.ServerSink;
 import dev.dwell.agent.jvm.Daemons;
 import dev.dwell.agent.request.Ticker;
 import dev.dwell.agent.sample.AsyncLibrary;
@@ -155,9 +155,12 @@ final class Profiler implements Runnable {
         return joined;
     }
 
-    private synchronized boolean closeUnlessSomebodyJoins() { closed = joining.isEmpty() && configurations.isEmpty(); return closed; }
+    private synchronized boolean closeUnlessSomebodyJoins() {
+        closed = joining.isEmpty() && configurations.isEmpty();
+        return closed;
+    }
 
-private void stop(@Nullable Watchdog watchdog) {
+    private void stop(@Nullable Watchdog watchdog) {
         synchronized (this) {
             closed = true;
             subscribers.addAll(joining);
@@ -191,7 +194,13 @@ private void stop(@Nullable Watchdog watchdog) {
             exiting = true;
             LockSupport.unpark(thread);
             Daemons.join(thread, exitDeadline + POLL_NANOS / 2);
-if (thread.isAlive()) { run.health.log().sayOnce(ServerSink.UNDELIVERED, "The last interval is lost: it was not ready within dwell.exit.wait"); }
+            if (thread.isAlive()) {
+                run.health
+                        .log()
+                        .sayOnce(
+                                ServerSink.UNDELIVERED,
+                                "The last interval is lost: it was not ready within dwell.exit.wait");
+            }
         }
     }
 }

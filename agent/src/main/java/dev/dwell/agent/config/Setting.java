@@ -1,6 +1,5 @@
 package dev.dwell.agent.config;
 
-import java.net.URL;
 import org.jspecify.annotations.Nullable;
 
 /** Every setting, with its default and its limits. */
@@ -29,7 +28,7 @@ public enum Setting {
     SLOW_MAX_EXPORTS("slow.max.exports", Kind.COUNT, "1000", "1", "16384"),
     START_WAIT("start.wait", Kind.FLAG, "false"),
     EXIT_WAIT("exit.wait", Kind.DURATION, "2s", "200ms", "5m"),
-TMP_DIR("tmp.dir", Kind.TEXT, "");
+    TMP_DIR("tmp.dir", Kind.TEXT, "");
 
     enum Kind {
         TEXT,

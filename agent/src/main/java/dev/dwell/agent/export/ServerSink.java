@@ -15,9 +15,9 @@ import org.jspecify.annotations.Nullable;
 /** Sends batches in order, at least once. While the server is away it keeps the newest that fit in the backlog. */
 public final class ServerSink implements Sink {
     /** The log topic of batches that do not arrive, whatever the cause. */
-public static final String UNDELIVERED = "undelivered";
+    public static final String UNDELIVERED = "undelivered";
 
-private static final long FIRST_BACKOFF_NANOS = 250_000_000;
+    private static final long FIRST_BACKOFF_NANOS = 250_000_000;
     private static final long LONGEST_BACKOFF_NANOS = 10_000_000_000L;
 
     private final Settings settings;

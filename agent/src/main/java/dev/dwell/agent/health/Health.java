@@ -8,9 +8,9 @@ import java.util.concurrent.atomic.LongAdder;
 /** The agent's counters. Application threads only ever call {@link #dropped}, which neither locks nor logs. */
 public final class Health {
     /** The type of a note on slow requests. */
-public static final String SLOW = "slow";
+    public static final String SLOW = "slow";
 
-public final Timing taskRelease = new Timing();
+    public final Timing taskRelease = new Timing();
     public final Timing stackCapture = new Timing();
     public final Timing export = new Timing();
     public final AtomicLong exportedBytes = new AtomicLong();

@@ -12,7 +12,7 @@ public final class Task implements Scope {
     private static final long BRIEF_NANOS = 1_000_000;
 
     private static final int MAX_NESTING = 64;
-private static final long BUSY_NANOS = 20_000_000;
+    private static final long BUSY_NANOS = 20_000_000;
 
     public final TrackedRequest request;
 
@@ -47,7 +47,7 @@ private static final long BUSY_NANOS = 20_000_000;
 
     private String threadName = "";
     private boolean foundThreadBusy;
-private int nesting;
+    private int nesting;
 
     private volatile long start;
     private volatile long end;
@@ -62,9 +62,9 @@ private int nesting;
         threadName = on.thread.getName();
         foundThreadBusy = now - on.lastTaskEnd < BUSY_NANOS;
         Task outer = on.current();
-// Scopes that are never closed must not form a chain without end.
-beneath = outer == null || outer.nesting == MAX_NESTING ? null : outer;
-nesting = beneath == null ? 0 : beneath.nesting + 1;
+        // Scopes that are never closed must not form a chain without end.
+        beneath = outer == null || outer.nesting == MAX_NESTING ? null : outer;
+        nesting = beneath == null ? 0 : beneath.nesting + 1;
         START.lazySet(this, now);
         on.push(this);
     }

@@ -1,10 +1,10 @@
 package dev.dwell.agent.sample;
 
-import java.util.List;
 import dev.dwell.agent.request.Ticker;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
+import java.util.List;
 import jdk.jfr.Event;
 import jdk.jfr.Name;
 import jdk.jfr.StackTrace;
@@ -45,7 +45,11 @@ final class ClockMarks {
     }
 
     /** Writes the interval's last mark. */
-    void cut() { mark(); ofLastInterval = List.copyOf(tickers); tickers.clear(); }
+    void cut() {
+        mark();
+        ofLastInterval = List.copyOf(tickers);
+        tickers.clear();
+    }
 
     /** Marks come back in the order of their writing; the newest may have come after the recording's end. */
     void setClock(Recorded recorded) {

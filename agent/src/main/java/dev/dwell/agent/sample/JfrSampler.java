@@ -48,7 +48,7 @@ final class JfrSampler implements FlightRecorderListener {
     private volatile Instant readUntil = Instant.now();
     private long lastChunkStart;
     private boolean first = true;
-private boolean sampledCpuTime;
+    private boolean sampledCpuTime;
 
     JfrSampler(Internals internals, long cpuIntervalNanos, long uploadIntervalNanos) {
         if (!FlightRecorder.isAvailable()) {
@@ -105,13 +105,15 @@ private boolean sampledCpuTime;
     /** The chunks since the last call. At the JVM's exit JFR stops the recording itself, and they come from that. */
     byte[] rotate(boolean exiting) throws IOException, InterruptedException {
         marks.cut();
-if (exceptions != null) { exceptions.cut(); }
-if (exiting || atStop.isDone()) {
+        if (exceptions != null) {
+            exceptions.cut();
+        }
+        if (exiting || atStop.isDone()) {
             try {
                 return unread(atStop.get(EXIT_WAIT_MILLIS, TimeUnit.MILLISECONDS));
             } catch (TimeoutException e) {
-return new byte[0]; // The recording began after JFR's own shutdown, in a JVM that lived for a moment.
-} catch (ExecutionException e) {
+                return new byte[0]; // The recording began after JFR's own shutdown, in a JVM that lived for a moment.
+            } catch (ExecutionException e) {
                 throw new IOException("the last interval could not be read", e);
             }
         }
@@ -143,9 +145,11 @@ return new byte[0]; // The recording began after JFR's own shutdown, in a JVM th
     }
 
     /** Whether the recording can end without stopping the CPU-time sampler. */
-boolean isSafeToClose() { return !sampledCpuTime; }
+    boolean isSafeToClose() {
+        return !sampledCpuTime;
+    }
 
-/** Whether somebody else stopped the recording. */
+    /** Whether somebody else stopped the recording. */
     boolean isStopped() {
         return atStop.isDone();
     }
@@ -217,7 +221,7 @@ boolean isSafeToClose() { return !sampledCpuTime; }
             case CPU_TIME:
                 recording.enable(event).withStackTrace().with("throttle", period);
                 recording.enable(CPU_TIME_LOST);
-sampledCpuTime = true;
+                sampledCpuTime = true;
                 break;
             case EXECUTION:
                 recording.enable(event).withPeriod(Duration.ofMillis(cpuIntervalNanos / 1_000_000));

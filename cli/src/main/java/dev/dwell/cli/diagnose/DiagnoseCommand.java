@@ -1,46 +1,55 @@
 package dev.dwell.cli.diagnose;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.dwell.cli.output.Terminal;
 import dev.dwell.cli.record.Interruption;
 import dev.dwell.cli.record.Recorder;
 import dev.dwell.cli.record.Target;
 import dev.dwell.cli.record.TemporaryFolder;
-
-import java.util.ArrayList;
+import dev.dwell.cli.remote.ServerClient;
+import dev.dwell.cli.source.FileSource;
+import dev.dwell.cli.source.SourceOptions;
 import dev.dwell.core.BadInputException;
-import java.util.concurrent.Callable;
-import picocli.CommandLine.Command;
+import dev.dwell.core.Note;
 import dev.dwell.core.counters.CounterRun;
 import dev.dwell.core.diagnose.Diagnosis;
 import dev.dwell.core.diagnose.Evidence;
+import dev.dwell.core.recording.Recording;
+import dev.dwell.core.resources.Measures;
+import dev.dwell.core.resources.Usage;
+import dev.dwell.formats.ReadOptions;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import dev.dwell.cli.source.FileSource;
 import java.util.concurrent.Future;
-import java.io.IOException;
-import java.util.List;
-import dev.dwell.core.resources.Measures;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import dev.dwell.core.Note;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import java.nio.file.Path;
-import dev.dwell.formats.ReadOptions;
-import dev.dwell.core.recording.Recording;
-import dev.dwell.cli.remote.ServerClient;
-import dev.dwell.cli.source.SourceOptions;
-import dev.dwell.cli.output.Terminal;
-import dev.dwell.core.resources.Usage;
-import static java.util.Objects.requireNonNull;
 
 @Command(
         description = "List what is wrong, the most urgent first, each with its evidence and the next step.",
-        footer = {"", "Examples:", "  dwell diagnose 4711 -d 30s", "  dwell diagnose app.jfr", "  dwell diagnose --server http://127.0.0.1:4141 --service shop --from now-15m"})
+        footer = {
+            "",
+            "Examples:",
+            "  dwell diagnose 4711 -d 30s",
+            "  dwell diagnose app.jfr",
+            "  dwell diagnose --server http://127.0.0.1:4141 --service shop --from now-15m"
+        })
 public final class DiagnoseCommand implements Callable<Integer> {
     @Parameters(paramLabel = "PID|FILE", description = "A process to watch, or: " + SourceOptions.FILES)
     private List<String> arguments = List.of();
 
-    @Option(names = {"-d", "--duration"}, paramLabel = "TIME", description = "How long to watch a process. Default: 10s.")
+    @Option(
+            names = {"-d", "--duration"},
+            paramLabel = "TIME",
+            description = "How long to watch a process. Default: 10s.")
     private String duration = "10s";
 
     @Mixin
@@ -60,7 +69,8 @@ public final class DiagnoseCommand implements Callable<Integer> {
 
     private int show(Diagnosis all) {
         notes.addAll(all.notes());
-        Diagnosis shown = new Diagnosis(all.findings().stream().limit(source.query().limitOr(0)).toList(), notes);
+        Diagnosis shown = new Diagnosis(
+                all.findings().stream().limit(source.query().limitOr(0)).toList(), notes);
         Terminal terminal = new Terminal();
         terminal.show(shown, source.json(), notes, () -> {
             int count = all.findings().size();
@@ -92,7 +102,8 @@ public final class DiagnoseCommand implements Callable<Integer> {
             }
             List<Usage> readings = usage.get();
             notes.addAll(watch.notes());
-            return new Evidence(recorded.profiles(), List.of(readings), recorded.slow(), counted(counters), recorded.app());
+            return new Evidence(
+                    recorded.profiles(), List.of(readings), recorded.slow(), counted(counters), recorded.app());
         } catch (ExecutionException e) {
             throw e.getCause() instanceof BadInputException refusal ? refusal : new IllegalStateException(e.getCause());
         } finally {
@@ -105,12 +116,15 @@ public final class DiagnoseCommand implements Callable<Integer> {
         try {
             CounterRun run = counters.get();
             if (run.ipc() == null) {
-                notes.add(new Note("no-counters", "This machine has no hardware counters, so stalls were not measured."));
+                notes.add(
+                        new Note("no-counters", "This machine has no hardware counters, so stalls were not measured."));
             }
             // An idle process runs from cold caches, at a low IPC that costs nothing.
             return Measures.orZero(run.cpusUtilized()) < 0.1 ? List.of() : List.of(run.limitedTo(null));
         } catch (ExecutionException e) {
-            notes.add(new Note("no-counters", "Stalls were not measured: " + requireNonNull(e.getCause()).getMessage() + "."));
+            notes.add(new Note(
+                    "no-counters",
+                    "Stalls were not measured: " + requireNonNull(e.getCause()).getMessage() + "."));
             return List.of();
         }
     }

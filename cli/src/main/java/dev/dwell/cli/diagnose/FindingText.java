@@ -1,9 +1,9 @@
 package dev.dwell.cli.diagnose;
 
+import dev.dwell.cli.output.Terminal;
 import dev.dwell.core.diagnose.Finding;
 import java.util.List;
 import java.util.Locale;
-import dev.dwell.cli.output.Terminal;
 
 /** Findings for a terminal. */
 final class FindingText {
@@ -14,7 +14,10 @@ final class FindingText {
             Finding finding = findings.get(rank - 1);
             Object run = finding.evidence().get("run");
             terminal.line("");
-            terminal.line(rank + ". " + finding.code() + " (" + finding.severity().name().toLowerCase(Locale.ROOT) + ")" + (run == null ? "" : ", run " + run),
+            terminal.line(
+                    rank + ". " + finding.code() + " ("
+                            + finding.severity().name().toLowerCase(Locale.ROOT) + ")"
+                            + (run == null ? "" : ", run " + run),
                     finding.severity() == Finding.Severity.HIGH ? Terminal.Style.BAD : Terminal.Style.BOLD);
             terminal.line("   " + finding.message());
             terminal.line("   Next: " + finding.advice());

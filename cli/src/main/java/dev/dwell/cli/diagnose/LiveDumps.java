@@ -1,23 +1,22 @@
 package dev.dwell.cli.diagnose;
 
-import dev.dwell.cli.record.Target;
-
-import dev.dwell.core.BadInputException;
-import dev.dwell.core.threads.DumpedThread;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.dwell.cli.source.Input;
-import java.io.InputStream;
-import java.util.List;
-import dev.dwell.core.Note;
-import java.nio.file.Path;
-import dev.dwell.formats.text.TextInput;
-import dev.dwell.core.threads.ThreadDump;
-import dev.dwell.formats.threaddump.ThreadDumpReader;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.tools.attach.AttachNotSupportedException;
 import com.sun.tools.attach.VirtualMachine;
+import dev.dwell.cli.record.Target;
+import dev.dwell.cli.source.Input;
+import dev.dwell.core.BadInputException;
+import dev.dwell.core.Note;
+import dev.dwell.core.threads.DumpedThread;
+import dev.dwell.core.threads.ThreadDump;
+import dev.dwell.formats.text.TextInput;
+import dev.dwell.formats.threaddump.ThreadDumpReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 
 /** Takes thread dumps of a running JVM through its attach socket. Each stops it for as long as jstack would. */
 final class LiveDumps {
@@ -34,7 +33,9 @@ final class LiveDumps {
 
     /** With the owners of locks, and with virtual threads where the JVM has them. */
     ThreadDump all() throws IOException {
-        ThreadDump platform = ThreadDumpReader.read(command("Thread.print -l").lines().toList()).get(0);
+        ThreadDump platform = ThreadDumpReader.read(
+                        command("Thread.print -l").lines().toList())
+                .get(0);
         if (!command("help").contains("Thread.dump_to_file")) {
             return platform;
         }
@@ -44,10 +45,19 @@ final class LiveDumps {
         try {
             String answer = command("Thread.dump_to_file -format=json /" + name);
             if (!Files.isRegularFile(file, java.nio.file.LinkOption.NOFOLLOW_LINKS)) {
-                return new ThreadDump(platform.threads(), platform.reportedDeadlocks(), List.of(new Note("virtual-threads-missing", "The JVM could not write its virtual threads: " + answer.strip())));
+                return new ThreadDump(
+                        platform.threads(),
+                        platform.reportedDeadlocks(),
+                        List.of(new Note(
+                                "virtual-threads-missing",
+                                "The JVM could not write its virtual threads: " + answer.strip())));
             }
-            ThreadDump json = new Input(file.toString()).read(bytes -> ThreadDumpReader.read(TextInput.lines(bytes, ThreadDumpReader.EXPECTED))).get(0);
-            return json.threads().stream().anyMatch(DumpedThread::virtual) ? platform.withVirtualThreadsOf(json) : platform;
+            ThreadDump json = new Input(file.toString())
+                    .read(bytes -> ThreadDumpReader.read(TextInput.lines(bytes, ThreadDumpReader.EXPECTED)))
+                    .get(0);
+            return json.threads().stream().anyMatch(DumpedThread::virtual)
+                    ? platform.withVirtualThreadsOf(json)
+                    : platform;
         } finally {
             Files.deleteIfExists(file);
         }
@@ -57,13 +67,17 @@ final class LiveDumps {
     private String command(String line) throws IOException {
         try {
             VirtualMachine jvm = VirtualMachine.attach(Long.toString(target.pid()));
-            try (InputStream answer = (InputStream) Class.forName("sun.tools.attach.HotSpotVirtualMachine").getMethod("executeJCmd", String.class).invoke(jvm, line)) {
+            try (InputStream answer = (InputStream) Class.forName("sun.tools.attach.HotSpotVirtualMachine")
+                    .getMethod("executeJCmd", String.class)
+                    .invoke(jvm, line)) {
                 return new String(answer.readAllBytes(), UTF_8);
             } finally {
                 jvm.detach();
             }
         } catch (AttachNotSupportedException | ReflectiveOperationException | IOException e) {
-            throw new BadInputException("cannot attach to " + target.pid() + ": " + (e.getCause() == null ? e : e.getCause()).getMessage(), e);
+            throw new BadInputException(
+                    "cannot attach to " + target.pid() + ": " + (e.getCause() == null ? e : e.getCause()).getMessage(),
+                    e);
         }
     }
 }

@@ -1,13 +1,13 @@
 package dev.dwell.cli.diagnose;
 
 import dev.dwell.core.BadInputException;
-import java.nio.file.Files;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import dev.dwell.host.ResourceReader;
-import java.util.concurrent.TimeUnit;
 import dev.dwell.core.Units;
+import dev.dwell.host.ResourceReader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** A running process that the user named by its pid. */
 record LiveProcess(long pid) {
@@ -15,7 +15,9 @@ record LiveProcess(long pid) {
 
     /** The process, if the arguments are one number that is not also a file's name; otherwise null. */
     static @Nullable LiveProcess of(List<String> arguments) {
-        if (arguments.size() != 1 || !arguments.get(0).matches("\\d{1,10}") || Files.isRegularFile(Path.of(arguments.get(0)))) {
+        if (arguments.size() != 1
+                || !arguments.get(0).matches("\\d{1,10}")
+                || Files.isRegularFile(Path.of(arguments.get(0)))) {
             return null;
         }
         LiveProcess process = new LiveProcess(Long.parseLong(arguments.get(0)));

@@ -1,25 +1,24 @@
 package dev.dwell.cli.diagnose;
 
-import java.util.function.BooleanSupplier;
-import dev.dwell.cli.record.Target;
-
-import java.nio.file.AccessDeniedException;
-import java.util.ArrayList;
-import dev.dwell.core.BadInputException;
-import dev.dwell.core.threads.DumpedThread;
-import java.util.HashMap;
-import java.io.IOException;
-import java.time.Instant;
 import dev.dwell.cli.output.IoErrors;
-import java.util.List;
-import java.util.Map;
+import dev.dwell.cli.record.Target;
+import dev.dwell.core.BadInputException;
 import dev.dwell.core.Note;
+import dev.dwell.core.query.TimeBound;
+import dev.dwell.core.resources.Usage;
+import dev.dwell.core.threads.DumpedThread;
+import dev.dwell.core.threads.ThreadDump;
 import dev.dwell.host.Reading;
 import dev.dwell.host.ResourceReader;
-import dev.dwell.core.threads.ThreadDump;
-import dev.dwell.core.query.TimeBound;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
-import dev.dwell.core.resources.Usage;
+import java.util.function.BooleanSupplier;
 
 /** Reads a process's resources at intervals. A JVM is asked once for its threads' names; nothing else is ever attached to. */
 final class ResourceWatch {
@@ -42,7 +41,10 @@ final class ResourceWatch {
                 learnNames(new LiveDumps(process.pid()).platformThreads());
             }
         } catch (BadInputException | AccessDeniedException e) {
-            notes.add(new Note("kernel-names", "Threads have the kernel's short names: " + (e instanceof IOException failure ? IoErrors.describe(failure) : e.getMessage()) + "."));
+            notes.add(new Note(
+                    "kernel-names",
+                    "Threads have the kernel's short names: "
+                            + (e instanceof IOException failure ? IoErrors.describe(failure) : e.getMessage()) + "."));
         }
     }
 
@@ -60,7 +62,8 @@ final class ResourceWatch {
     }
 
     /** Watches until the time is up, the process ends, or it is told to stop. */
-    List<Usage> watch(long nanos, java.util.function.DoubleConsumer progress, BooleanSupplier stopped) throws InterruptedException {
+    List<Usage> watch(long nanos, java.util.function.DoubleConsumer progress, BooleanSupplier stopped)
+            throws InterruptedException {
         List<Usage> usage = new ArrayList<>();
         long before = System.nanoTime();
         Reading last = read();
@@ -79,7 +82,12 @@ final class ResourceWatch {
                 notes.add(new Note("process-ended", "The process ended while it was watched."));
                 break;
             }
-            usage.add(new Usage(TimeBound.at(Instant.now()).nanos(), next.nanosSince(last), next.amountsSince(last), next.levels(), next.unavailable()));
+            usage.add(new Usage(
+                    TimeBound.at(Instant.now()).nanos(),
+                    next.nanosSince(last),
+                    next.amountsSince(last),
+                    next.levels(),
+                    next.unavailable()));
             last = next;
         }
         if (usage.isEmpty()) {
@@ -89,7 +97,8 @@ final class ResourceWatch {
     }
 
     private Reading read() {
-        Reading reading = reader.read((id, kernelName) -> poolByThread.computeIfAbsent(id, unknown -> DumpedThread.poolOf(kernelName)));
+        Reading reading = reader.read(
+                (id, kernelName) -> poolByThread.computeIfAbsent(id, unknown -> DumpedThread.poolOf(kernelName)));
         reader.readJvm(reading);
         busyByPool.forEach((pool, busy) -> reading.level("pool.busy:" + pool, busy));
         return reading;

@@ -1,43 +1,44 @@
 package dev.dwell.cli.diagnose;
 
-import java.util.ArrayList;
-import java.util.concurrent.Callable;
-import picocli.CommandLine.Command;
-import dev.dwell.formats.Format;
-import java.io.IOException;
+import dev.dwell.cli.output.Progress;
+import dev.dwell.cli.output.Table;
+import dev.dwell.cli.output.Terminal;
+import dev.dwell.cli.remote.ServerClient;
 import dev.dwell.cli.source.Input;
+import dev.dwell.cli.source.SourceOptions;
+import dev.dwell.core.Note;
+import dev.dwell.core.Units;
+import dev.dwell.core.diagnose.UseReport;
+import dev.dwell.core.recording.Recording;
+import dev.dwell.core.resources.Resource;
+import dev.dwell.core.resources.Usage;
+import dev.dwell.formats.Format;
+import dev.dwell.formats.ReadOptions;
+import dev.dwell.formats.Recordings;
+import dev.dwell.formats.TimeRange;
+import dev.dwell.formats.Unpacked;
 import dev.dwell.formats.jfr.JfrHints;
+import dev.dwell.formats.sar.SarReader;
+import dev.dwell.formats.text.TextInput;
+import java.io.IOException;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import picocli.CommandLine.Mixin;
-import dev.dwell.core.Note;
+import java.util.Set;
+import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import dev.dwell.cli.output.Progress;
-import dev.dwell.formats.ReadOptions;
-import dev.dwell.core.recording.Recording;
-import dev.dwell.formats.Recordings;
-import dev.dwell.core.resources.Resource;
-import dev.dwell.formats.sar.SarReader;
-import dev.dwell.cli.remote.ServerClient;
-import java.util.Set;
-import dev.dwell.cli.source.SourceOptions;
-import dev.dwell.cli.output.Table;
-import dev.dwell.cli.output.Terminal;
-import dev.dwell.formats.text.TextInput;
-import dev.dwell.formats.TimeRange;
-import dev.dwell.core.Units;
-import dev.dwell.formats.Unpacked;
-import dev.dwell.core.resources.Usage;
-import dev.dwell.core.diagnose.UseReport;
 
 @Command(
         description = "Check each resource's utilization, saturation and errors, and name the bottleneck.",
         footer = {
-            "", "Examples:",
+            "",
+            "Examples:",
             "  dwell use 4711 -d 10s",
             "  dwell use app.dwell --from +1m",
             "  sar -A | dwell use -",
@@ -49,7 +50,10 @@ public final class UseCommand implements Callable<Integer> {
     @Parameters(paramLabel = "PID|FILE", description = "Any process; .dwell files; or the output of sar.")
     private List<String> arguments = List.of();
 
-    @Option(names = {"-d", "--duration"}, paramLabel = "TIME", description = "How long to watch a process. Default: 5s.")
+    @Option(
+            names = {"-d", "--duration"},
+            paramLabel = "TIME",
+            description = "How long to watch a process. Default: 5s.")
     private String duration = "5s";
 
     @Mixin
@@ -59,9 +63,14 @@ public final class UseCommand implements Callable<Integer> {
     public Integer call() throws IOException, InterruptedException {
         ServerClient server = source.server(arguments);
         LiveProcess process = LiveProcess.of(arguments);
-        UseReport report = server != null ? server.get("resources", UseReport.class) : process != null ? watch(process) : read();
+        UseReport report =
+                server != null ? server.get("resources", UseReport.class) : process != null ? watch(process) : read();
         Terminal terminal = new Terminal();
-        terminal.show(report, source.json(), report.notes(), () -> print(report, source.query().limitOr(POOLS), terminal));
+        terminal.show(
+                report,
+                source.json(),
+                report.notes(),
+                () -> print(report, source.query().limitOr(POOLS), terminal));
         return 0;
     }
 
@@ -74,7 +83,9 @@ public final class UseCommand implements Callable<Integer> {
     }
 
     private UseReport read() throws IOException {
-        ReadOptions options = ReadOptions.SUMS.withWanted(signal -> false).withRange(source.query().from(), source.query().to());
+        ReadOptions options = ReadOptions.SUMS
+                .withWanted(signal -> false)
+                .withRange(source.query().from(), source.query().to());
         Map<String, List<Usage>> byInstance = new LinkedHashMap<>();
         Set<Note> notes = new LinkedHashSet<>();
         for (String argument : arguments) {
@@ -84,13 +95,22 @@ public final class UseCommand implements Callable<Integer> {
                         if (Format.of(input.bytes()) == Format.DWELL) {
                             Recording recording = Recordings.read(input, options, JfrHints.FILE);
                             notes.addAll(recording.period().notes());
-                            return byInstance.computeIfAbsent(recording.facts().getOrDefault("instance", ""), added -> new ArrayList<>()).addAll(recording.usage());
+                            return byInstance
+                                    .computeIfAbsent(
+                                            recording.facts().getOrDefault("instance", ""), added -> new ArrayList<>())
+                                    .addAll(recording.usage());
                         }
                     }
-                    SarReader.Result sar = SarReader.read(TextInput.lines(packed, SarReader.EXPECTED + " or a .dwell file"));
-                    TimeRange range = options.range(sar.usage().get(0).endNanos() - sar.usage().get(0).durationNanos());
+                    SarReader.Result sar =
+                            SarReader.read(TextInput.lines(packed, SarReader.EXPECTED + " or a .dwell file"));
+                    TimeRange range = options.range(
+                            sar.usage().get(0).endNanos() - sar.usage().get(0).durationNanos());
                     notes.addAll(sar.notes());
-                    return byInstance.computeIfAbsent("", added -> new ArrayList<>()).addAll(sar.usage().stream().filter(one -> range.contains(one.endNanos() - one.durationNanos() / 2)).toList());
+                    return byInstance
+                            .computeIfAbsent("", added -> new ArrayList<>())
+                            .addAll(sar.usage().stream()
+                                    .filter(one -> range.contains(one.endNanos() - one.durationNanos() / 2))
+                                    .toList());
                 });
             }
         }
@@ -103,7 +123,12 @@ public final class UseCommand implements Callable<Integer> {
         Table table = new Table("RESOURCE", ">USED", "", "");
         for (Resource row : report.resources()) {
             Terminal.Style style = row.limiting() ? Terminal.Style.BAD : Terminal.Style.PLAIN;
-            table.row(style, row.name(), row.utilization() == null ? "-" : Units.percent(row.utilization()), "utilization", row.details().utilization());
+            table.row(
+                    style,
+                    row.name(),
+                    row.utilization() == null ? "-" : Units.percent(row.utilization()),
+                    "utilization",
+                    row.details().utilization());
             table.row(style, "", "", "saturation", row.details().saturation());
             table.row(style, "", "", "errors", row.details().errors());
         }
@@ -111,7 +136,14 @@ public final class UseCommand implements Callable<Integer> {
         if (!report.pools().isEmpty()) {
             terminal.line("");
             Table byPool = new Table(">THREADS", ">BUSY", ">CPUS", ">RUN QUEUE", "POOL");
-            report.pools().stream().limit(pools).forEach(pool -> byPool.row(figure(pool.threads(), 0), figure(pool.busy(), 1), figure(pool.cpus(), 2), figure(pool.runQueue(), 2), pool.name()));
+            report.pools().stream()
+                    .limit(pools)
+                    .forEach(pool -> byPool.row(
+                            figure(pool.threads(), 0),
+                            figure(pool.busy(), 1),
+                            figure(pool.cpus(), 2),
+                            figure(pool.runQueue(), 2),
+                            pool.name()));
             byPool.print(terminal);
             terminal.more(report.pools().size() - pools);
         }

@@ -54,7 +54,7 @@ final class Attachment implements AutoCloseable {
         Properties request = new Properties();
         settings.forEach((name, value) -> request.setProperty("dwell." + name, value));
         request.setProperty("dwell.exit.wait", "10s");
-request.setProperty(RecordFolder.DURATION_NANOS, Long.toString(durationNanos));
+        request.setProperty(RecordFolder.DURATION_NANOS, Long.toString(durationNanos));
         try (OutputStream out = Files.newOutputStream(file(RecordFolder.REQUEST), StandardOpenOption.CREATE_NEW)) {
             request.store(out, null);
         }

@@ -52,7 +52,15 @@ public final class RunCommand implements Callable<Integer> {
         Map<String, String> settings = new TreeMap<>(sampling.settings("auto"));
         return Interruption.guard(interrupted -> {
             try (TemporaryFolder folder = TemporaryFolder.create()) {
-                settings.putAll(Map.of("file", folder.path().toString(), "file.size", "16GB", "start.wait", "true", "exit.wait", "30s"));
+                settings.putAll(Map.of(
+                        "file",
+                        folder.path().toString(),
+                        "file.size",
+                        "16GB",
+                        "start.wait",
+                        "true",
+                        "exit.wait",
+                        "30s"));
                 Process program = start(settings);
                 CompletableFuture.anyOf(program.onExit(), interrupted).join();
                 // Ctrl-C reaches the program by itself; a signal sent to this process alone is passed on.

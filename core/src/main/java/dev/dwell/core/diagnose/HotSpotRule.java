@@ -1,19 +1,16 @@
 package dev.dwell.core.diagnose;
 
-import java.util.stream.Collectors;
-import dev.dwell.core.profile.Frame;
-import java.util.stream.IntStream;
-
 import dev.dwell.core.Units;
+import dev.dwell.core.profile.Frame;
 import dev.dwell.core.profile.Profile;
 import dev.dwell.core.profile.Signal;
 import dev.dwell.core.profile.Stacks;
-import dev.dwell.core.query.Query;
-import dev.dwell.core.report.Calls;
 import dev.dwell.core.report.Grouping;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** One application frame, with the library code that it calls, has much of the CPU. That is urgent only if the CPU is the limit. */
@@ -40,9 +37,14 @@ final class HotSpotRule {
                 : " Within it, the time is in " + Evidence.listed(leaves) + ".";
         List<String> callers = mainCallers(Grouping.APP.apply(owned, evidence.app()));
         if (!callers.isEmpty()) {
-            where += " Its callers have in all: " + callers.stream()
-                    .map(one -> one + " " + Units.percent(cpu.share(cpu.holding(frame -> frame.name().equals(one)).totalWeight())))
-                    .collect(Collectors.joining(", ")) + ".";
+            where += " Its callers have in all: "
+                    + callers.stream()
+                            .map(one -> one + " "
+                                    + Units.percent(cpu.share(
+                                            cpu.holding(frame -> frame.name().equals(one))
+                                                    .totalWeight())))
+                            .collect(Collectors.joining(", "))
+                    + ".";
         }
         return List.of(new Finding(
                         "hot-spot",
@@ -63,7 +65,13 @@ final class HotSpotRule {
     /** The nearest callers in the heaviest stack. */
     private static List<String> mainCallers(Profile owned) {
         long[] weights = owned.selfWeights();
-        int heaviest = IntStream.range(0, weights.length).reduce(Stacks.ROOT, (best, node) -> weights[node] > weights[best] ? node : best);
-        return owned.stacks().leafFirst(heaviest).stream().map(Frame::name).distinct().skip(1).limit(2).toList();
+        int heaviest = IntStream.range(0, weights.length)
+                .reduce(Stacks.ROOT, (best, node) -> weights[node] > weights[best] ? node : best);
+        return owned.stacks().leafFirst(heaviest).stream()
+                .map(Frame::name)
+                .distinct()
+                .skip(1)
+                .limit(2)
+                .toList();
     }
 }

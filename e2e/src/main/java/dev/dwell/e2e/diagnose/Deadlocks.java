@@ -1,10 +1,10 @@
 package dev.dwell.e2e.diagnose;
 
+import dev.dwell.e2e.agent.Work;
+import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
-import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
-import dev.dwell.e2e.agent.Work;
 
 /** Deadlocks two platform threads on ReentrantLocks and, from JDK 25, two virtual threads on monitors. */
 final class Deadlocks {
@@ -26,7 +26,13 @@ final class Deadlocks {
             executor.execute(() -> enterBoth("virtual-a", one, other, entered, threads));
             executor.execute(() -> enterBoth("virtual-b", other, one, entered, threads));
         }
-        while (!left.hasQueuedThreads() || !right.hasQueuedThreads() || (virtual && threads.stream().filter(thread -> thread.getState() == Thread.State.BLOCKED).count() < 2)) {
+        while (!left.hasQueuedThreads()
+                || !right.hasQueuedThreads()
+                || (virtual
+                        && threads.stream()
+                                        .filter(thread -> thread.getState() == Thread.State.BLOCKED)
+                                        .count()
+                                < 2)) {
             Work.sleep(10);
         }
     }
@@ -37,13 +43,14 @@ final class Deadlocks {
         second.lock();
     }
 
-    private static void enterBoth(String name, Object first, Object second, CountDownLatch entered, List<Thread> threads) {
+    private static void enterBoth(
+            String name, Object first, Object second, CountDownLatch entered, List<Thread> threads) {
         Thread.currentThread().setName(name);
         threads.add(Thread.currentThread());
         synchronized (first) {
             meet(entered);
             synchronized (second) {
-                Work.sink = second;
+                throw new IllegalStateException(name + " was to wait for ever");
             }
         }
     }

@@ -1,26 +1,24 @@
 package dev.dwell.e2e.diagnose;
 
+import dev.dwell.e2e.agent.Work;
+import java.io.ByteArrayOutputStream;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.io.ByteArrayOutputStream;
-import java.nio.ByteBuffer;
-import java.util.stream.Collectors;
 import java.util.Deque;
+import java.util.List;
+import java.util.Set;
+import java.util.SplittableRandom;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ForkJoinPool;
-import java.io.IOException;
-import java.io.InputStream;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.List;
 import java.util.stream.LongStream;
-import java.util.Set;
-import java.util.SplittableRandom;
-import dev.dwell.e2e.agent.Work;
-
-import java.io.FileInputStream;
-import java.math.BigInteger;
 
 /** Starts the faults named in its arguments, prints {@code ready}, and runs until its standard input ends. */
 public final class Faults {
@@ -45,7 +43,10 @@ public final class Faults {
                 repeat("spinner", 2 * cpus + 1, Faults::price);
                 break;
             case "chase":
-                Set<Long> known = LongStream.range(0, 2_000_000).map(id -> id * 7919).boxed().collect(Collectors.toSet());
+                Set<Long> known = LongStream.range(0, 2_000_000)
+                        .map(id -> id * 7919)
+                        .boxed()
+                        .collect(Collectors.toSet());
                 SplittableRandom random = new SplittableRandom(1);
                 repeat("chaser", 1, () -> lookUp(known, random));
                 break;

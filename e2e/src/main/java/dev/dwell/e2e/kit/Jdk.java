@@ -1,22 +1,16 @@
 package dev.dwell.e2e.kit;
 
 import java.io.File;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** One installed JDK. */
 public final class Jdk {
     /** For {@code @MethodSource}. */
     public static final String ALL = "dev.dwell.e2e.kit.Jdk#all";
-
 
     private final Path home;
     private final int feature;

@@ -26,8 +26,8 @@ public final class Jvm {
     /** Adds the packaged agent, with settings such as {@code "slow.threshold=200ms"} as {@code dwell.} properties. */
     public Jvm agent(String... settings) {
         options.add("-javaagent:" + Product.agentJar());
-// On a loaded machine the default would now and then lose the last batch.
-options.add("-Ddwell.exit.wait=1m");
+        // On a loaded machine the default would now and then lose the last batch.
+        options.add("-Ddwell.exit.wait=1m");
         Arrays.stream(settings).forEach(setting -> options.add("-Ddwell." + setting));
         return this;
     }

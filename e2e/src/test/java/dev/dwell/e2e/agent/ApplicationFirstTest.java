@@ -59,9 +59,15 @@ class ApplicationFirstTest {
     void aServerThatNeverAnswersDoesNotHoldUpTheExit() throws IOException {
         try (ServerSocket silent = new ServerSocket(0, 8, InetAddress.getLoopbackAddress())) {
             Jvm jvm = Jvm.on(Jdk.current())
-                    .agent("server=http://127.0.0.1:" + silent.getLocalPort(), "events=none", "start.wait=true", "exit.wait=2s");
+                    .agent(
+                            "server=http://127.0.0.1:" + silent.getLocalPort(),
+                            "events=none",
+                            "start.wait=true",
+                            "exit.wait=2s");
 
-assertThat(Puppets.run(jvm).err()).hasLineCount(1).containsAnyOf("before the JVM's exit", "The last interval is lost");
+            assertThat(Puppets.run(jvm).err())
+                    .hasLineCount(1)
+                    .containsAnyOf("before the JVM's exit", "The last interval is lost");
         }
     }
 

@@ -37,7 +37,9 @@ record SlowRequestsTest(Jdk jdk) {
         Jvm.on(jdk)
                 .agent(
                         "file=" + out,
-                        "events=lock", "start.wait=true", "upload.interval=800ms",
+                        "events=lock",
+                        "start.wait=true",
+                        "upload.interval=800ms",
                         "app.packages=" + SlowCases.class.getName(),
                         "slow.exclude=GET /events",
                         "slow.thresholds=GET /reports/*=1h,GET /search=100ms")
@@ -152,20 +154,24 @@ record SlowRequestsTest(Jdk jdk) {
     }
 
     @Test
-void beforeJdk21SignalsSupplyTheStacksThatPausesCannot() {
-assumeTrue(jdk.feature() < 21);
-Path out = folder.resolve("signals " + jdk);
-Jvm.on(jdk).agent("file=" + out, "events=lock", "start.wait=true", "slow.interval=20ms", "slow.max.active=40").run(Storm.class, 6000).orFail();
-Recording storm = new Recording(out);
-String id = storm.slow("--request", "GET /few").at("/requests/0/id").asText();
-JsonNode tree = storm.read(List.of("slow"), "--id", id).path("tree");
+    void beforeJdk21SignalsSupplyTheStacksThatPausesCannot() {
+        assumeTrue(jdk.feature() < 21);
+        Path out = folder.resolve("signals " + jdk);
+        Jvm.on(jdk)
+                .agent("file=" + out, "events=lock", "start.wait=true", "slow.interval=20ms", "slow.max.active=40")
+                .run(Storm.class, 6000)
+                .orFail();
+        Recording storm = new Recording(out);
+        String id = storm.slow("--request", "GET /few").at("/requests/0/id").asText();
+        JsonNode tree = storm.read(List.of("slow"), "--id", id).path("tree");
 
-assertThat(tree.findValuesAsText("name")).contains(Storm.class.getName() + ".descend");
-assertThat(tree.get(0).path("name").asText()).isEqualTo("java.lang.Thread.run");
-assertThat(tree.get(0).path("totalMs").asDouble()).isGreaterThan(3000);
-}
+        assertThat(tree.findValuesAsText("name")).contains(Storm.class.getName() + ".descend");
+        assertThat(tree.get(0).path("name").asText()).isEqualTo("java.lang.Thread.run");
+        assertThat(tree.get(0).path("totalMs").asDouble()).isGreaterThan(3000);
+    }
 
-@Test void samplesOfVeryShortRequestsAreTiedToTheRightOne() {
+    @Test
+    void samplesOfVeryShortRequestsAreTiedToTheRightOne() {
         Path out = folder.resolve("short " + jdk);
         Jvm.on(jdk)
                 .agent("file=" + out, "start.wait=true", "upload.interval=1s")

@@ -1,21 +1,21 @@
 package dev.dwell.e2e.diagnose;
 
-import dev.dwell.e2e.kit.Child;
-import dev.dwell.e2e.kit.Cli;
-import dev.dwell.e2e.kit.Jdk;
-import dev.dwell.e2e.kit.Jvm;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.dwell.e2e.kit.Result;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.dwell.e2e.kit.Child;
+import dev.dwell.e2e.kit.Cli;
+import dev.dwell.e2e.kit.Jdk;
+import dev.dwell.e2e.kit.Jvm;
+import dev.dwell.e2e.kit.Result;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Each rule on a real JVM with that fault planted. */
 class DiagnoseTest {
@@ -30,7 +30,8 @@ class DiagnoseTest {
 
     static Map<String, JsonNode> findings(JsonNode result) {
         Map<String, JsonNode> byCode = new LinkedHashMap<>();
-        result.path("findings").forEach(finding -> byCode.put(finding.path("code").asText(), finding));
+        result.path("findings")
+                .forEach(finding -> byCode.put(finding.path("code").asText(), finding));
         return byCode;
     }
 
@@ -57,7 +58,8 @@ class DiagnoseTest {
 
     @Test
     void pointerChasing() {
-        Map<String, JsonNode> findings = diagnose(Jvm.on(Jdk.current()).options("-XX:+UnlockDiagnosticVMOptions", "-XX:+DebugNonSafepoints"), "chase");
+        Map<String, JsonNode> findings = diagnose(
+                Jvm.on(Jdk.current()).options("-XX:+UnlockDiagnosticVMOptions", "-XX:+DebugNonSafepoints"), "chase");
 
         assertFound(findings, "memory-stalled", "Faults.lookUp");
         assertThat(findings.get("memory-stalled").path("message").asText()).contains("pointer chasing");
@@ -69,16 +71,26 @@ class DiagnoseTest {
 
         assertFound(findings, "allocation-pressure", "render");
         assertFound(findings, "growing-buffers", "render");
-        assertThat(findings.get("allocation-pressure").at("/evidence/gcPauseShare").asDouble()).isPositive();
-        assertThat(findings.get("allocation-pressure").at("/evidence/classes").fieldNames().next()).isEqualTo("byte[]");
+        assertThat(findings.get("allocation-pressure")
+                        .at("/evidence/gcPauseShare")
+                        .asDouble())
+                .isPositive();
+        assertThat(findings.get("allocation-pressure")
+                        .at("/evidence/classes")
+                        .fieldNames()
+                        .next())
+                .isEqualTo("byte[]");
     }
 
     @Test
     void aContendedLockAStarvedPoolAndANativeLeakTogether() {
-        Map<String, JsonNode> findings = diagnose(Jvm.on(Jdk.current()).options("-Xmx64m", "-XX:MaxDirectMemorySize=2g"), "lock", "starve", "leak");
+        Map<String, JsonNode> findings = diagnose(
+                Jvm.on(Jdk.current()).options("-Xmx64m", "-XX:MaxDirectMemorySize=2g"), "lock", "starve", "leak");
 
         assertFound(findings, "lock-contention", "Faults.reserve");
-        assertThat(findings).containsKeys("pool-starved", "native-memory-growth").doesNotContainKey("allocation-pressure");
+        assertThat(findings)
+                .containsKeys("pool-starved", "native-memory-growth")
+                .doesNotContainKey("allocation-pressure");
         assertThat(findings.get("pool-starved").at("/evidence/pool").asText()).isEqualTo("pool-1-thread-N");
     }
 
@@ -102,14 +114,16 @@ class DiagnoseTest {
     @ParameterizedTest
     @MethodSource(Jdk.ALL)
     void aHealthyProgramHasNoUrgentFinding(Jdk jdk) {
-        assertThat(diagnose(Jvm.on(jdk), "healthy").values()).noneMatch(finding -> finding.path("severity").asText().equals("high"));
+        assertThat(diagnose(Jvm.on(jdk), "healthy").values())
+                .noneMatch(finding -> finding.path("severity").asText().equals("high"));
     }
 
     @Test
     void aShortRecordingByABiasedSamplerIsNotTrusted() {
         Path file = folder.resolve("short.dwell");
         try (Child child = start(Jvm.on(Jdk.current()), "spin")) {
-            Cli.run("record", child.pid(), "-d", "1s", "-i", "50ms", "--engine", "jfr", "-e", "cpu", "-o", file).orFail();
+            Cli.run("record", child.pid(), "-d", "1s", "-i", "50ms", "--engine", "jfr", "-e", "cpu", "-o", file)
+                    .orFail();
         }
 
         assertThat(findings(Cli.json("diagnose", file))).containsKeys("recording-too-short", "recording-biased");
@@ -120,16 +134,29 @@ class DiagnoseTest {
     void correlateConfirmsTheFrameThatFaultsPagesAndSpendsTimeOnIt() {
         Path file = folder.resolve("both.dwell");
         try (Child child = start(Jvm.on(Jdk.current()).options("-XX:MaxDirectMemorySize=200m"), "touch")) {
-            Cli.run("record", child.pid(), "-d", "5s", "-e", "cpu,page-faults", "-o", file).orFail();
-            Result counters = Cli.run("record", child.pid(), "-d", "3s", "-e", "cycles,cache-misses", "-o", folder.resolve("counters.dwell"));
+            Cli.run("record", child.pid(), "-d", "5s", "-e", "cpu,page-faults", "-o", file)
+                    .orFail();
+            Result counters = Cli.run(
+                    "record",
+                    child.pid(),
+                    "-d",
+                    "3s",
+                    "-e",
+                    "cycles,cache-misses",
+                    "-o",
+                    folder.resolve("counters.dwell"));
             if (counters.status() == 0) {
-                assertThat(Cli.json("correlate", folder.resolve("counters.dwell")).path("typeB").asText()).isEqualTo("cycles");
+                assertThat(Cli.json("correlate", folder.resolve("counters.dwell"))
+                                .path("typeB")
+                                .asText())
+                        .isEqualTo("cycles");
             } else {
                 assertThat(counters.err()).contains("page-faults");
             }
         }
 
-        JsonNode first = Cli.json("correlate", file, "--by", "app", "--app", "dev.dwell.e2e").at("/frames/0");
+        JsonNode first = Cli.json("correlate", file, "--by", "app", "--app", "dev.dwell.e2e")
+                .at("/frames/0");
 
         assertThat(first.path("name").asText()).endsWith("Faults.touchFreshPages");
         assertThat(first.path("confirmed").asBoolean()).isTrue();

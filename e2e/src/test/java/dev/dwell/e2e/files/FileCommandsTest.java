@@ -1,26 +1,26 @@
 package dev.dwell.e2e.files;
 
-import java.util.ArrayList;
-import dev.dwell.e2e.kit.Child;
-import dev.dwell.e2e.kit.Cli;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.dwell.e2e.kit.Jdk;
-import dev.dwell.e2e.kit.Jvm;
-import dev.dwell.e2e.agent.KnownWork;
-import java.util.List;
-import java.nio.file.Path;
-import dev.dwell.e2e.kit.Product;
-import dev.dwell.e2e.kit.Result;
-import dev.dwell.e2e.kit.Server;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.dwell.e2e.agent.KnownWork;
+import dev.dwell.e2e.kit.Child;
+import dev.dwell.e2e.kit.Cli;
+import dev.dwell.e2e.kit.Jdk;
+import dev.dwell.e2e.kit.Jvm;
+import dev.dwell.e2e.kit.Product;
+import dev.dwell.e2e.kit.Result;
+import dev.dwell.e2e.kit.Server;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The packaged commands on files. What each format and analysis gives is tested in its own module. */
 class FileCommandsTest {
@@ -28,7 +28,8 @@ class FileCommandsTest {
     Path folder;
 
     private Path stacks(String name, long parse) throws IOException {
-        return Files.writeString(folder.resolve(name), "app.Main.run;app.Json.parse " + parse + "\napp.Main.run;app.Db.read 3000\n");
+        return Files.writeString(
+                folder.resolve(name), "app.Main.run;app.Json.parse " + parse + "\napp.Main.run;app.Db.read 3000\n");
     }
 
     private static void assertRefused(String cause, Object... arguments) {
@@ -76,7 +77,8 @@ class FileCommandsTest {
         assertRefused("also an input", "convert", good, "-o", good);
         assertRefused("did you mean", "tpo");
         assertRefused("try 'dwell threads'", "stat", Files.writeString(folder.resolve("dump"), "Full thread dump\n"));
-        assertRefused("nothing answers there", "top", "--server", "http://127.0.0.1:" + Server.freePort(), "--service", "x");
+        assertRefused(
+                "nothing answers there", "top", "--server", "http://127.0.0.1:" + Server.freePort(), "--service", "x");
         assertThat(output).hasContent("kept");
     }
 
@@ -85,26 +87,46 @@ class FileCommandsTest {
         Path base = stacks("base.txt", 1000);
         Path worse = stacks("worse.txt", 30_000);
 
-        assertThat(Cli.run("gate", "--base", worse, "--new", base, "--per", "run").status()).isEqualTo(0);
-        assertThat(Cli.run("gate", "--base", base, "--new", base, "--base-ops", 5, "--new-ops", 5).status()).isEqualTo(3);
+        assertThat(Cli.run("gate", "--base", worse, "--new", base, "--per", "run")
+                        .status())
+                .isEqualTo(0);
+        assertThat(Cli.run("gate", "--base", base, "--new", base, "--base-ops", 5, "--new-ops", 5)
+                        .status())
+                .isEqualTo(3);
         assertThat(Cli.run("gate", base, "--max-share", "Json=20%").status()).isEqualTo(1);
-        Result failed = Cli.run("gate", "--base", base, "--new", worse, "--base-ops", 10, "--new-ops", 10, "--markdown");
+        Result failed =
+                Cli.run("gate", "--base", base, "--new", worse, "--base-ops", 10, "--new-ops", 10, "--markdown");
         assertThat(failed.status()).isEqualTo(1);
         assertThat(failed.out()).contains("| 100 | 3,000 | clear | app.Json.parse |");
     }
 
     @Test
     void diffIsPerOperationWhereCountsAreGiven() throws IOException {
-        JsonNode diff = Cli.json("diff", stacks("a.txt", 1000), stacks("b.txt", 1000), "--ops", "10,100", "-o", folder.resolve("diff.svg"));
+        JsonNode diff = Cli.json(
+                "diff",
+                stacks("a.txt", 1000),
+                stacks("b.txt", 1000),
+                "--ops",
+                "10,100",
+                "-o",
+                folder.resolve("diff.svg"));
 
-        assertThat(List.of(diff.path("per").asText(), diff.at("/frames/0/name").asText(), diff.at("/frames/0/before").asText(), diff.at("/frames/0/after").asText()))
+        assertThat(List.of(
+                        diff.path("per").asText(),
+                        diff.at("/frames/0/name").asText(),
+                        diff.at("/frames/0/before").asText(),
+                        diff.at("/frames/0/after").asText()))
                 .containsExactly("operation", "app.Db.read", "300", "30");
         assertThat(folder.resolve("diff.svg")).content().contains("was 300");
     }
 
     @Test
     void aNameCannotDriveTheTerminal() throws IOException {
-        assertThat(Cli.run("top", Files.writeString(folder.resolve("a.txt"), "main;\u001b[2Jcleared 5\n")).orFail().out()).contains("?[2Jcleared").doesNotContain("\u001b");
+        assertThat(Cli.run("top", Files.writeString(folder.resolve("a.txt"), "main;\u001b[2Jcleared 5\n"))
+                        .orFail()
+                        .out())
+                .contains("?[2Jcleared")
+                .doesNotContain("\u001b");
     }
 
     @Test
@@ -118,19 +140,35 @@ class FileCommandsTest {
         Cli.run("convert", recording, "-o", folder.resolve("run.jfr")).orFail();
         Cli.run("convert", recording, "-o", folder.resolve("run.pb.gz")).orFail();
 
-        assertThat(jdk.jfr.consumer.RecordingFile.readAllEvents(folder.resolve("run.jfr"))).filteredOn(event -> event.getEventType().getName().equals("jdk.ExecutionSample")).hasSize(top.path("samples").asInt());
-        assumeTrue(Stream.of(System.getenv("PATH").split(":")).anyMatch(place -> Files.isExecutable(Path.of(place, "go"))), "go is not installed");
-        try (Child pprof = Child.start(List.of("go", "tool", "pprof", "-top", "-unit=ns", folder.resolve("run.pb.gz").toString()))) {
-            assertThat(pprof.finish(Duration.ofMinutes(10)).orFail().out()).contains("of " + top.path("total") + "ns total", top.at("/frames/0/name").asText());
+        assertThat(jdk.jfr.consumer.RecordingFile.readAllEvents(folder.resolve("run.jfr")))
+                .filteredOn(event -> event.getEventType().getName().equals("jdk.ExecutionSample"))
+                .hasSize(top.path("samples").asInt());
+        assumeTrue(
+                Stream.of(System.getenv("PATH").split(":")).anyMatch(place -> Files.isExecutable(Path.of(place, "go"))),
+                "go is not installed");
+        try (Child pprof = Child.start(List.of(
+                "go",
+                "tool",
+                "pprof",
+                "-top",
+                "-unit=ns",
+                folder.resolve("run.pb.gz").toString()))) {
+            assertThat(pprof.finish(Duration.ofMinutes(10)).orFail().out())
+                    .contains(
+                            "of " + top.path("total") + "ns total",
+                            top.at("/frames/0/name").asText());
         }
     }
 
     @Test
     void aFileCommandLoadsNoServerClass() throws IOException {
-        ProcessBuilder command = new ProcessBuilder(Product.launcher().toString(), "top", stacks("a.txt", 1).toString());
+        ProcessBuilder command = new ProcessBuilder(
+                Product.launcher().toString(), "top", stacks("a.txt", 1).toString());
         command.environment().put("DWELL_JAVA_OPTS", "-Xlog:class+load");
         try (Child child = Child.start(command)) {
-            assertThat(child.finish().orFail().out()).contains("dev.dwell.cli.report.TopCommand").doesNotContain("dev.dwell.server", "armeria", "duckdb", "kafka");
+            assertThat(child.finish().orFail().out())
+                    .contains("dev.dwell.cli.report.TopCommand")
+                    .doesNotContain("dev.dwell.server", "armeria", "duckdb", "kafka");
         }
     }
 }

@@ -57,7 +57,7 @@ final class TracedApplication implements AutoCloseable {
                 "-Dotel.exporter.otlp.endpoint=http://127.0.0.1:"
                         + collector.getAddress().getPort(),
                 "-Ddwell.file=" + out,
-"-Ddwell.exit.wait=1m",
+                "-Ddwell.exit.wait=1m",
                 "-Ddwell.link.url=http://dwell.invalid",
                 "-Ddwell.app.packages=dev.dwell.e2e.spring",
                 "-cp",

@@ -1,19 +1,20 @@
 package dev.dwell.e2e.project;
 
-import dev.dwell.e2e.kit.Child;
-import dev.dwell.e2e.kit.Cli;
-import java.time.Duration;
-import java.io.File;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.dwell.e2e.kit.Jdk;
-import java.util.List;
-import java.nio.file.Path;
-import dev.dwell.e2e.kit.Product;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.dwell.e2e.kit.Child;
+import dev.dwell.e2e.kit.Cli;
+import dev.dwell.e2e.kit.Jdk;
+import dev.dwell.e2e.kit.Product;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The two ways in which a new user gets Dwell. */
 class DistributionTest {
@@ -27,14 +28,23 @@ class DistributionTest {
     }
 
     private static void assertRunsTheDemo(Path launcher, Jdk jdk) {
-        ProcessBuilder command = new ProcessBuilder(launcher.toString(), "demo", "--port", "0", "--duration", "5m").directory(new File("/"));
+        ProcessBuilder command = new ProcessBuilder(launcher.toString(), "demo", "--port", "0", "--duration", "5m")
+                .directory(new File("/"));
         command.environment().put("JAVA_HOME", jdk.home().toString());
         try (Child demo = Child.start(command)) {
             String url = demo.awaitOutput("Dwell is at (\\S+)").group(1);
-            org.awaitility.Awaitility.await().atMost(Child.PATIENCE).pollInterval(Duration.ofSeconds(3)).untilAsserted(() -> {
-                assertThat(Cli.json("share", "com.shop", "--server", url, "--service", "shop").path("samples").asInt()).isPositive();
-                assertThat(Cli.json("slow", "--server", url, "--service", "shop").path("requests")).isNotEmpty();
-            });
+            org.awaitility.Awaitility.await()
+                    .atMost(Child.PATIENCE)
+                    .pollInterval(Duration.ofSeconds(3))
+                    .untilAsserted(() -> {
+                        assertThat(Cli.json("share", "com.shop", "--server", url, "--service", "shop")
+                                        .path("samples")
+                                        .asInt())
+                                .isPositive();
+                        assertThat(Cli.json("slow", "--server", url, "--service", "shop")
+                                        .path("requests"))
+                                .isNotEmpty();
+                    });
             demo.signal("TERM");
             assertThat(demo.finish().err()).doesNotContain("WARNING", "Exception");
         }
@@ -55,10 +65,17 @@ class DistributionTest {
     void aFreshCloneBuildsItselfOnceAndRunsTheDemo() {
         assumeTrue(Product.fullCheck(), "a second build is left to ./check --full");
         Path launcher = folder.resolve("clone/dwell");
-        run("git", "clone", "-q", Product.root().toString(), folder.resolve("clone").toString());
+        run(
+                "git",
+                "clone",
+                "-q",
+                Product.root().toString(),
+                folder.resolve("clone").toString());
 
         try (Child first = Child.start(List.of(launcher.toString(), "agent-path"))) {
-            assertThat(Path.of(first.finish(Duration.ofMinutes(15)).orFail().out().strip())).isRegularFile();
+            assertThat(Path.of(
+                            first.finish(Duration.ofMinutes(15)).orFail().out().strip()))
+                    .isRegularFile();
         }
         try (Child second = Child.start(List.of(launcher.toString(), "--version"))) {
             assertThat(second.finish().orFail().err()).isEmpty();

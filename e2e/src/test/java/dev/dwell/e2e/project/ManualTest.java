@@ -1,20 +1,21 @@
 package dev.dwell.e2e.project;
 
-import org.junit.jupiter.api.BeforeAll;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.dwell.e2e.kit.Cli;
-import java.nio.file.Files;
+import dev.dwell.e2e.kit.Product;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import dev.dwell.e2e.kit.Product;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import java.util.TreeMap;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Holds the manual's commands, options and links to the product. */
 class ManualTest {
@@ -23,20 +24,30 @@ class ManualTest {
     @BeforeAll
     static void readEveryHelp() {
         String overview = Cli.run("--help").orFail().out();
-        Pattern.compile("(?m)^  ([a-z][a-z-]+)  ").matcher(overview.substring(overview.indexOf("Commands:"))).results()
+        Pattern.compile("(?m)^  ([a-z][a-z-]+)  ")
+                .matcher(overview.substring(overview.indexOf("Commands:")))
+                .results()
                 .map(match -> match.group(1))
                 .filter(command -> !command.equals("help"))
-                .forEach(command -> HELP.put(command, Cli.run(command, "--help").orFail().out()));
+                .forEach(command ->
+                        HELP.put(command, Cli.run(command, "--help").orFail().out()));
     }
 
     static List<Path> pages() throws IOException {
         try (Stream<Path> docs = Files.walk(Product.root().resolve("docs"))) {
-            return Stream.concat(Stream.of(Product.root().resolve("README.md")), docs.filter(page -> page.toString().endsWith(".md"))).toList();
+            return Stream.concat(
+                            Stream.of(Product.root().resolve("README.md")),
+                            docs.filter(page -> page.toString().endsWith(".md")))
+                    .toList();
         }
     }
 
     private static List<String> found(String regex, String text) {
-        return Pattern.compile(regex).matcher(text).results().map(match -> match.group(1)).toList();
+        return Pattern.compile(regex)
+                .matcher(text)
+                .results()
+                .map(match -> match.group(1))
+                .toList();
     }
 
     @Test
@@ -52,23 +63,29 @@ class ManualTest {
     @ParameterizedTest
     @MethodSource("pages")
     void everyCommandLineUsesRealCommandsAndOptions(Path page) throws IOException {
-        for (String line : found("(?m)(?:^|[`(]|\\./|\\| )dwell ([a-z][^`\\n|#]*)", Files.readString(page).replace("\\\n", ""))) {
+        for (String line : found(
+                "(?m)(?:^|[`(]|\\./|\\| )dwell ([a-z][^`\\n|#]*)",
+                Files.readString(page).replace("\\\n", ""))) {
             String command = line.split("[ )]")[0];
             assertThat(HELP).as(line).containsKey(command);
-            assertThat(found("(?<![\\w-])(--?[a-z][a-z-]*)", HELP.get(command))).as(line).containsAll(found(" (--?[a-z][a-z-]*)", line.split(" -- | && |\\)")[0]));
+            assertThat(found("(?<![\\w-])(--?[a-z][a-z-]*)", HELP.get(command)))
+                    .as(line)
+                    .containsAll(found(" (--?[a-z][a-z-]*)", line.split(" -- | && |\\)")[0]));
         }
     }
 
     @ParameterizedTest
     @MethodSource("pages")
     void everyLinkLeadsToAFile(Path page) throws IOException {
-        assertThat(found("]\\((?!https?:|#)([^)#]+)", Files.readString(page))).allSatisfy(link -> assertThat(page.resolveSibling(link)).exists());
+        assertThat(found("]\\((?!https?:|#)([^)#]+)", Files.readString(page)))
+                .allSatisfy(link -> assertThat(page.resolveSibling(link)).exists());
     }
 
     @Test
     void theListOfLibrariesIsTheCodes() throws IOException {
         String page = Files.readString(Product.root().resolve("docs/numbers.md"));
 
-        assertThat(found("`([a-z][\\w.]+\\.)`", page.substring(page.indexOf("The libraries are")))).isEqualTo(dev.dwell.core.profile.AppFrames.LIBRARIES);
+        assertThat(found("`([a-z][\\w.]+\\.)`", page.substring(page.indexOf("The libraries are"))))
+                .isEqualTo(dev.dwell.core.profile.AppFrames.LIBRARIES);
     }
 }

@@ -1,16 +1,16 @@
 package dev.dwell.e2e.project;
 
-import java.util.stream.Collectors;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.dwell.e2e.kit.Product;
-import java.util.Set;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.lang.syntax.ArchRuleDefinition;
+import dev.dwell.e2e.kit.Product;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The direction of the arrows in docs/architecture.md. */
 class ModuleRulesTest {
@@ -20,13 +20,22 @@ class ModuleRulesTest {
 
     @ParameterizedTest
     @CsvSource({
-        "api,''", "protocol,''", "jfr,''", "host,''", "core,''", "otel,api", "agent,api otel protocol jfr host", "formats,core protocol jfr",
-        "server,formats core protocol jfr", "cluster,server formats core protocol"
+        "api,''",
+        "protocol,''",
+        "jfr,''",
+        "host,''",
+        "core,''",
+        "otel,api",
+        "agent,api otel protocol jfr host",
+        "formats,core protocol jfr",
+        "server,formats core protocol jfr",
+        "cluster,server formats core protocol"
     })
     void aModuleUsesOnlyThoseBelowIt(String module, String allowed) {
         Set<String> used = classesOf(module).stream()
                 .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
-                .map(dependency -> dependency.getTargetClass().getBaseComponentType().getPackageName())
+                .map(dependency ->
+                        dependency.getTargetClass().getBaseComponentType().getPackageName())
                 .filter(name -> name.startsWith("dev.dwell."))
                 .map(name -> name.split("\\.")[2])
                 .collect(Collectors.toSet());
@@ -36,6 +45,10 @@ class ModuleRulesTest {
 
     @Test
     void theCoreDoesNoInputOrOutput() {
-        ArchRuleDefinition.noClasses().should().dependOnClassesThat().resideInAnyPackage("java.io..", "java.nio.file..", "java.net..", "java.sql..").check(classesOf("core"));
+        ArchRuleDefinition.noClasses()
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("java.io..", "java.nio.file..", "java.net..", "java.sql..")
+                .check(classesOf("core"));
     }
 }

@@ -80,7 +80,8 @@ class RecordTest {
 
     @Test
     void keepsWhatAJvmRecordedBeforeItExited() {
-        try (Child puppet = Puppets.start(Jvm.on(Jdk.current())); Child record = start(puppet, "-d", "10m")) {
+        try (Child puppet = Puppets.start(Jvm.on(Jdk.current()));
+                Child record = start(puppet, "-d", "10m")) {
             Puppets.tell(puppet, "first");
             puppet.send("exit");
 

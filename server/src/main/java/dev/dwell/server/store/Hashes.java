@@ -1,7 +1,8 @@
 package dev.dwell.server.store;
 
-import java.nio.ByteBuffer;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 
@@ -20,14 +21,14 @@ public final class Hashes {
     /** 0 for the empty text. */
     public static long of(String text) {
         ByteBuffer bytes = ByteBuffer.wrap(text.getBytes(UTF_8));
-long hash = bytes.remaining();
-while (bytes.remaining() >= Long.BYTES) {
-hash = of(hash, bytes.getLong());
-}
-long tail = 0;
-while (bytes.hasRemaining()) {
-tail = (tail << 8) | (bytes.get() & 0xff);
-}
+        long hash = bytes.remaining();
+        while (bytes.remaining() >= Long.BYTES) {
+            hash = of(hash, bytes.getLong());
+        }
+        long tail = 0;
+        while (bytes.hasRemaining()) {
+            tail = (tail << 8) | (bytes.get() & 0xff);
+        }
         return text.isEmpty() ? 0 : of(hash, tail);
     }
 
