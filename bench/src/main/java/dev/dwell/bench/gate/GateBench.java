@@ -1,31 +1,32 @@
 package dev.dwell.bench.gate;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.dwell.core.Units;
+import dev.dwell.core.compare.Gate;
+import dev.dwell.core.compare.Judgement;
 import dev.dwell.core.profile.AppFrames;
-import java.util.ArrayList;
+import dev.dwell.core.profile.Profile;
+import dev.dwell.core.query.NamePattern;
+import dev.dwell.core.query.Query;
+import dev.dwell.core.recording.Recording;
+import dev.dwell.core.report.Share;
 import dev.dwell.e2e.kit.Cli;
+import dev.dwell.e2e.kit.Jdk;
+import dev.dwell.e2e.kit.Jvm;
+import dev.dwell.e2e.kit.Product;
+import dev.dwell.formats.ReadOptions;
+import dev.dwell.formats.Recordings;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumMap;
-import java.nio.file.Files;
-import dev.dwell.core.compare.Gate;
-import java.io.IOException;
-import dev.dwell.e2e.kit.Jdk;
-import dev.dwell.core.compare.Judgement;
-import dev.dwell.e2e.kit.Jvm;
 import java.util.List;
 import java.util.Map;
-import dev.dwell.core.query.NamePattern;
-import java.nio.file.Path;
-import dev.dwell.e2e.kit.Product;
-import dev.dwell.core.profile.Profile;
-import dev.dwell.core.query.Query;
 import java.util.Random;
-import dev.dwell.formats.ReadOptions;
-import dev.dwell.core.recording.Recording;
-import dev.dwell.formats.Recordings;
-import dev.dwell.core.report.Share;
 import java.util.TreeMap;
-import dev.dwell.core.Units;
-import static java.util.Objects.requireNonNull;
 
 /** {@code bench/run gate}: records 48 JVM runs, once, and judges 300 random draws of five runs a side from them. */
 public final class GateBench {
@@ -42,19 +43,27 @@ public final class GateBench {
             Path file = folder.resolve(build + "-" + run + ".dwell");
             if (!Files.exists(file)) {
                 List<Object> command = new ArrayList<>(List.of("run", "-o", file, "--"));
-                command.addAll(Jvm.on(Jdk.current()).options("-Xmx512m", "-Dplanted=" + build).command(Orders.class));
+                command.addAll(Jvm.on(Jdk.current())
+                        .options("-Xmx512m", "-Dplanted=" + build)
+                        .command(Orders.class));
                 Cli.run(command.toArray()).orFail();
             }
-            runs.computeIfAbsent(build, name -> new ArrayList<>()).add(Recordings.read(Files.readAllBytes(file), ReadOptions.SUMS));
+            runs.computeIfAbsent(build, name -> new ArrayList<>())
+                    .add(Recordings.read(Files.readAllBytes(file), ReadOptions.SUMS));
         }
         for (String type : List.of("alloc", "cpu")) {
             List<Profile> base = profiles(requireNonNull(runs.get("base")), type);
             List<Profile> planted = profiles(requireNonNull(runs.get(type)), type);
-            Judgement.Comparison all = requireNonNull(Gate.judge(base, planted, null, Gate.DEFAULT_TOLERANCE, AppFrames.DEFAULT).comparison());
-            System.out.println(type + ": runs of one build spread by " + Units.percent(all.spread()) + "; the planted change is " + Units.change(all.change())
-                    + "; the hot spot's share is " + Units.percent(Share.of(Profile.merge(base), new NamePattern("checksum"), Query.ALL).share()));
+            Judgement.Comparison all =
+                    requireNonNull(Gate.judge(base, planted, null, Gate.DEFAULT_TOLERANCE, AppFrames.DEFAULT)
+                            .comparison());
+            System.out.println(type + ": runs of one build spread by " + Units.percent(all.spread())
+                    + "; the planted change is " + Units.change(all.change()) + "; the hot spot's share is "
+                    + Units.percent(Share.of(Profile.merge(base), new NamePattern("checksum"), Query.ALL)
+                            .share()));
             for (int side : List.of(5, 2, 1)) {
-                System.out.println("  " + side + " a side: identical " + verdicts(base, base, side) + ", planted " + verdicts(base, planted, side));
+                System.out.println("  " + side + " a side: identical " + verdicts(base, base, side) + ", planted "
+                        + verdicts(base, planted, side));
             }
         }
     }
@@ -69,7 +78,16 @@ public final class GateBench {
         Map<Judgement.Verdict, Integer> counts = new EnumMap<>(Judgement.Verdict.class);
         for (int draw = 0; draw < DRAWS; draw++) {
             List<Profile> before = draw(base, List.of(), side, random);
-            counts.merge(Gate.judge(before, draw(other, before, side, random), null, Gate.DEFAULT_TOLERANCE, AppFrames.DEFAULT).verdict(), 1, Integer::sum);
+            counts.merge(
+                    Gate.judge(
+                                    before,
+                                    draw(other, before, side, random),
+                                    null,
+                                    Gate.DEFAULT_TOLERANCE,
+                                    AppFrames.DEFAULT)
+                            .verdict(),
+                    1,
+                    Integer::sum);
         }
         return counts;
     }

@@ -1,23 +1,23 @@
 package dev.dwell.bench.gate;
 
-import java.util.stream.Collectors;
-import java.util.HashMap;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import java.util.SplittableRandom;
-
 import dev.dwell.api.Dwell;
 import dev.dwell.api.Request;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** A service's kind of work, with a regression planted by the system property {@code planted}: {@code alloc} or {@code cpu}. */
 public final class Orders {
     private static final String PLANTED = System.getProperty("planted", "");
     private static final Pattern LINE = Pattern.compile("(\\w+)=(\\d+)");
-    private static final com.sun.management.ThreadMXBean THREADS = (com.sun.management.ThreadMXBean) java.lang.management.ManagementFactory.getThreadMXBean();
+    private static final com.sun.management.ThreadMXBean THREADS =
+            (com.sun.management.ThreadMXBean) java.lang.management.ManagementFactory.getThreadMXBean();
 
     static volatile @Nullable Object sink;
 
@@ -52,7 +52,9 @@ public final class Orders {
 
     private static String render(int order) {
         SplittableRandom random = new SplittableRandom(order);
-        return IntStream.range(0, 200).mapToObj(item -> "item" + random.nextInt(10_000) + "=" + random.nextInt(100)).collect(Collectors.joining(","));
+        return IntStream.range(0, 200)
+                .mapToObj(item -> "item" + random.nextInt(10_000) + "=" + random.nextInt(100))
+                .collect(Collectors.joining(","));
     }
 
     private static Map<String, Integer> parse(String text) {
@@ -64,7 +66,10 @@ public final class Orders {
     }
 
     private static List<String> rank(Map<String, Integer> items) {
-        return items.entrySet().stream().sorted(Map.Entry.comparingByValue()).map(Map.Entry::getKey).toList();
+        return items.entrySet().stream()
+                .sorted(Map.Entry.comparingByValue())
+                .map(Map.Entry::getKey)
+                .toList();
     }
 
     /** The hot spot. */

@@ -54,14 +54,14 @@ public final class StoreBench {
         long startMs = System.currentTimeMillis() - SyntheticService.BATCHES * SyntheticService.BATCH_MS;
         try (Store store = backend.open(Clock.systemUTC())) {
             for (int first = 0; first < SyntheticService.BATCHES; first += INTERVALS_IN_A_WRITE) {
-List<DecodedBatch> group = new ArrayList<>();
-for (SyntheticService service : services) {
-for (int sequence = first; sequence < first + INTERVALS_IN_A_WRITE; sequence++) {
-group.add(service.batch(sequence, startMs + sequence * SyntheticService.BATCH_MS));
-}
-}
-store.write(group);
-}
+                List<DecodedBatch> group = new ArrayList<>();
+                for (SyntheticService service : services) {
+                    for (int sequence = first; sequence < first + INTERVALS_IN_A_WRITE; sequence++) {
+                        group.add(service.batch(sequence, startMs + sequence * SyntheticService.BATCH_MS));
+                    }
+                }
+                store.write(group);
+            }
         }
     }
 
