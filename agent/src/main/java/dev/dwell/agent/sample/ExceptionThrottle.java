@@ -16,6 +16,9 @@ final class ExceptionThrottle {
     private static final int BURST = 3000;
     private static final long POLL_NANOS = 10_000_000;
 
+    /** JDK 25 times every exception with this event's clock, which reads 0 until the event is enabled. It is not exported. */
+    private static final String ERROR_THROW = "jdk.JavaErrorThrow";
+
     private final Recording recording;
     private final String event;
     private final AtomicLong created;
@@ -77,8 +80,10 @@ final class ExceptionThrottle {
     private synchronized void turn(boolean wanted) {
         if (wanted && !on) {
             recording.enable(event).withStackTrace().with("throttle", "off");
+            recording.enable(ERROR_THROW).withoutStackTrace();
         } else if (!wanted && on) {
             recording.disable(event);
+            recording.disable(ERROR_THROW);
         }
         on = wanted;
     }

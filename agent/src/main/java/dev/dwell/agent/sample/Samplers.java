@@ -85,11 +85,14 @@ public final class Samplers {
             return true;
         }
         if (!arrangement.takingTurns().isEmpty() && Ticker.now() - turnStart >= TURN_NANOS) {
-            attempt("async-profiler", AgentStatus.newBuilder(), arrangement.async::stop)
-                    .ifPresent(runs::add);
-            arrange(wanted);
+            restartAsync(AgentStatus.newBuilder());
         }
         return false;
+    }
+
+    private void restartAsync(AgentStatus.Builder status) {
+        attempt("async-profiler", status, arrangement.async::stop).ifPresent(runs::add);
+        arrange(wanted);
     }
 
     private void arrange(Set<String> types) {
@@ -118,20 +121,17 @@ public final class Samplers {
             attempt("JFR", status, () -> jfr.read(jfr.rotate(exiting))).ifPresent(recordings::add);
         }
 
-        // Nothing is sampled between two runs, so the next starts before this one is read, unless its rates cannot
-        // wait.
+        // Nothing is sampled between two runs, so the next starts before this one is read.
         boolean flooded = async.isFlooded();
         List<String> takingTurns = arrangement.takingTurns();
         attempt("async-profiler", status, async::stop).ifPresent(runs::add);
-        if (!flooded) {
-            proceed(next, exiting);
-        }
+        proceed(next, exiting);
         runs.forEach(
                 run -> attempt("async-profiler", status, () -> async.read(run)).ifPresent(recordings::add));
         runs.clear();
         scaleTurns(takingTurns, recordings, status);
-        if (flooded) {
-            proceed(next, exiting);
+        if (flooded && next != null) {
+            restartAsync(status); // Only a new run takes the rates that reading has just set.
         }
 
         if (processNanos >= 0) {

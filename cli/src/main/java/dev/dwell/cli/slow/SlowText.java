@@ -81,7 +81,7 @@ final class SlowText {
         printTree(detail.tree(), terminal);
     }
 
-    /** A frame that only passes its time on to one callee is left out unless it is the application's. */
+    /** A frame that only passes its time on to one callee is left out, unless it is the application's and not recursing. */
     private static void printTree(List<SlowDetail.TreeNode> tree, Terminal terminal) {
         Table table = new Table(">TOTAL", ">SELF", "FRAME");
         Deque<Integer> shownDepths = new ArrayDeque<>();
@@ -95,7 +95,11 @@ final class SlowText {
             boolean passesOn = at + 1 < tree.size()
                     && tree.get(at + 1).depth() > node.depth()
                     && tree.get(at + 1).totalMs() == node.totalMs();
-            if ((remark || !passesOn || AppFrames.DEFAULT.owns(Frame.java(node.name()))) && rows++ < MAX_TREE_ROWS) {
+            boolean informs = remark
+                    || !passesOn
+                    || (AppFrames.DEFAULT.owns(Frame.java(node.name()))
+                            && !tree.get(at + 1).name().equals(node.name()));
+            if (informs && rows++ < MAX_TREE_ROWS) {
                 String name = node.name()
                         + (node.line() > 0 ? ":" + node.line() : "")
                         + (remark && !node.thread().isEmpty() ? " " + node.thread() : "");

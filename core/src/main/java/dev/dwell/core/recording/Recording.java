@@ -36,6 +36,10 @@ public record Recording(
         Map<String, String> facts,
         Provenance period) {
 
+    /** The codes of the notes that do not weaken any profile. */
+    private static final Set<String> ON_SLOW_REQUESTS =
+            Set.of("dropped-unwatched-requests", "dropped-slow-requests", "dropped-snapshots");
+
     public static Recording of(
             List<Profile> profiles, String defaultType, Map<String, String> facts, Provenance period) {
         return new Recording(profiles, defaultType, List.of(), List.of(), List.of(), AppFrames.DEFAULT, facts, period);
@@ -94,7 +98,9 @@ public record Recording(
         Profile best = Samplers.best(candidates);
         return best.with(best.provenance()
                 .withPeriod(period.startNanos(), period.endNanos(), period.durationNanos())
-                .withNotes(period.notes()));
+                .withNotes(period.notes().stream()
+                        .filter(note -> !ON_SLOW_REQUESTS.contains(note.code()))
+                        .toList()));
     }
 
     private String lacks(Query query) {

@@ -106,7 +106,8 @@ public final class Explanation {
                 ? List.of()
                 : List.of(new Note(
                         "snapshots-skipped",
-                        request.skippedSnapshots() + "  stacks were not taken, to keep within the agent's limits."));
+                        request.skippedSnapshots()
+                                + " of this request's stacks were not taken, to keep within the agent's limits."));
         return new SlowDetail(
                 summary,
                 sentence(summary, owners),

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.within;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.dwell.e2e.kit.Cli;
 import dev.dwell.e2e.kit.Jdk;
 import dev.dwell.e2e.kit.Jvm;
 import dev.dwell.e2e.kit.Recording;
@@ -122,6 +123,14 @@ record SlowRequestsTest(Jdk jdk) {
                 .filteredOn(frame -> frame.endsWith("TwoHundredKilobytes"))
                 .hasSize(SlowCases.DEEP_FRAMES);
         assertThat(stack).last().isEqualTo("java.lang.Thread.run");
+        assertThat(Cli.run(
+                                "slow",
+                                folder.resolve(jdk.toString()),
+                                "--id",
+                                byName.get("deep").path("id").asText())
+                        .orFail()
+                        .out())
+                .contains("Thread.sleep");
     }
 
     @Test
@@ -137,7 +146,7 @@ record SlowRequestsTest(Jdk jdk) {
     void aStormIsCountedWholeAndDoesNotCrowdOutAQuietEndpoint() {
         Path out = folder.resolve("storm " + jdk);
         Jvm.on(jdk)
-                .agent("file=" + out, "events=none", "start.wait=true", "slow.max.exports=100", "upload.interval=5m")
+                .agent("file=" + out, "events=alloc", "start.wait=true", "slow.max.exports=100", "upload.interval=5m")
                 .run(Storm.class, 2000)
                 .orFail();
         Recording storm = new Recording(out);
@@ -151,6 +160,7 @@ record SlowRequestsTest(Jdk jdk) {
                 .filteredOn("GET /few"::equals)
                 .hasSize(Storm.FEW);
         assertThat(slow.path("notes").findValuesAsText("code")).contains("dropped-slow-requests");
+        assertThat(storm.top().findValuesAsText("code")).doesNotContain("dropped-slow-requests");
     }
 
     @Test
@@ -159,15 +169,17 @@ record SlowRequestsTest(Jdk jdk) {
         Path out = folder.resolve("signals " + jdk);
         Jvm.on(jdk)
                 .agent("file=" + out, "events=lock", "start.wait=true", "slow.interval=20ms", "slow.max.active=40")
-                .run(Storm.class, 6000)
+                .run(Storm.class, 12_000)
                 .orFail();
         Recording storm = new Recording(out);
         String id = storm.slow("--request", "GET /few").at("/requests/0/id").asText();
         JsonNode tree = storm.read(List.of("slow"), "--id", id).path("tree");
 
         assertThat(tree.findValuesAsText("name")).contains(Storm.class.getName() + ".descend");
-        assertThat(tree.get(0).path("name").asText()).isEqualTo("java.lang.Thread.run");
-        assertThat(tree.get(0).path("totalMs").asDouble()).isGreaterThan(3000);
+        // The pause budget alone pays for under a tenth of these stacks.
+        assertThat(tree)
+                .anyMatch(node -> node.path("name").asText().equals("java.lang.Thread.run")
+                        && node.path("totalMs").asDouble() > 2500);
     }
 
     @Test

@@ -75,7 +75,7 @@ class FileCommandsTest {
         assertRefused("its types are: samples", "top", good, "--type", "alloc");
         assertRefused("not a regular expression", "top", good, "--focus", "(");
         assertRefused("also an input", "convert", good, "-o", good);
-        assertRefused("did you mean", "tpo");
+        assertRefused("did you mean summary?", "sumary");
         assertRefused("try 'dwell threads'", "stat", Files.writeString(folder.resolve("dump"), "Full thread dump\n"));
         assertRefused(
                 "nothing answers there", "top", "--server", "http://127.0.0.1:" + Server.freePort(), "--service", "x");

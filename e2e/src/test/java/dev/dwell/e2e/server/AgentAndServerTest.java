@@ -69,7 +69,8 @@ class AgentAndServerTest {
 
             try (Server second = Server.startOnPort(port, folder)) {
                 awaitKnownAnswers(second);
-                JsonNode top = Cli.json("top", "--server", second.url(), "--service", "known", "--by", "app");
+                JsonNode top = Cli.json(
+                        "top", "--server", second.url(), "--service", "known", "--by", "app", "--thread", "^main$");
                 assertThat(top.at("/frames/0/name").asText()).startsWith(Work.class.getName());
                 assertThat(second.get("/metrics").body())
                         .contains(Stream.of(
@@ -87,9 +88,20 @@ class AgentAndServerTest {
         }
     }
 
+    @ParameterizedTest
+    @MethodSource(Jdk.ALL)
+    void aProgramThatExitsAtOnceLosesNothingAndPrintsNothing(Jdk jdk) {
+        try (Server server = Server.start(folder)) {
+            assertThat(known(jdk, server.url()).run(KnownWork.class).orFail().err())
+                    .isEmpty();
+            awaitKnownAnswers(server);
+        }
+    }
+
     @Test
-    void anAgentSendsOverTlsWithItsToken() throws Exception {
-        Path store = certificate();
+    void anAgentSendsOverTlsWithItsTokenOnlyToAServerThatItTrusts() throws Exception {
+        writeCertificate();
+        String authority = "-Ddwell.tls.ca=" + folder.resolve("cert.pem");
         Path tokens = Files.writeString(folder.resolve("tokens"), "agents ingest\n");
         Path data = folder.resolve("data");
         try (Child server = Cli.start(
@@ -105,11 +117,12 @@ class AgentAndServerTest {
                 "--tls-key",
                 folder.resolve("key.pem"))) {
             String url = server.awaitOutput("Dwell is at (https://\\S+)").group(1);
+            assertThat(complaint(known(Jdk.current(), url))).contains("certification path");
+            // Only a server that was reached, over TLS, can refuse a token.
+            assertThat(complaint(known(Jdk.current(), url).options(authority, "-Ddwell.token=another")))
+                    .contains("it refused the token");
             try (Child application = known(Jdk.current(), url)
-                    .options(
-                            "-Ddwell.token=agents",
-                            "-Djavax.net.ssl.trustStore=" + store,
-                            "-Djavax.net.ssl.trustStorePassword=changeit")
+                    .options(authority, "-Ddwell.token=agents")
                     .start(KnownWorkOnCue.class)) {
                 application.send("go");
                 application.awaitOutput("finished");
@@ -126,8 +139,14 @@ class AgentAndServerTest {
         }
     }
 
-    /** Writes {@code cert.pem} and {@code key.pem}, and returns a store that trusts the certificate. */
-    private Path certificate() throws Exception {
+    private static String complaint(Jvm jvm) {
+        try (Child application = jvm.start(KnownWorkOnCue.class)) {
+            return application.awaitOutput("Cannot send to the server: .*").group();
+        }
+    }
+
+    /** Writes {@code cert.pem} and {@code key.pem}. */
+    private void writeCertificate() throws Exception {
         Path file = folder.resolve("store.p12");
         try (Child keytool = Child.start(List.of(
                 Jdk.current().home().resolve("bin/keytool").toString(),
@@ -155,7 +174,6 @@ class AgentAndServerTest {
                 pem(
                         "PRIVATE KEY",
                         store.getKey("dwell", "changeit".toCharArray()).getEncoded()));
-        return file;
     }
 
     private static String pem(String kind, byte[] content) {

@@ -44,9 +44,12 @@ record CounterLine(
                             + ")~)?(?:(?<scope>CPU\\d+|[SN]\\d[\\w-]*~\\d+|[^~\\d][^~]{0,20}-\\d+)~)?(?<value>"
                             + MISSING + "|" + DECIMAL + ")~(?<unit>[a-zA-Z]*)~(?<event>" + EVENT + ")(?:~" + DECIMAL
                             + "%)?~\\d+~(?<counted>\\d+[.,]\\d\\d|\\d+)(?:~(?<metric>" + DECIMAL
-                            + ")~CPUs utilized|~.*)?\\s*")
+                            + ")~CPUs utilized.*|~.*)?\\s*")
                     .replace("~", mark)))
             .toList();
+
+    /** The quotes, and the spaces after a separator, that a spreadsheet adds. */
+    private static final Pattern PADDING = Pattern.compile("\"|(?<=[,;]) +");
 
     private static final Pattern JSON_FIELD =
             Pattern.compile("\"([\\w-]+)\"\\s*:\\s*(?:\"([^\"]*)\"|(" + DECIMAL + "))");
@@ -61,8 +64,9 @@ record CounterLine(
         if (line.contains("\"counter-value\"")) {
             return json(line);
         }
+        String fields = PADDING.matcher(line).replaceAll("");
         for (Pattern form : CSV) {
-            Matcher csv = form.matcher(line);
+            Matcher csv = form.matcher(fields);
             if (csv.matches()) {
                 // With a comma as both separator and decimal mark, perf cuts the metric at the comma.
                 String metric =

@@ -29,6 +29,10 @@ public final class PerfStatReader {
     private static final Pattern ELAPSED =
             Pattern.compile("\\s*(" + LocalNumbers.PATTERN + ")(?: \\+- \\S+)? seconds time elapsed.*");
 
+    /** An event's name between a unit and a time. Were such a line passed over, its counter would seem not to be counted. */
+    private static final Pattern CSV_COUNTER = Pattern.compile(
+            "[,;][ \"a-zA-Z]{0,8}[,;][ \"]{0,2}(?:task-clock|cycles|instructions|branches|branch-misses|cache-references|cache-misses)[ \"]{0,2}[,;][ \"]{0,2}\\d");
+
     private final List<CounterRun> runs = new ArrayList<>();
     private final List<CounterLine> counted = new ArrayList<>();
     private String title = "";
@@ -75,6 +79,9 @@ public final class PerfStatReader {
             finishRun();
         } else {
             CounterLine counter = CounterLine.parse(line);
+            if (counter == null && CSV_COUNTER.matcher(line).find()) {
+                throw new BadInputException("a counter is not as perf writes it: " + line.strip());
+            }
             if (counter != null && title.isEmpty() && startsAgain(counter)) {
                 finishRun();
             }
@@ -116,7 +123,7 @@ public final class PerfStatReader {
             if (line.value() != null
                     && intervals == (line.seconds() != null)
                     && seen.add(line.seconds() + line.scope() + " " + line.event())) {
-                boolean nanos = line.name().endsWith("-clock") && !line.unit().equals("msec");
+                boolean nanos = line.name().endsWith("-clock") && !line.unit().equalsIgnoreCase("msec");
                 modes.merge(line.mode(), nanos ? line.value() / 1e6 : line.value(), Double::sum);
                 double share = line.countedShare() == null ? 1 : line.countedShare();
                 leastCounted = leastCounted == null ? share : Math.min(leastCounted, share);

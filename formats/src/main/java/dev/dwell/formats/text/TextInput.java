@@ -45,8 +45,7 @@ public final class TextInput {
                 throw new BadInputException(bytes.size() == 0 ? "it is empty" : "its gzip data ends early");
             }
             if (!isText(bytes.slice(0, 8192))) {
-                throw new BadInputException("it is a profile in "
-                        + Format.of(bytes).name().toLowerCase(Locale.ROOT) + " format, not " + expected);
+                throw new BadInputException("it is " + binaryKind(bytes) + ", not " + expected);
             }
             TextInput text = new TextInput(Bytes.of(bytes.all(MAX_TEXT_BYTES, expected)));
             List<String> lines = new ArrayList<>();
@@ -54,6 +53,14 @@ public final class TextInput {
                 lines.add(line);
             }
             return lines;
+        }
+    }
+
+    private static String binaryKind(Bytes bytes) throws IOException {
+        try {
+            return "a profile in " + Format.of(bytes).name().toLowerCase(Locale.ROOT) + " format";
+        } catch (BadInputException noProfile) {
+            return "binary data, or text with control characters";
         }
     }
 

@@ -62,6 +62,8 @@ public class PerfStatReaderTest {
                 german(PLAIN).replace('.', '\u202f'),
                 CSV,
                 CSV.replace(',', ';').replace('.', ','),
+                CSV.replace(",", ", ").replace("\n", ",\n"),
+                CSV.replaceAll("[^,\n]+", "\"$0\""),
                 json,
                 json.replace('.', ','))) {
             all.addAll(AsSaved.variants(text).toList());
@@ -87,6 +89,13 @@ public class PerfStatReaderTest {
                 .containsExactly("cpu-saturated", "memory-stalled", "branch-misses");
         assertThat(report.findings().get(1).advice()).contains("cache-misses");
         assertThat(report.notes()).extracting(Note::code).containsExactly("multiplexed");
+    }
+
+    @Test
+    void aCounterThatCannotBeReadIsRefusedAndNotTakenForUncounted() {
+        assertThatThrownBy(() -> PerfStatReader.read(
+                        CSV.replace("148654216727,", "1.49E+11,").lines().toList()))
+                .hasMessage("a counter is not as perf writes it: 1.49E+11,,branch-misses,1,100.00,,");
     }
 
     @Test
