@@ -13,7 +13,7 @@ import jdk.jfr.StackTrace;
 final class ClockMarks {
     static final String EVENT = "dwell.ClockMark";
 
-    private static final long EVERY_NANOS = 1_000_000_000;
+    private static final long EVERY_NANOS = 200_000_000;
     private static final long SHARP_NANOS = 10_000;
     private static final int ATTEMPTS = 5;
 
@@ -22,6 +22,7 @@ final class ClockMarks {
 
     private List<Long> ofLastInterval = List.of();
     private long last;
+    private double rate = 1;
 
     void markIfDue() {
         if (Ticker.now() - last >= EVERY_NANOS) {
@@ -57,6 +58,7 @@ final class ClockMarks {
         for (int i = 0; i < recorded.marks.size() && recorded.marks.size() <= ofLastInterval.size(); i++) {
             recorded.clock.match(recorded.marks.get(i), ofLastInterval.get(i));
         }
+        rate = recorded.clock.measureRate(rate);
     }
 
     @Name(EVENT)

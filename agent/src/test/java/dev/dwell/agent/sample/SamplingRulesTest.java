@@ -35,6 +35,21 @@ class SamplingRulesTest {
         assertThat(LongStream.of(9990, 10_500, 11_010).map(clock::tickerAt)).containsExactly(90L, 650L, 1210L);
     }
 
+    @Test
+    void aClockThatRunsSlowIsFollowedPastItsLastMarkDespiteAJump() {
+        long second = 1_000_000_000;
+        SampleClock clock = new SampleClock();
+        for (long mark = 0; mark < 4; mark++) {
+            clock.match(mark * second + (mark == 0 ? -20_000_000 : 0), mark * 1_002_000_000);
+        }
+        SampleClock next = new SampleClock();
+        next.match(10 * second, 0);
+        next.measureRate(clock.measureRate(1));
+
+        assertThat(clock.tickerAt(4 * second)).isEqualTo(4_008_000_000L);
+        assertThat(next.tickerAt(9 * second)).isEqualTo(-1_002_000_000L);
+    }
+
     @ParameterizedTest
     @CsvSource({
         "cycles,           2,  true,  false, no hardware counters",

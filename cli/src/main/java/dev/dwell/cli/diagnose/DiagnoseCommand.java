@@ -28,6 +28,8 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -43,6 +45,8 @@ import picocli.CommandLine.Parameters;
             "  dwell diagnose --server http://127.0.0.1:4141 --service shop --from now-15m"
         })
 public final class DiagnoseCommand implements Callable<Integer> {
+    private static final long SETTLING_NANOS = 2_000_000_000;
+
     @Parameters(paramLabel = "PID|FILE", description = "A process to watch, or: " + SourceOptions.FILES)
     private List<String> arguments = List.of();
 
@@ -92,12 +96,20 @@ public final class DiagnoseCommand implements Callable<Integer> {
         ResourceWatch watch = new ResourceWatch(process);
         ExecutorService beside = Executors.newCachedThreadPool();
         try (TemporaryFolder folder = TemporaryFolder.create()) {
-            Future<List<Usage>> usage = beside.submit(() -> watch.watch(nanos, done -> {}, interrupted::isDone));
-            Future<CounterRun> counters = beside.submit(() -> PerfStat.count(process, nanos));
+            Recorder recorder = Target.isJvm(process.pid()) ? new Recorder(process.pid(), nanos) : null;
+            long settling = recorder == null ? 0 : Math.min(SETTLING_NANOS, nanos / 3);
+            Future<List<Usage>> usage = beside.submit(() -> {
+                awaitSettled(recorder, settling);
+                return watch.watch(nanos - settling, done -> {}, interrupted::isDone);
+            });
+            Future<CounterRun> counters = beside.submit(() -> {
+                awaitSettled(recorder, settling);
+                return PerfStat.count(process, nanos - settling);
+            });
             Evidence recorded = Evidence.ofUsage(List.of());
-            if (Target.isJvm(process.pid())) {
+            if (recorder != null) {
                 Path file = folder.path().resolve("recording.dwell");
-                new Recorder(process.pid(), nanos).record("cpu,alloc,lock,wall,exception", file, interrupted);
+                recorder.record("cpu,alloc,lock,wall,exception", file, interrupted);
                 recorded = read(List.of(file.toString()));
             }
             List<Usage> readings = usage.get();
@@ -108,6 +120,15 @@ public final class DiagnoseCommand implements Callable<Integer> {
             throw e.getCause() instanceof BadInputException refusal ? refusal : new IllegalStateException(e.getCause());
         } finally {
             beside.shutdownNow();
+        }
+    }
+
+    /** Loading the agent keeps a JVM's compilers busy for a moment, which is no fault of the application. */
+    private static void awaitSettled(@Nullable Recorder recorder, long nanos)
+            throws InterruptedException, ExecutionException {
+        if (recorder != null) {
+            recorder.sampling().get();
+            TimeUnit.NANOSECONDS.sleep(nanos);
         }
     }
 

@@ -12,6 +12,7 @@ import dev.dwell.core.threads.DumpedThread;
 import dev.dwell.core.threads.ThreadDump;
 import dev.dwell.formats.text.TextInput;
 import dev.dwell.formats.threaddump.ThreadDumpReader;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -70,7 +71,11 @@ final class LiveDumps {
             try (InputStream answer = (InputStream) Class.forName("sun.tools.attach.HotSpotVirtualMachine")
                     .getMethod("executeJCmd", String.class)
                     .invoke(jvm, line)) {
-                return new String(answer.readAllBytes(), UTF_8);
+                // Not readAllBytes: on JDK 17 this stream fails, or ends early, when it is read into the middle of an
+                // array.
+                ByteArrayOutputStream text = new ByteArrayOutputStream();
+                answer.transferTo(text);
+                return text.toString(UTF_8);
             } finally {
                 jvm.detach();
             }

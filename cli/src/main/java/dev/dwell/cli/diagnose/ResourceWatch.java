@@ -25,6 +25,9 @@ final class ResourceWatch {
     /** Readings are spaced so that they take at most this share of a core, however many threads there are. */
     private static final double BUDGET = 0.005;
 
+    /** A trend needs some, even where the budget does not pay for them. */
+    private static final int FEWEST_READINGS = 4;
+
     private static final long LEAST_STEP_NANOS = 1_000_000_000;
 
     private final LiveProcess process;
@@ -69,7 +72,8 @@ final class ResourceWatch {
         Reading last = read();
         long start = System.nanoTime();
         for (long now = start; now - start < nanos && !stopped.getAsBoolean(); now = System.nanoTime()) {
-            long step = Math.max(Math.max(LEAST_STEP_NANOS, nanos / 600), (long) ((now - before) / BUDGET));
+            long affordable = Math.min((long) ((now - before) / BUDGET), nanos / FEWEST_READINGS);
+            long step = Math.max(Math.max(LEAST_STEP_NANOS, nanos / 600), affordable);
             long left = nanos - (now - start);
             for (long until = now + (left < step * 3 / 2 ? left : step); now < until; now = System.nanoTime()) {
                 progress.accept((double) (now - start) / nanos);

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
@@ -28,6 +29,7 @@ public final class Recorder {
     private final Target target;
     private final Terminal terminal = new Terminal();
     private final List<String> warnings = new ArrayList<>();
+    private final CompletableFuture<Boolean> sampling = new CompletableFuture<>();
     private int linesRead;
     private @Nullable String recorded;
     private boolean done;
@@ -40,6 +42,11 @@ public final class Recorder {
         this.pid = pid;
         this.nanos = nanos;
         this.target = Target.of(pid);
+    }
+
+    /** Done once the agent has started its samplers. */
+    public Future<Boolean> sampling() {
+        return sampling;
     }
 
     /** Records events such as {@code cpu,alloc} into a new file. Call it inside {@link Interruption#guard}. */
@@ -66,6 +73,7 @@ public final class Recorder {
             throw new BadInputException(
                     warnings.isEmpty() ? "the agent did not start; see the JVM's standard error" : warnings.get(0));
         }
+        sampling.complete(true);
         showWarnings();
         terminal.status("Recording " + recorded + " of " + pid + " for " + Units.duration((double) nanos)
                 + "; Ctrl-C stops early.");

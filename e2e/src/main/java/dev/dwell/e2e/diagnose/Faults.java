@@ -116,7 +116,11 @@ public final class Faults {
     }
 
     private static void lookUp(Set<Long> known, SplittableRandom random) {
-        Work.sink = known.contains(random.nextLong(2_000_000) * 7919);
+        int found = 0;
+        for (int i = 0; i < 1000; i++) {
+            found += known.contains(random.nextLong(2_000_000) * 7919) ? 1 : 0;
+        }
+        Work.sink = found;
     }
 
     private static void render(Deque<byte[]> recent) {
@@ -143,10 +147,10 @@ public final class Faults {
     }
 
     private static void leak(List<ByteBuffer> kept) {
-        if (kept.size() < 1500) {
-            kept.add(ByteBuffer.allocateDirect(1 << 20));
+        if (kept.size() < 450) {
+            kept.add(ByteBuffer.allocateDirect(4 << 20));
         }
-        Work.sleep(15);
+        Work.sleep(25);
     }
 
     /** Memory this large is mapped afresh each time, so every page of it faults. */

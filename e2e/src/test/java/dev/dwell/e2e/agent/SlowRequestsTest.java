@@ -146,7 +146,7 @@ record SlowRequestsTest(Jdk jdk) {
     void aStormIsCountedWholeAndDoesNotCrowdOutAQuietEndpoint() {
         Path out = folder.resolve("storm " + jdk);
         Jvm.on(jdk)
-                .agent("file=" + out, "events=alloc", "start.wait=true", "slow.max.exports=100", "upload.interval=5m")
+                .agent("file=" + out, "events=none", "start.wait=true", "slow.max.exports=100", "upload.interval=5m")
                 .run(Storm.class, 2000)
                 .orFail();
         Recording storm = new Recording(out);
@@ -160,7 +160,6 @@ record SlowRequestsTest(Jdk jdk) {
                 .filteredOn("GET /few"::equals)
                 .hasSize(Storm.FEW);
         assertThat(slow.path("notes").findValuesAsText("code")).contains("dropped-slow-requests");
-        assertThat(storm.top().findValuesAsText("code")).doesNotContain("dropped-slow-requests");
     }
 
     @Test

@@ -37,7 +37,7 @@ class DiagnoseTest {
 
     private static Map<String, JsonNode> diagnose(Jvm jvm, String... faults) {
         try (Child child = start(jvm, faults)) {
-            return findings(Cli.json("diagnose", child.pid(), "-d", "5s", "--app", "dev.dwell.e2e.diagnose"));
+            return findings(Cli.json("diagnose", child.pid(), "-d", "6s", "--app", "dev.dwell.e2e.diagnose"));
         }
     }
 

@@ -24,7 +24,7 @@ public final class PerfStatReader {
     public static final String EXPECTED = "the output of perf stat";
 
     private static final Pattern MARKER = Pattern.compile(
-            "# started on|Performance counter stats|\\{\"(?:counter-value|interval|cpu)\"|(?<= )[\\d.,]{1,30}[,;]msec[,;]");
+            "# started on|Performance counter stats|\\{\"(?:counter-value|interval|cpu)\"|(?<= )\"?[\\d.,]{1,30}\"?[,;][ \"]?msec\"?[,;]");
     private static final Pattern TITLE = Pattern.compile("Performance counter stats for (?:'(.*)'|(.*?)).{0,20}:");
     private static final Pattern ELAPSED =
             Pattern.compile("\\s*(" + LocalNumbers.PATTERN + ")(?: \\+- \\S+)? seconds time elapsed.*");
