@@ -25,5 +25,6 @@ export interface Flame {
   before?: number[] | null;
   per?: Per | null;
   prunedNodes: number;
+  trust?: { engines: string[] };
   notes: Note[];
 }

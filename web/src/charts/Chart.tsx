@@ -14,6 +14,8 @@ export interface Series {
   values: (number | null)[];
   format(value: number): string;
   style: "bars" | "line" | "dots";
+  /** Its axis steps by round numbers of KB, MB and GB, which are powers of 1,024. */
+  bytes?: boolean;
   /** Has an axis of its own, on the right. */
   right?: boolean;
 }
@@ -35,6 +37,9 @@ interface Props {
 }
 
 const PICK_DISTANCE = 8;
+const BYTE_STEPS = [0, 1, 2, 3, 4].flatMap((power) =>
+  [1, 2, 5, 10, 20, 50, 100, 200, 500].map((step) => step * 1024 ** power),
+);
 
 /** Values against time. */
 export function Chart(props: Props) {
@@ -128,6 +133,7 @@ function looks(
     size: 68,
     space: 24,
     values: (_, ticks) => ticks.map(of.format),
+    ...(of.bytes && { incrs: BYTE_STEPS }),
     ...(of.right && { scale: "right", side: 1, grid: { show: false } }),
   });
   const axes = [series.find((one) => !one.right), series.find((one) => one.right)];

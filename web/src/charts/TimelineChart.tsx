@@ -27,6 +27,7 @@ export function TimelineChart({ params, marked, onRange }: Props) {
             label: !isTime ? "a second" : type === "cpu" ? "cores" : "threads",
             color: "#e8822b",
             style: "bars" as const,
+            bytes: unit === "bytes",
             values: values.map((value) => (value === null ? null : value * perSecond)),
             format: (value: number) => (isTime ? digits(value) : quantity(value, unit)),
           };

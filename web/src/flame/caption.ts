@@ -17,5 +17,6 @@ export function caption(flame: Flame): string {
     return `${type} ${PER[per]}: ${quantity(from, unit)} → ${quantity(to, unit)} (${change(from, to)})`;
   }
   const source = flame.event ? ` of ${flame.event}` : "";
-  return `${type}: ${quantity(flame.total, unit)} in ${count(flame.samples)} samples${source}`;
+  const engines = flame.trust?.engines.join(", ");
+  return `${type}: ${quantity(flame.total, unit)} in ${count(flame.samples)} samples${source}${engines ? ` (${engines})` : ""}`;
 }

@@ -8,6 +8,7 @@ import { digits, percent, quantity } from "../../format";
 const [ORANGE, BLUE, PINK] = ["#e8822b", "#3b8fd4", "#cc79a7"];
 
 const bytes = (value: number) => quantity(value, "bytes");
+const byteRate = (value: number) => `${bytes(value)}/s`;
 
 export function ResourceCharts({ charts, params }: { charts: UseSeries; params: Params }) {
   const { stepMs } = charts;
@@ -22,7 +23,17 @@ export function ResourceCharts({ charts, params }: { charts: UseSeries; params: 
     right = false,
   ): Series[] =>
     values?.some((value) => value !== null)
-      ? [{ label, color, format, right, style: "line", values: times.map((_, step) => values[step] ?? null) }]
+      ? [
+          {
+            label,
+            color,
+            format,
+            right,
+            bytes: format === bytes || format === byteRate,
+            style: "line",
+            values: times.map((_, step) => values[step] ?? null),
+          },
+        ]
       : [];
   const rate =
     allocation?.stepMs === stepMs
@@ -40,10 +51,7 @@ export function ResourceCharts({ charts, params }: { charts: UseSeries; params: 
     ],
     [
       "Garbage",
-      [
-        ...line(gcPause, "GC pauses", ORANGE, percent),
-        ...line(rate, "Allocation (right)", BLUE, (value) => `${bytes(value)}/s`, true),
-      ],
+      [...line(gcPause, "GC pauses", ORANGE, percent), ...line(rate, "Allocation (right)", BLUE, byteRate, true)],
     ],
     ["Memory", [...line(rss, "Resident", ORANGE, bytes), ...line(heapUsed, "Heap used", BLUE, bytes)]],
     [

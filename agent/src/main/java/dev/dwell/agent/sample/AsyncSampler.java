@@ -18,7 +18,9 @@ import org.jspecify.annotations.Nullable;
 final class AsyncSampler {
     private static final long WALL_NANOS = 50_000_000;
     private static final long WALL_NANOS_PER_THREAD = 1_000_000;
-    private static final int SPARE_SIGNAL = 40;
+    /** For CPU and for wall samples. Given only one, both engines use it, and the CPU's handler is replaced. */
+    private static final String SPARE_SIGNALS = "40/41";
+
     private static final int HEADER_START_NANOS = 32;
     private static final int HEADER_START_TICKS = 48;
 
@@ -65,7 +67,7 @@ final class AsyncSampler {
                 command.append(",interval=")
                         .append(cpu ? cpuIntervalNanos : intervalOf(type).value());
                 command.append(cpu || PerfEvents.ofThisMachine().seesKernel() ? "" : ",alluser");
-                command.append(avoidSigprof ? ",signal=" + SPARE_SIGNAL : "");
+                command.append(avoidSigprof ? ",signal=" + SPARE_SIGNALS : "");
                 typeByEvent.put("jdk.ExecutionSample", type);
             }
         }

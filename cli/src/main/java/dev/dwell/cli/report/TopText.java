@@ -13,7 +13,9 @@ public final class TopText {
 
     public static void print(Top top, Terminal terminal) {
         Double coverage = top.trust().coverage();
+        List<String> engines = top.trust().engines();
         terminal.line(headline(top.type(), top.total(), top.unit(), top.samples(), top.event())
+                + (engines.isEmpty() ? "" : " (" + String.join(", ", engines) + ")")
                 + (coverage == null ? "" : ", covering " + Units.percent(coverage) + " of the process's CPU"));
         if (top.frames().isEmpty()) {
             return;

@@ -5,7 +5,7 @@ import java.util.List;
 
 /**
  * How far identical JVM runs are assumed to differ when there are too few to measure it, as the standard deviation of
- * the logarithm. The values are above what identical runs show; docs/gate.md has the measurements.
+ * the logarithm. The values are above what identical runs show; docs/performance/gate.md has the measurements.
  */
 public record Spread(double total, double frame) {
     private static final Spread ALLOCATION = new Spread(0.015, 0.10);

@@ -38,6 +38,9 @@ class RecordTest {
 
             assertThat(record(puppet, "out.dwell").out()).contains("Work.spin");
             record(puppet, "out.jfr");
+            assertThat(record(puppet, "later.dwell", "-e", "cpu,wall").out())
+                    .startsWith("cpu: ")
+                    .contains("Work.spin");
             record(puppet, "out.html", "-e", "cpu,exception");
             Puppets.tell(puppet, "settle", "leftovers");
 

@@ -111,6 +111,9 @@ public final class DuckDbStore implements Store {
     }
 
     private synchronized void tidy() {
+        if (timer.isShutdown()) {
+            return; // It waited for this lock while the store was closed.
+        }
         try {
             if (failure != null) {
                 // The engine may have shut itself off, and the dictionaries are ahead of the files.
