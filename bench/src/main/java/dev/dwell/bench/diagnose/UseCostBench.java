@@ -1,6 +1,6 @@
 package dev.dwell.bench.diagnose;
 
-import dev.dwell.bench.slow.Faults;
+import dev.dwell.e2e.diagnose.Faults;
 import dev.dwell.e2e.kit.Child;
 import dev.dwell.e2e.kit.Cli;
 import dev.dwell.e2e.kit.Jdk;

@@ -33,12 +33,13 @@ public final class LargeRecordings {
                 .resolve(kind + ".jfr");
         if (!Files.exists(file)) {
             System.err.println("Recording " + file.getFileName());
-            Jvm jvm = Jvm.on(Jdk.current())
-                    .classPath(Product.locationOf(Nullable.class))
-                    .options(
-                            "-XX:FlightRecorderOptions:stackdepth=512",
-                            "-XX:-ResizeTLAB",
-                            "-XX:TLABSize=" + (kind.equals("pools") ? "8k" : "2k"));
+            Jvm jvm = Jvm.on(Jdk.current()).classPath(Product.locationOf(Nullable.class));
+            if (!kind.equals("small")) {
+                jvm.options(
+                        "-XX:FlightRecorderOptions:stackdepth=512",
+                        "-XX:-ResizeTLAB",
+                        "-XX:TLABSize=" + (kind.equals("pools") ? "8k" : "2k"));
+            }
             try (Child child = jvm.start(LargeRecordings.class, kind, file)) {
                 child.finish(Duration.ofMinutes(20)).orFail();
             }

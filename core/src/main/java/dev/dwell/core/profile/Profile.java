@@ -33,12 +33,15 @@ public final class Profile {
         return ProfileBuilder.summing(signal, new Stacks.Builder()).build();
     }
 
-    /** The sum of profiles of one type, without their samples' times. */
+    /** The sum of profiles of one type. Samples keep their times if all have them. */
     public static Profile merge(List<Profile> profiles) {
         if (profiles.size() == 1) {
             return profiles.get(0);
         }
-        ProfileBuilder sum = ProfileBuilder.summing(profiles.get(0).signal, new Stacks.Builder());
+        ProfileBuilder sum = new ProfileBuilder(
+                profiles.get(0).signal,
+                new Stacks.Builder(),
+                profiles.stream().allMatch(Profile::timed));
         for (Profile profile : profiles) {
             sum.addAll(profile);
         }
