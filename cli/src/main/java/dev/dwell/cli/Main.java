@@ -20,6 +20,8 @@ public final class Main {
     }
 
     static int run(String... args) {
+        // Looking for Groovy would open every jar, the server's too.
+        System.setProperty("picocli.disable.closures", "true");
         try {
             CommandLine line = Commands.parser(args);
             line.setParameterExceptionHandler((e, given) -> fail(usageError(e)));

@@ -43,7 +43,11 @@ public class RequestCostBench {
                     .verbosity(VerboseMode.SILENT)
                     .shouldFailOnError(true)
                     .jvm(jdk.java())
-                    .jvmArgs("-Xms2g", "-Xmx2g", "-javaagent:" + Product.agentJar() + "=file=" + folder.resolve("out"));
+                    .jvmArgs(
+                            "-Xms2g",
+                            "-Xmx2g",
+                            "-XX:+AlwaysPreTouch",
+                            "-javaagent:" + Product.agentJar() + "=file=" + folder.resolve("out"));
             new Runner(options.build())
                     .run()
                     .forEach(run -> Figures.row(

@@ -39,9 +39,7 @@ public final class Profile {
             return profiles.get(0);
         }
         ProfileBuilder sum = new ProfileBuilder(
-                profiles.get(0).signal,
-                new Stacks.Builder(),
-                profiles.stream().allMatch(Profile::timed));
+                profiles.get(0).signal, new Stacks.Builder(), profiles.stream().allMatch(Profile::timed));
         for (Profile profile : profiles) {
             sum.addAll(profile);
         }
