@@ -99,8 +99,8 @@ final class AsyncSampler {
         if (run == null) {
             return false;
         }
-        double steadyPerSecond = Runtime.getRuntime().availableProcessors() * 1e9 / cpuIntervalNanos
-                + (run.wallNanos > 0 ? threadCount() * 1e9 / run.wallNanos : 0);
+        double steadyPerSecond =
+                run.processors * 1e9 / cpuIntervalNanos + (run.wallNanos > 0 ? threadCount() * 1e9 / run.wallNanos : 0);
         double seconds = Math.max(1, (Ticker.now() - run.start) / 1e9);
         return AsyncProfiler.getInstance().getSamples() > (steadyPerSecond + FLOOD_PER_SECOND) * seconds;
     }
@@ -158,6 +158,10 @@ final class AsyncSampler {
         private final Map<String, Long> intervals = new HashMap<>();
         private final long wallNanos;
         private final long start = Ticker.now();
+
+        /** Asking costs a reading of the cgroup's files. */
+        private final int processors = Runtime.getRuntime().availableProcessors();
+
         private long nanos;
         private byte[] chunk = new byte[0];
 

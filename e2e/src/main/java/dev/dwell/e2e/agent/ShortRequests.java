@@ -34,8 +34,12 @@ public final class ShortRequests {
         Semaphore room = new Semaphore(MOST_AT_ONCE);
         Random random = new Random(1);
         long start = System.nanoTime();
+        long due = start;
         for (int i = 0; i < count; i++) {
-            LockSupport.parkNanos(start + i * 1_000_000_000L / PER_SECOND - System.nanoTime());
+            // Arrivals are random. At a fixed step they would keep one phase to the kernel's tick, at which samples are
+            // taken.
+            due -= Math.round(Math.log(1 - random.nextDouble()) * 1e9 / PER_SECOND);
+            LockSupport.parkNanos(due - System.nanoTime());
             int endpoint = random.nextInt(MICROS.length);
             micros[endpoint] += MICROS[endpoint];
             String trace = String.format("%032x", i + 1);
