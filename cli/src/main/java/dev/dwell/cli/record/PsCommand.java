@@ -19,7 +19,9 @@ import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(description = "List the JVMs that this user can record; root sees all, in containers too.")
+@Command(
+        description = "List the JVMs that this user can record; root sees all, in containers too.",
+        footer = {"", "Example:", "  dwell ps --json"})
 public final class PsCommand implements Callable<Integer> {
     private static final Set<String> OPTIONS_WITH_VALUE = Set.of(
             "-cp",

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.within;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.dwell.e2e.FullCheck;
 import dev.dwell.e2e.kit.Cli;
 import dev.dwell.e2e.kit.Jdk;
 import dev.dwell.e2e.kit.Jvm;
@@ -163,6 +164,7 @@ record SlowRequestsTest(Jdk jdk) {
     }
 
     @Test
+    @FullCheck
     void beforeJdk21SignalsSupplyTheStacksThatPausesCannot() {
         assumeTrue(jdk.feature() < 21);
         Path out = folder.resolve("signals " + jdk);

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.dwell.e2e.FullCheck;
 import dev.dwell.e2e.kit.Child;
 import dev.dwell.e2e.kit.Cli;
 import dev.dwell.e2e.kit.Jdk;
@@ -57,6 +58,7 @@ class DiagnoseTest {
     }
 
     @Test
+    @FullCheck
     void pointerChasing() {
         Map<String, JsonNode> findings = diagnose(
                 Jvm.on(Jdk.current()).options("-XX:+UnlockDiagnosticVMOptions", "-XX:+DebugNonSafepoints"), "chase");
@@ -66,6 +68,7 @@ class DiagnoseTest {
     }
 
     @Test
+    @FullCheck
     void allocationThatDrivesGcThroughGrowingBuffers() {
         Map<String, JsonNode> findings = diagnose(Jvm.on(Jdk.current()).options("-XX:+UseSerialGC", "-Xmx64m"), "grow");
 
@@ -95,16 +98,19 @@ class DiagnoseTest {
     }
 
     @Test
+    @FullCheck
     void aForkJoinPoolThatParksAndUnparks() {
         assertThat(diagnose(Jvm.on(Jdk.current()), "fork-join")).containsKey("fork-join-churn");
     }
 
     @Test
+    @FullCheck
     void anExceptionStorm() {
         assertFound(diagnose(Jvm.on(Jdk.current()), "throw"), "exception-storm", "Faults.parse");
     }
 
     @Test
+    @FullCheck
     void aPinnedVirtualThread() {
         assumeTrue(Jdk.newest().feature() >= 21, "virtual threads need JDK 21");
 

@@ -143,6 +143,9 @@ class FileCommandsTest {
         assertThat(jdk.jfr.consumer.RecordingFile.readAllEvents(folder.resolve("run.jfr")))
                 .filteredOn(event -> event.getEventType().getName().equals("jdk.ExecutionSample"))
                 .hasSize(top.path("samples").asInt());
+        if (!Product.fullCheck()) {
+            return; // Go builds pprof at its first use, which takes minutes.
+        }
         assumeTrue(
                 Stream.of(System.getenv("PATH").split(":")).anyMatch(place -> Files.isExecutable(Path.of(place, "go"))),
                 "go is not installed");

@@ -3,8 +3,8 @@ package dev.dwell.e2e.fleet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.dwell.e2e.FullCheck;
 import dev.dwell.e2e.kit.Child;
-import dev.dwell.e2e.kit.Product;
 import dev.dwell.e2e.kit.Server;
 import dev.dwell.e2e.server.SteadySender;
 import dev.dwell.localcluster.ClickHouse;
@@ -21,6 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** One ingest node, two workers, a query node, Kafka, and two ClickHouse shards, each a process of its own. */
+@FullCheck
 class FleetFaultTest {
     @TempDir
     Path folder;
@@ -91,7 +92,7 @@ class FleetFaultTest {
         Server query = node("query", 0);
         SteadySender sender = own(new SteadySender(ingest.url()));
 
-        for (int round = 0; round < (Product.fullCheck() ? 3 : 1); round++) {
+        for (int round = 0; round < 3; round++) {
             awaitFlow(sender, query);
             ingest.process().kill();
             ingest = node("ingest", ingestPort);

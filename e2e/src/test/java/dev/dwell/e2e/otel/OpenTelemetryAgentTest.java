@@ -3,6 +3,7 @@ package dev.dwell.e2e.otel;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.dwell.e2e.FullCheck;
 import dev.dwell.e2e.kit.Jdk;
 import dev.dwell.e2e.kit.Recording;
 import java.nio.charset.StandardCharsets;
@@ -69,6 +70,7 @@ class OpenTelemetryAgentTest {
     }
 
     @Test
+    @FullCheck
     void springWebFlux() throws Exception {
         try (TracedApplication application = new TracedApplication(Jdk.newest(), "FluxApplication", false, out)) {
             application.get("/call", OTHER, true);
@@ -87,6 +89,7 @@ class OpenTelemetryAgentTest {
 
     @ParameterizedTest(allowZeroInvocations = true)
     @MethodSource("withVirtualThreads")
+    @FullCheck
     void springMvcOnVirtualThreads(Jdk jdk) throws Exception {
         try (TracedApplication application =
                 new TracedApplication(jdk, "MvcApplication", false, out, "--spring.threads.virtual.enabled=true")) {

@@ -3,6 +3,7 @@ package dev.dwell.e2e.project;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.dwell.e2e.FullCheck;
 import dev.dwell.e2e.kit.Child;
 import dev.dwell.e2e.kit.Cli;
 import dev.dwell.e2e.kit.Jdk;
@@ -17,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The two ways in which a new user gets Dwell. */
+@FullCheck
 class DistributionTest {
     @TempDir
     Path folder;
@@ -63,7 +65,7 @@ class DistributionTest {
 
     @Test
     void aFreshCloneBuildsItselfOnceAndRunsTheDemo() {
-        assumeTrue(Product.fullCheck(), "a second build is left to ./check --full");
+
         Path launcher = folder.resolve("clone/dwell");
         run(
                 "git",

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.dwell.e2e.FullCheck;
 import dev.dwell.e2e.agent.KnownWork;
 import dev.dwell.e2e.agent.Work;
 import dev.dwell.e2e.kit.Child;
@@ -99,6 +100,7 @@ class AgentAndServerTest {
     }
 
     @Test
+    @FullCheck
     void anAgentSendsOverTlsWithItsTokenOnlyToAServerThatItTrusts() throws Exception {
         writeCertificate();
         String authority = "-Ddwell.tls.ca=" + folder.resolve("cert.pem");
