@@ -61,7 +61,8 @@ class DiagnoseTest {
     @FullCheck
     void pointerChasing() {
         Map<String, JsonNode> findings = diagnose(
-                Jvm.on(Jdk.current()).options("-XX:+UnlockDiagnosticVMOptions", "-XX:+DebugNonSafepoints"), "chase");
+                // Once the lookup is inlined, the JIT may put its misses down to the caller's line.
+                Jvm.on(Jdk.current()).options("-XX:CompileCommand=dontinline,java.util.HashMap::getNode"), "chase");
 
         assertFound(findings, "memory-stalled", "Faults.lookUp");
         assertThat(findings.get("memory-stalled").path("message").asText()).contains("pointer chasing");
