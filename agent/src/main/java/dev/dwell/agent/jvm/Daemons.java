@@ -20,6 +20,16 @@ public final class Daemons {
         return thread;
     }
 
+    /** Whether the shutdown hooks have been started. They all start at once, so the agent's own may not have run yet. */
+    public static boolean isJvmExiting() {
+        try {
+            Runtime.getRuntime().removeShutdownHook(Thread.currentThread());
+            return false;
+        } catch (IllegalStateException e) {
+            return true;
+        }
+    }
+
     /** Waits for a thread's end, but not past a {@link System#nanoTime} deadline. */
     public static void join(Thread thread, long deadline) {
         try {

@@ -3,6 +3,7 @@ package dev.dwell.agent.sample;
 import dev.dwell.agent.config.Setting;
 import dev.dwell.agent.config.Settings;
 import dev.dwell.agent.health.Health;
+import dev.dwell.agent.jvm.Daemons;
 import dev.dwell.agent.jvm.Internals;
 import dev.dwell.protocol.v1.AgentNote;
 import java.io.IOException;
@@ -115,8 +116,14 @@ final class Arrangement {
 
     /** False if it failed, after changing what the next arrangement will try. */
     private boolean startJfr(Set<String> types) {
+        // In this order: if JFR's shutdown hook is what stopped the recording, the exit has begun.
+        boolean stopped = jfr != null && jfr.isStopped();
+        if (Daemons.isJvmExiting()) {
+            recording.addAll(jfr == null ? Set.of() : types);
+            return true;
+        }
         try {
-            if (jfr != null && (jfr.isStopped() || (types.isEmpty() && jfr.isSafeToClose()))) {
+            if (jfr != null && (stopped || (types.isEmpty() && jfr.isSafeToClose()))) {
                 jfr.close();
                 jfr = null;
             }
@@ -141,6 +148,9 @@ final class Arrangement {
             recording.addAll(types);
             return true;
         } catch (RuntimeException | LinkageError | InternalError e) {
+            if (Daemons.isJvmExiting()) {
+                return true;
+            }
             for (String type : types) {
                 if (type.equals(Types.CPU) && !engine.isAsync() && asyncProblem == null) {
                     engine = CpuEngine.ASYNC_SPARE_SIGNAL;

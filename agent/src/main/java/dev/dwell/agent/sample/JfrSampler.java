@@ -1,5 +1,6 @@
 package dev.dwell.agent.sample;
 
+import dev.dwell.agent.jvm.Daemons;
 import dev.dwell.agent.jvm.Internals;
 import java.io.IOException;
 import java.io.InputStream;
@@ -31,7 +32,7 @@ final class JfrSampler implements FlightRecorderListener {
     private static final String THROW = "jdk.JavaExceptionThrow";
     private static final int STACK_DEPTH = 2048;
     private static final long MAX_KEPT_BYTES = 128 << 20;
-    private static final long EXIT_WAIT_MILLIS = 1000;
+    private static final long STOP_WAIT_SECONDS = 1;
     private static final int HEADER_SIZE = 8;
     private static final int HEADER_START_NANOS = 32;
 
@@ -41,6 +42,13 @@ final class JfrSampler implements FlightRecorderListener {
     private final Internals internals;
     private final long cpuIntervalNanos;
     private final Recording recording;
+
+    /**
+     * JFR's shutdown hook holds this while it stops every recording, deletes the chunks and ends its own thread. Starting
+     * a recording after that never returns.
+     */
+    private final Object recorderLock;
+
     private final ClockMarks marks = new ClockMarks();
     private final CompletableFuture<byte[]> atStop = new CompletableFuture<>();
     private final Map<String, String> typeByEvent = new HashMap<>();
@@ -58,6 +66,7 @@ final class JfrSampler implements FlightRecorderListener {
         this.cpuIntervalNanos = cpuIntervalNanos;
         this.shallow = !raiseStackDepth();
         recording = new Recording();
+        recorderLock = recorderLock();
         recording.setName("dwell");
         recording.setToDisk(true);
         recording.setMaxAge(
@@ -88,7 +97,11 @@ final class JfrSampler implements FlightRecorderListener {
         typeByEvent.putAll(wanted);
         if (recording.getState() == RecordingState.NEW) {
             readUntil = Instant.now();
-            recording.start();
+            synchronized (recorderLock) {
+                if (!Daemons.isJvmExiting()) {
+                    recording.start();
+                }
+            }
             if (exceptions != null) {
                 exceptions.cut();
             }
@@ -108,19 +121,26 @@ final class JfrSampler implements FlightRecorderListener {
         if (exceptions != null) {
             exceptions.cut();
         }
-        if (exiting || atStop.isDone()) {
-            try {
-                return unread(atStop.get(EXIT_WAIT_MILLIS, TimeUnit.MILLISECONDS));
-            } catch (TimeoutException e) {
-                return new byte[0]; // The recording began after JFR's own shutdown, in a JVM that lived for a moment.
-            } catch (ExecutionException e) {
-                throw new IOException("the last interval could not be read", e);
+        if (recording.getState() == RecordingState.NEW) {
+            return new byte[0];
+        }
+        synchronized (recorderLock) {
+            if (!exiting && recording.getState() == RecordingState.RUNNING) {
+                return unread(snapshot());
             }
         }
+        try {
+            return unread(atStop.get(STOP_WAIT_SECONDS, TimeUnit.SECONDS));
+        } catch (ExecutionException | TimeoutException e) {
+            throw new IOException("the last interval could not be read", e);
+        }
+    }
+
+    private byte[] snapshot() throws IOException {
         try (Recording snapshot = FlightRecorder.getFlightRecorder().takeSnapshot()) {
             byte[] chunks = read(snapshot);
             readUntil = Objects.requireNonNullElse(snapshot.getStopTime(), readUntil);
-            return unread(chunks);
+            return chunks;
         }
     }
 
@@ -238,6 +258,16 @@ final class JfrSampler implements FlightRecorderListener {
                 break;
             default:
                 recording.enable(event).withStackTrace();
+        }
+    }
+
+    private Object recorderLock() {
+        try {
+            Class<?> access = internals.open("jdk.jfr.internal.PrivateAccess");
+            return access.getMethod("getPlatformRecorder")
+                    .invoke(access.getMethod("getInstance").invoke(null));
+        } catch (ReflectiveOperationException e) {
+            return this; // An exit can then still come between the check and the start.
         }
     }
 

@@ -73,6 +73,26 @@ class ApplicationFirstTest {
 
     @ParameterizedTest
     @MethodSource(Jdk.ALL)
+    void anExitWhileABatchIsCutLosesNothing(Jdk jdk) {
+        Jvm jvm = Jvm.on(jdk).agent("file=" + folder, "events=cpu,exception", "start.wait=true", "upload.interval=1s");
+        assertThat(jvm.run(UntimelyExit.class, "Samplers.cut").orFail().err()).isEmpty();
+        assertThat(countedRequests(folder)).isEqualTo(1);
+    }
+
+    @ParameterizedTest
+    @MethodSource(Jdk.ALL)
+    void anExitWhileJfrStartsLosesNothing(Jdk jdk) {
+        Jvm jvm = Jvm.on(jdk).agent("file=" + folder, "events=cpu,exception");
+        // Before and after JFR has a shutdown hook. A moment that is missed must not be waited for.
+        for (String moment : List.of("JfrSampler.<init>", "JfrSampler.record")) {
+            Result result = jvm.run(UntimelyExit.class, moment + "|makeBatches").orFail();
+            assertThat(result.out() + result.err()).isEmpty();
+        }
+        assertThat(countedRequests(folder)).isEqualTo(2);
+    }
+
+    @ParameterizedTest
+    @MethodSource(Jdk.ALL)
     void aWrongSettingIsOneLineAndTheDefaultApplies(Jdk jdk) {
         Result result = Puppets.run(Jvm.on(jdk).agent("file=" + folder, "slow.threshold=500", "start.wait=true"));
 
@@ -186,6 +206,13 @@ class ApplicationFirstTest {
                         .mapToLong(file -> file.toFile().length())
                         .sum())
                 .isLessThan(200 << 10);
+    }
+
+    private static long countedRequests(Path out) {
+        return new Recording(out)
+                .read(List.of("summary"))
+                .at("/endpoints/0/count")
+                .asLong();
     }
 
     /** All the bytes of all batches, with their payloads unpacked. */
