@@ -115,7 +115,11 @@ public final class DiagnoseCommand implements Callable<Integer> {
             List<Usage> readings = usage.get();
             notes.addAll(watch.notes());
             return new Evidence(
-                    recorded.profiles(), List.of(readings), recorded.slow(), counted(counters), recorded.app());
+                    recorded.profiles(),
+                    List.of(readings),
+                    recorded.slow(),
+                    interrupted.isDone() ? abandonCounters() : counted(counters),
+                    recorded.app());
         } catch (ExecutionException e) {
             throw e.getCause() instanceof BadInputException refusal ? refusal : new IllegalStateException(e.getCause());
         } finally {
@@ -130,6 +134,12 @@ public final class DiagnoseCommand implements Callable<Integer> {
             recorder.sampling().get();
             TimeUnit.NANOSECONDS.sleep(nanos);
         }
+    }
+
+    private List<CounterRun> abandonCounters() {
+        ProcessHandle.current().descendants().forEach(ProcessHandle::destroy);
+        notes.add(new Note("no-counters", "Stalls were not measured, as the command was stopped early."));
+        return List.of();
     }
 
     /** The readings already judge how busy the CPU is, so only the counters' ratios are of use. */

@@ -16,6 +16,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -45,7 +46,7 @@ final class LiveDumps {
         Path file = target.root().resolve(name);
         try {
             String answer = command("Thread.dump_to_file -format=json /" + name);
-            if (!Files.isRegularFile(file, java.nio.file.LinkOption.NOFOLLOW_LINKS)) {
+            if (!Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)) {
                 return new ThreadDump(
                         platform.threads(),
                         platform.reportedDeadlocks(),

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
+import java.util.function.DoubleConsumer;
 
 /** Reads a process's resources at intervals. A JVM is asked once for its threads' names; nothing else is ever attached to. */
 final class ResourceWatch {
@@ -64,14 +65,15 @@ final class ResourceWatch {
         return notes;
     }
 
-    /** Watches until the time is up, the process ends, or it is told to stop. */
-    List<Usage> watch(long nanos, java.util.function.DoubleConsumer progress, BooleanSupplier stopped)
-            throws InterruptedException {
+    /** Watches until the time is up, the process ends, or it is told to stop. Even then it covers one step. */
+    List<Usage> watch(long nanos, DoubleConsumer progress, BooleanSupplier stopped) throws InterruptedException {
         List<Usage> usage = new ArrayList<>();
         long before = System.nanoTime();
         Reading last = read();
         long start = System.nanoTime();
-        for (long now = start; now - start < nanos && !stopped.getAsBoolean(); now = System.nanoTime()) {
+        for (long now = start;
+                now - start < nanos && (usage.isEmpty() || !stopped.getAsBoolean());
+                now = System.nanoTime()) {
             long affordable = Math.min((long) ((now - before) / BUDGET), nanos / FEWEST_READINGS);
             long step = Math.max(Math.max(LEAST_STEP_NANOS, nanos / 600), affordable);
             long left = nanos - (now - start);

@@ -126,6 +126,18 @@ class DiagnoseTest {
     }
 
     @Test
+    void stoppedAtOnceItStillAnswersFromWhatItHas() {
+        try (Child child = start(Jvm.on(Jdk.current()), "spin");
+                Child command = Cli.start("diagnose", child.pid(), "-d", "10m", "--json")) {
+            command.awaitOutput("Recording .* of");
+            command.signal("TERM");
+            assertThat(command.finish().orFail().json().path("notes").toString())
+                    .contains("stopped early")
+                    .doesNotContain("process-ended");
+        }
+    }
+
+    @Test
     void aShortRecordingByABiasedSamplerIsNotTrusted() {
         Path file = folder.resolve("short.dwell");
         try (Child child = start(Jvm.on(Jdk.current()), "spin")) {
