@@ -2,15 +2,8 @@ package dev.dwell.cli;
 
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
-import picocli.CommandLine.Command;
 
 /** The subcommands. Describing one to picocli costs milliseconds, so only the one that was asked for is loaded. */
-@Command(
-        name = "dwell",
-        description = "An always-on JVM profiler that explains slow requests and proves fixes.",
-        synopsisSubcommandLabel = "COMMAND",
-        mixinStandardHelpOptions = true,
-        footer = {"", "Try 'dwell demo'. 'dwell COMMAND --help' has each command's options and examples."})
 final class Commands implements Callable<Integer> {
     /** Each name with its class under this package, in the order of the help. */
     private static final String[][] ALL = {
@@ -39,7 +32,13 @@ final class Commands implements Callable<Integer> {
     };
 
     static CommandLine parser(String... args) {
-        CommandLine root = new CommandLine(new Commands());
+        CommandLine.Model.CommandSpec spec = CommandLine.Model.CommandSpec.wrapWithoutInspection(new Commands())
+                .name("dwell");
+        spec.usageMessage()
+                .description("An always-on JVM profiler that explains slow requests and proves fixes.")
+                .synopsisSubcommandLabel("COMMAND")
+                .footer("", "Try 'dwell demo'. 'dwell COMMAND --help' has each command's options and examples.");
+        CommandLine root = new CommandLine(spec);
         boolean one = false;
         for (String[] command : ALL) {
             one |= args.length > 0 && args[0].equals(command[0]) && !command[0].equals("completion");
@@ -50,9 +49,10 @@ final class Commands implements Callable<Integer> {
             }
         }
         if (!one) {
+            spec.mixinStandardHelpOptions(true)
+                    .version("Dwell " + Commands.class.getPackage().getImplementationVersion());
             root.addSubcommand("help", new CommandLine.HelpCommand());
         }
-        root.getCommandSpec().version("Dwell " + Commands.class.getPackage().getImplementationVersion());
         // An argument that starts with @ is a name like any other, not a file of arguments.
         return root.setExpandAtFiles(false).setUsageHelpWidth(100).setUsageHelpLongOptionsMaxWidth(26);
     }

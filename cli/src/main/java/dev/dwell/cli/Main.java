@@ -22,15 +22,31 @@ public final class Main {
     static int run(String... args) {
         // Looking for Groovy would open every jar, the server's too.
         System.setProperty("picocli.disable.closures", "true");
+        // No option has one of these types, and finding their converters takes a twentieth of a short command's time.
+        System.setProperty("picocli.converters.excludes", "java.(sql|time).*");
         try {
             CommandLine line = Commands.parser(args);
-            line.setParameterExceptionHandler((e, given) -> fail(usageError(e)));
-            line.setExecutionExceptionHandler((e, command, parsed) -> fail(describe(e)));
+            Failures failures = new Failures();
+            line.setParameterExceptionHandler(failures).setExecutionExceptionHandler(failures);
             return line.execute(args);
         } catch (OutOfMemoryError e) {
             return fail("out of memory with a heap of "
                     + Units.size((double) Runtime.getRuntime().maxMemory())
                     + "; narrow the time range, or raise it with DWELL_JAVA_OPTS=-Xmx8g");
+        }
+    }
+
+    /** Not lambdas: those would keep picocli's interfaces out of the class archive, and its jar would have to be opened. */
+    private static final class Failures
+            implements CommandLine.IParameterExceptionHandler, CommandLine.IExecutionExceptionHandler {
+        @Override
+        public int handleParseException(CommandLine.ParameterException e, String[] args) {
+            return fail(usageError(e));
+        }
+
+        @Override
+        public int handleExecutionException(Exception e, CommandLine command, CommandLine.ParseResult parsed) {
+            return fail(describe(e));
         }
     }
 

@@ -24,6 +24,7 @@ public final class Rehearsal {
             Main.run("convert", sample.toString(), "-o", pprof.toString());
             Main.run("top", sample.toString(), "--focus", "a");
             Main.run("summary", sample.toString());
+            Main.run("diagnose", sample.toString());
             Main.run("share", "a", pprof.toString());
             Main.run("diff", stacks.toString(), stacks.toString());
         } finally {

@@ -3,6 +3,7 @@ package dev.dwell.formats;
 import dev.dwell.core.BadInputException;
 import dev.dwell.core.profile.Signal;
 import dev.dwell.core.query.TimeBound;
+import java.util.function.DoubleConsumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +24,7 @@ public record ReadOptions(
         @Nullable TimeBound from,
         @Nullable TimeBound to,
         long maxBytes,
-        java.util.function.DoubleConsumer progress) {
+        DoubleConsumer progress) {
     /** Every signal and context, summed over time, without lines. */
     public static final ReadOptions SUMS =
             new ReadOptions(signal -> true, false, true, Lines.NONE, null, null, 64L << 30, done -> {});
@@ -59,7 +60,7 @@ public record ReadOptions(
         return new ReadOptions(wanted, timed, contexts, lines, from, to, most, progress);
     }
 
-    public ReadOptions withProgress(java.util.function.DoubleConsumer listener) {
+    public ReadOptions withProgress(DoubleConsumer listener) {
         return new ReadOptions(wanted, timed, contexts, lines, from, to, maxBytes, listener);
     }
 

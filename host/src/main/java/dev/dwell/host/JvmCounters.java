@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
@@ -35,7 +36,7 @@ final class JvmCounters {
         for (String folder : files.list(process + "/root/tmp")) {
             Path file = files.path(process + "/root/tmp/" + (folder.startsWith("hsperfdata_") ? folder : "-") + "/"
                     + status[status.length - 1]);
-            if (Files.isRegularFile(file, java.nio.file.LinkOption.NOFOLLOW_LINKS) && Files.size(file) <= MAX_BYTES) {
+            if (Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS) && Files.size(file) <= MAX_BYTES) {
                 new JvmCounters(ByteBuffer.wrap(Files.readAllBytes(file))).addTo(reading);
                 return;
             }

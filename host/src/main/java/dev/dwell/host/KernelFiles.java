@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.StringTokenizer;
 import org.jspecify.annotations.Nullable;
 
 /** The kernel's small text files under one root. Failures have a message that is fit to show as a reason. */
@@ -53,7 +54,7 @@ final class KernelFiles {
     }
 
     static String[] words(String line) {
-        java.util.StringTokenizer tokens = new java.util.StringTokenizer(line);
+        StringTokenizer tokens = new StringTokenizer(line);
         String[] words = new String[tokens.countTokens()];
         for (int i = 0; i < words.length; i++) {
             words[i] = tokens.nextToken();

@@ -1,6 +1,7 @@
 package dev.dwell.host;
 
 import java.io.IOException;
+import java.nio.BufferUnderflowException;
 import java.util.Collections;
 import java.util.Map;
 import java.util.TreeMap;
@@ -35,7 +36,7 @@ public final class Reading {
             source.read();
         } catch (IOException e) {
             unavailable.put(measure, String.valueOf(e.getMessage()));
-        } catch (NumberFormatException | IndexOutOfBoundsException | java.nio.BufferUnderflowException e) {
+        } catch (NumberFormatException | IndexOutOfBoundsException | BufferUnderflowException e) {
             unavailable.put(measure, "its file has an unexpected form");
         }
     }

@@ -84,6 +84,8 @@ public final class JfrEvents {
                 if (rows.repeats == null || !rows.repeats.add(bytes, fields, at + size)) {
                     rows.add(in.seek(fields), at + size, 1);
                 }
+            } else {
+                size = passOverFrom(at + size) - at;
             }
         }
         end = limit;
@@ -94,6 +96,25 @@ public final class JfrEvents {
         }
         Arrays.fill(blocks, null);
         return false;
+    }
+
+    /** The first event from here on that is wanted, unusual or near the end. A loop this small stays in registers. */
+    private int passOverFrom(int first) {
+        byte[] bytes = data;
+        int[] wanted = stops;
+        int at = first;
+        for (int last = limit - Byte.MAX_VALUE; at < last; ) {
+            int size = bytes[at];
+            int id = bytes[at + 1];
+            if (id < 0) {
+                id = (id & 0x7f) | bytes[at + 2] << 7;
+            }
+            if (size <= 2 || id < 0 || wanted[id] != 0) {
+                break;
+            }
+            at += size;
+        }
+        return at;
     }
 
     private int longSize(int at) throws JfrException {

@@ -15,6 +15,7 @@ final class JfrRepeats {
 
     private static final int PLACE = 2;
     private static final int COUNT = 3;
+    private static final long TOP_BITS = 0x8080808080808080L;
 
     private long[] entries = new long[64 * WIDTH];
     /** Each entry's index plus one; 0 marks a free slot. */
@@ -22,17 +23,22 @@ final class JfrRepeats {
 
     private int used;
 
+    /** A time is nearly always as long as the last one. These are its bytes' top bits, and those of them that are set. */
+    private long timeMask;
+
+    private long timeBits = -1;
+    private int timeLength;
+
     /** Counts an event, and says whether it could: one that is long, or near the end of the data, is left to the caller. */
     boolean add(byte[] data, int start, int end) {
         if (start > data.length - 24) {
             return false;
         }
-        int from = start;
-        while (data[from++] < 0) {
-            if (from == start + 8) {
-                return false;
-            }
+        long time = (long) JfrInput.WORDS.get(data, start);
+        if ((time & timeMask) != timeBits && !measure(time)) {
+            return false;
         }
+        int from = start + timeLength;
         int length = end - from;
         if (length < 1 || length > 15) {
             return false;
@@ -56,6 +62,18 @@ final class JfrRepeats {
                 return true;
             }
         }
+    }
+
+    /** False if the varint is longer than this word. */
+    private boolean measure(long time) {
+        long ends = ~time & TOP_BITS;
+        if (ends == 0) {
+            return false;
+        }
+        timeLength = Long.numberOfTrailingZeros(ends) / 8 + 1;
+        timeMask = TOP_BITS & (ends ^ (ends - 1));
+        timeBits = time & timeMask;
+        return true;
     }
 
     private static int hash(long low, long high) {

@@ -8,6 +8,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.text.ParseException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.stream.Collectors;
@@ -47,7 +48,7 @@ public final class LargeRecordings {
         return file;
     }
 
-    public static void main(String[] args) throws IOException, java.text.ParseException {
+    public static void main(String[] args) throws IOException, ParseException {
         if (args[0].equals("small")) {
             try (jdk.jfr.Recording recording =
                     new jdk.jfr.Recording(jdk.jfr.Configuration.getConfiguration("profile"))) {

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.dwell.core.BadInputException;
 import java.io.BufferedOutputStream;
 import java.io.File;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -41,7 +43,7 @@ public final class OutputFile {
     public static void write(String name, Content content) throws IOException {
         Path given = Path.of(name);
         if (name.equals("-")) {
-            writeTo(new java.io.FileOutputStream(java.io.FileDescriptor.out), content);
+            writeTo(new FileOutputStream(FileDescriptor.out), content);
         } else if (Files.exists(given) && !Files.isRegularFile(given)) {
             try (OutputStream device = Files.newOutputStream(given)) {
                 writeTo(device, content);

@@ -1,5 +1,6 @@
 package dev.dwell.cli.output;
 
+import java.util.function.DoubleConsumer;
 import me.tongfei.progressbar.ProgressBar;
 import me.tongfei.progressbar.ProgressBarBuilder;
 import me.tongfei.progressbar.ProgressBarConsumer;
@@ -7,7 +8,7 @@ import me.tongfei.progressbar.ProgressBarStyle;
 import org.jspecify.annotations.Nullable;
 
 /** A progress bar on stderr, if that is a terminal, for work that turns out to take more than a moment. */
-public final class Progress implements java.util.function.DoubleConsumer, AutoCloseable {
+public final class Progress implements DoubleConsumer, AutoCloseable {
     private static final long QUIET_NANOS = 500_000_000;
     private static final int STEPS = 100;
     private static final int WIDTH = 78;

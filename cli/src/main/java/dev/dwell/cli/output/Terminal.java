@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.dwell.core.Note;
 import dev.dwell.core.Units;
 import dev.dwell.formats.json.Json;
+import java.io.Console;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Files;
@@ -49,13 +50,12 @@ public final class Terminal {
     /** From JDK 22 there can be a console without a terminal, and a method that tells. */
     @SuppressWarnings("SystemConsoleNull")
     private static boolean hasConsole() {
-        java.io.Console console = System.console();
+        Console console = System.console();
         try {
             return console != null
                     && (Runtime.version().feature() < 22
-                            || Boolean.TRUE.equals(java.io.Console.class
-                                    .getMethod("isTerminal")
-                                    .invoke(console)));
+                            || Boolean.TRUE.equals(
+                                    Console.class.getMethod("isTerminal").invoke(console)));
         } catch (ReflectiveOperationException e) {
             return false;
         }

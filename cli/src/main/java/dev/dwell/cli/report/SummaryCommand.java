@@ -13,6 +13,7 @@ import dev.dwell.core.recording.Summary;
 import dev.dwell.core.request.Endpoints;
 import dev.dwell.formats.ReadOptions;
 import java.io.IOException;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -53,11 +54,7 @@ public final class SummaryCommand implements Callable<Integer> {
     private static void print(Summary summary, Terminal terminal) {
         Map<String, String> facts = new LinkedHashMap<>(summary.facts());
         if (summary.start() != null) {
-            facts.put(
-                    "start",
-                    summary.start()
-                            .truncatedTo(java.time.temporal.ChronoUnit.SECONDS)
-                            .toString());
+            facts.put("start", summary.start().truncatedTo(ChronoUnit.SECONDS).toString());
         }
         if (summary.durationMs() != null) {
             facts.put("duration", Units.duration(summary.durationMs() * 1e6));
@@ -87,7 +84,7 @@ public final class SummaryCommand implements Callable<Integer> {
                     Units.percent(trust.failed() + trust.noStack()),
                     Units.percent(trust.truncated()),
                     Units.percent(trust.biased()),
-                    type.event() + (trust.engines().isEmpty() ? "" : " (" + String.join(", ", trust.engines()) + ")"));
+                    TopText.source(type.event(), trust));
         }
         if (summary.types().isEmpty()) {
             terminal.line("It holds no samples.");

@@ -3,6 +3,7 @@ package dev.dwell.cli.report;
 import dev.dwell.cli.output.Table;
 import dev.dwell.cli.output.Terminal;
 import dev.dwell.core.Units;
+import dev.dwell.core.profile.Trust;
 import dev.dwell.core.report.Calls;
 import dev.dwell.core.report.Top;
 import java.util.List;
@@ -13,9 +14,8 @@ public final class TopText {
 
     public static void print(Top top, Terminal terminal) {
         Double coverage = top.trust().coverage();
-        List<String> engines = top.trust().engines();
-        terminal.line(headline(top.type(), top.total(), top.unit(), top.samples(), top.event())
-                + (engines.isEmpty() ? "" : " (" + String.join(", ", engines) + ")")
+
+        terminal.line(headline(top.type(), top.total(), top.unit(), top.samples(), source(top.event(), top.trust()))
                 + (coverage == null ? "" : ", covering " + Units.percent(coverage) + " of the process's CPU"));
         if (top.frames().isEmpty()) {
             return;
@@ -58,6 +58,10 @@ public final class TopText {
         boolean plain = List.of(Units.NANOSECONDS, Units.BYTES, Units.COUNT).contains(unit);
         return type + ": " + amount(total, unit) + (plain ? "" : " " + unit) + " in " + Units.count(samples)
                 + " samples" + (event.isEmpty() ? "" : " of " + event);
+    }
+
+    static String source(String event, Trust trust) {
+        return trust.engines().isEmpty() ? event : (event + " (" + String.join(", ", trust.engines()) + ")").strip();
     }
 
     static String amount(Number weight, String unit) {

@@ -8,6 +8,7 @@ import dev.dwell.core.profile.Frame;
 import dev.dwell.core.slow.SlowDetail;
 import dev.dwell.core.slow.SlowList;
 import dev.dwell.core.slow.SlowSummary;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -43,9 +44,7 @@ final class SlowText {
                 list.requests().subList(0, Math.min(rows, list.requests().size()))) {
             String cause = one.deadlock().isEmpty() ? one.cause() : "deadlock";
             requests.row(
-                    one.start()
-                            .truncatedTo(java.time.temporal.ChronoUnit.SECONDS)
-                            .toString(),
+                    one.start().truncatedTo(ChronoUnit.SECONDS).toString(),
                     (one.finished() ? "" : "running ") + ms(one.durationMs()),
                     cause,
                     one.name(),

@@ -6,6 +6,7 @@ import dev.dwell.core.Units;
 import dev.dwell.formats.Bytes;
 import dev.dwell.formats.ReadOptions;
 import java.io.IOException;
+import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -30,7 +31,7 @@ public record Input(String name) {
             return List.of(this);
         }
         Path folder = Path.of(name);
-        try (Stream<Path> found = Files.walk(folder, MAX_FOLDER_DEPTH, java.nio.file.FileVisitOption.FOLLOW_LINKS)) {
+        try (Stream<Path> found = Files.walk(folder, MAX_FOLDER_DEPTH, FileVisitOption.FOLLOW_LINKS)) {
             List<Input> files = found.filter(
                             file -> Files.isRegularFile(file) && !("/" + folder.relativize(file)).contains("/."))
                     .limit(MAX_FILES + 1)

@@ -23,9 +23,16 @@ public final class FrameNames {
                     "$$",
                     "(\\$\\$(?:EnhancerBy|FastClassBy|KeyFactoryBy|SpringCGLIB)[A-Za-z]*+)(?:\\$\\$FastClass)?\\$\\$[\\p{XDigit}_]++",
                     "$1"),
-            new Rule("$", "(\\$(?:HibernateProxy|ByteBuddy|MockitoMock|auxiliary))\\$\\w++", "$1"));
+            generated("$HibernateProxy"),
+            generated("$ByteBuddy"),
+            generated("$MockitoMock"),
+            generated("$auxiliary"));
 
     private FrameNames() {}
+
+    private static Rule generated(String marker) {
+        return new Rule(marker, "(\\" + marker + ")\\$\\w++", "$1");
+    }
 
     /** A class name, or a class and method, with dots for slashes and without per-run suffixes. */
     public static String normalize(String javaName) {

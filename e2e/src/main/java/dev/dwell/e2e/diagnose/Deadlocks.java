@@ -2,6 +2,7 @@ package dev.dwell.e2e.diagnose;
 
 import dev.dwell.e2e.agent.Work;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.locks.ReentrantLock;
@@ -14,7 +15,7 @@ final class Deadlocks {
         ReentrantLock left = new ReentrantLock();
         ReentrantLock right = new ReentrantLock();
         CountDownLatch holding = new CountDownLatch(2);
-        List<Thread> threads = new java.util.concurrent.CopyOnWriteArrayList<>();
+        List<Thread> threads = new CopyOnWriteArrayList<>();
         threads.add(Work.start("platform-a", () -> lockBoth(left, right, holding)));
         threads.add(Work.start("platform-b", () -> lockBoth(right, left, holding)));
         boolean virtual = Runtime.version().feature() >= 25;

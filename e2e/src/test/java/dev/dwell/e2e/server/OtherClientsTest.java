@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.dwell.e2e.agent.Work;
 import dev.dwell.e2e.kit.Child;
+import dev.dwell.e2e.kit.Cli;
 import dev.dwell.e2e.kit.Jdk;
 import dev.dwell.e2e.kit.Jvm;
 import dev.dwell.e2e.kit.Product;
@@ -117,6 +118,21 @@ class OtherClientsTest {
                             / 1e6)
                     .isCloseTo(BUSY_MILLIS, within(300.0));
         }
+    }
+
+    @Test
+    void aTimerThatIsAskedToFireMoreOftenThanItCanIsNoted() throws IOException {
+        Assumptions.assumeTrue(
+                System.getProperty("os.name").equals("Linux"), "the agent's jar has the library for Linux");
+        Path output = folder.resolve("cpu.jfr");
+        Jvm.on(Jdk.current())
+                .options("-agentpath:" + asyncProfiler() + "=start,event=ctimer,interval=200us,file=" + output)
+                .run(Busy.class)
+                .orFail();
+
+        JsonNode top = Cli.json("top", output);
+        assertThat(top.get("total").asDouble() / 1e6).isLessThan(BUSY_MILLIS);
+        assertThat(top.get("notes").findValuesAsText("code")).contains("interval-under-tick");
     }
 
     private Path asyncProfiler() throws IOException {

@@ -8,11 +8,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Knows what each writer's events mean, and what they weigh under the settings in force. */
 final class ChunkSamplers {
     /** The settings that weights depend on. No other is read: some hold paths and patterns. */
-    static final Set<String> SETTINGS = Set.of("period", "throttle", "interval", "event", "wall", "lock", "enabled");
+    static final Set<String> SETTINGS =
+            Set.of("period", "throttle", "interval", "event", "engine", "wall", "lock", "enabled");
 
     private static final long MILLISECOND = 1_000_000;
     private static final String SAMPLE = "jdk.ExecutionSample";
@@ -132,7 +134,8 @@ final class ChunkSamplers {
                             Sampler.Weight.TIMES,
                             "",
                             interval > 0 ? interval : 10 * MILLISECOND)
-                    .noting(inlining());
+                    .noting(Stream.concat(inlining().stream(), tick(interval).stream())
+                            .toList());
         } else {
             main = periodic(time(Signal.CPU, SAMPLE), "", 10);
         }
@@ -142,6 +145,17 @@ final class ChunkSamplers {
                         main.by("state").only(state -> state.equals("STATE_DEFAULT")),
                         wall.only(state -> !state.equals("STATE_DEFAULT")))
                 : List.of(main);
+    }
+
+    /** The agent's batches say how much CPU time their samples cover, which shows the same. */
+    private List<Note> tick(long interval) {
+        boolean timer = List.of("ctimer", "itimer").contains(setting("jdk.ActiveRecording#engine"));
+        return timer && !hints.fromAgent() && interval > 0 && interval < 10 * MILLISECOND
+                ? List.of(new Note(
+                        "interval-under-tick",
+                        "async-profiler's timer fires once in a kernel tick (1 to 10 ms) at most, so with an interval of "
+                                + Units.duration((double) interval) + " totals may be too low. Shares hold."))
+                : List.of();
     }
 
     private long wallInterval() {

@@ -25,6 +25,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.LinkedBlockingQueue;
 
 /** Reads every readable chunk of a JFR file. Workers turn chunks into profiles, and the caller's thread adds them up in order. */
@@ -70,14 +71,14 @@ public final class JfrReader {
                 Math.min(Runtime.getRuntime().availableProcessors(), MAX_WORKERS), Math.min(fitting, chunks.size()));
         ExecutorService pool = workers > 1 && bytes.size() > 1 << 20 ? Executors.newFixedThreadPool(workers) : null;
         try {
-            Deque<java.util.concurrent.FutureTask<ChunkProfiles.Result>> running = new ArrayDeque<>();
+            Deque<FutureTask<ChunkProfiles.Result>> running = new ArrayDeque<>();
             CompletableFuture<Earlier> before = CompletableFuture.completedFuture(Earlier.NONE);
             for (int next = 0, done = 0; done < chunks.size(); done++) {
                 for (; next < chunks.size() && running.size() <= workers; next++) {
                     JfrLayout.Chunk chunk = chunks.get(next);
                     CompletableFuture<Earlier> earlier = before;
                     CompletableFuture<Earlier> after = new CompletableFuture<>();
-                    running.add(new java.util.concurrent.FutureTask<>(() -> decode(chunk, earlier, after)));
+                    running.add(new FutureTask<>(() -> decode(chunk, earlier, after)));
                     if (pool != null) {
                         pool.execute(running.getLast());
                     }

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.Reader;
 import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -91,7 +92,7 @@ public final class TextInput {
         }
         // Told that more input follows, the decoder does not mind a character that the head cuts in two.
         boolean malformed = UTF_8.newDecoder()
-                .decode(ByteBuffer.wrap(head), java.nio.CharBuffer.allocate(head.length), false)
+                .decode(ByteBuffer.wrap(head), CharBuffer.allocate(head.length), false)
                 .isError();
         return malformed ? Charset.forName("windows-1252") : UTF_8;
     }
