@@ -29,6 +29,8 @@ public record Fleet(
     /** The least time between a node's inserts, since ClickHouse prefers few large ones. */
     private static final Duration PACE = Duration.ofMillis(400);
 
+    private static final int GROUP = 200;
+
     public enum Role {
         INGEST,
         WORKER,
@@ -56,7 +58,7 @@ public record Fleet(
                         new ClickHouseStore(clickHouse, writes ? retention.length() : null, retention.clock()));
                 node.require(store::checkWritable);
                 if (writes) {
-                    write(node, topics, new StoreIntake(store, PACE, node.metrics()));
+                    write(node, topics, new StoreIntake(store, PACE, GROUP, node.metrics()));
                 }
                 if (roles.contains(Role.QUERY)) {
                     node.answerFrom(store);

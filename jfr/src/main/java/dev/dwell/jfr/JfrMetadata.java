@@ -11,16 +11,49 @@ final class JfrMetadata {
     private static final int MAX_DEPTH = 16;
     private static final int MAX_ELEMENTS = 1_000_000;
 
+    private enum Word {
+        CLASS,
+        FIELD,
+        NAME,
+        ID,
+        POOLED,
+        DIMENSION,
+        VALUE,
+        OTHER
+    }
+
+    private static final Map<String, Word> WORDS = Map.of(
+            "class",
+            Word.CLASS,
+            "field",
+            Word.FIELD,
+            "name",
+            Word.NAME,
+            "id",
+            Word.ID,
+            "constantPool",
+            Word.POOLED,
+            "dimension",
+            Word.DIMENSION,
+            "value",
+            Word.VALUE);
+
     /** A node of the metadata's tree, with only the attributes that matter here. */
     private static final class Element {
-        String tag = "";
+        final Word tag;
         String name = "";
         String id = "";
         String type = "";
-        String value = "";
+        /** The index of a string, or -1. */
+        long value = -1;
+
         boolean pooled;
         boolean array;
-        List<Element> children = List.of();
+        final List<Element> children = new ArrayList<>();
+
+        Element(Word tag) {
+            this.tag = tag;
+        }
     }
 
     private final JfrInput in;
@@ -28,6 +61,7 @@ final class JfrMetadata {
     private final int[] positions;
     // Most strings are labels and descriptions that nothing reads, so each is decoded on first use.
     private final @Nullable String[] strings;
+    private final @Nullable Word[] words;
     private final List<Element> classes = new ArrayList<>();
     private int elements;
 
@@ -36,6 +70,7 @@ final class JfrMetadata {
         this.lookup = lookup;
         positions = new int[in.readCount()];
         strings = new String[positions.length];
+        words = new Word[positions.length];
         for (int i = 0; i < positions.length; i++) {
             positions[i] = in.position();
             in.skipString(in.readByte());
@@ -50,7 +85,7 @@ final class JfrMetadata {
         }
         in.skipVarints(3);
         JfrMetadata metadata = new JfrMetadata(in, lookup);
-        metadata.element(0);
+        metadata.element(0, Word.OTHER);
         return metadata.types();
     }
 
@@ -66,39 +101,55 @@ final class JfrMetadata {
         return text;
     }
 
-    private Element element(int depth) throws JfrException {
+    /** What a string means as a tag or as an attribute's name. */
+    private Word word(long index) throws JfrException {
+        Word known = index >= 0 && index < words.length ? words[(int) index] : null;
+        if (known == null) {
+            known = WORDS.getOrDefault(string(index), Word.OTHER);
+            words[(int) index] = known;
+        }
+        return known;
+    }
+
+    /** Null for an element that says nothing of a type's layout, as most do. */
+    private @Nullable Element element(int depth, Word parent) throws JfrException {
         if (depth > MAX_DEPTH || ++elements > MAX_ELEMENTS) {
             throw new JfrException("the chunk is damaged: its metadata is too deep or too large");
         }
-        Element element = new Element();
-        element.tag = string(in.readVarint());
+        Word tag = word(in.readVarint());
+        Element element = tag == Word.CLASS || tag == Word.FIELD || parent == Word.FIELD ? new Element(tag) : null;
         for (int left = in.readCount(); left > 0; left--) {
-            attribute(element, string(in.readVarint()), in.readVarint(), depth);
+            long key = in.readVarint();
+            long value = in.readVarint();
+            if (element != null) {
+                attribute(element, word(key), value);
+            }
         }
-        int children = in.readCount();
-        element.children = children == 0 ? element.children : new ArrayList<>();
-        for (int i = 0; i < children; i++) {
-            element.children.add(element(depth + 1));
+        for (int left = in.readCount(); left > 0; left--) {
+            Element child = element(depth + 1, tag);
+            if (element != null && child != null) {
+                element.children.add(child);
+            }
         }
-        if (element.tag.equals("class")) {
+        if (element != null && tag == Word.CLASS) {
             classes.add(element);
         }
         return element;
     }
 
-    private void attribute(Element element, String key, long value, int depth) throws JfrException {
-        if (key.equals("name")) {
+    private void attribute(Element element, Word key, long value) throws JfrException {
+        if (key == Word.NAME) {
             element.name = string(value);
-        } else if (key.equals("id")) {
+        } else if (key == Word.ID) {
             element.id = string(value);
-        } else if (key.equals("class")) {
+        } else if (key == Word.CLASS) {
             element.type = string(value);
-        } else if (key.equals("constantPool")) {
+        } else if (key == Word.POOLED) {
             element.pooled = !string(value).equals("false");
-        } else if (key.equals("dimension")) {
+        } else if (key == Word.DIMENSION) {
             element.array = !string(value).equals("0");
-        } else if (key.equals("value") && depth > 3) {
-            element.value = string(value);
+        } else if (key == Word.VALUE) {
+            element.value = value;
         }
     }
 
@@ -116,7 +167,7 @@ final class JfrMetadata {
         for (int i = 0; i < types.size(); i++) {
             List<JfrField> fields = new ArrayList<>();
             for (Element child : classes.get(i).children) {
-                if (child.tag.equals("field")) {
+                if (child.tag == Word.FIELD) {
                     JfrType type = byId.get(child.type);
                     if (type == null) {
                         throw new JfrException("the chunk is damaged: a field has a type that is not declared");
@@ -132,12 +183,12 @@ final class JfrMetadata {
         return types;
     }
 
-    private static long nanosPerUnit(Element field, Map<String, JfrType> byId) {
+    private long nanosPerUnit(Element field, Map<String, JfrType> byId) throws JfrException {
         for (Element annotation : field.children) {
             JfrType type = byId.get(annotation.type);
-            if (type != null && type.name().equals("jdk.jfr.Timespan")) {
+            if (type != null && annotation.value >= 0 && type.name().equals("jdk.jfr.Timespan")) {
                 int step = List.of("NANOSECONDS", "MICROSECONDS", "MILLISECONDS", "SECONDS")
-                        .indexOf(annotation.value);
+                        .indexOf(string(annotation.value));
                 return step < 0 ? 0 : Math.round(Math.pow(1000, step));
             }
         }

@@ -31,6 +31,8 @@ public final class Node implements AutoCloseable {
     /** An agent waits for its answer at exit, and waiting costs an idle server nothing. */
     private static final Duration EMBEDDED_PACE = Duration.ofMillis(100);
 
+    private static final int EMBEDDED_GROUP = 64;
+
     private final Retention retention;
     private final PrometheusMeterRegistry metrics = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
     private final AgentMetrics agents = new AgentMetrics();
@@ -53,7 +55,7 @@ public final class Node implements AutoCloseable {
         Node node = new Node(new Retention(limits.retention(), clock));
         node.showsFiles = files;
         Store store = node.store(new DuckDbStore(data, limits, clock));
-        node.ingestInto(new StoreIntake(store, EMBEDDED_PACE, node.metrics));
+        node.ingestInto(new StoreIntake(store, EMBEDDED_PACE, EMBEDDED_GROUP, node.metrics));
         node.answerFrom(store);
         return node;
     }

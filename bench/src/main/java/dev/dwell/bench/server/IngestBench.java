@@ -28,7 +28,8 @@ public final class IngestBench {
     private static final int JVMS = 1000;
     private static final int SERVICES = 20;
     private static final int MOST_IN_FLIGHT = 256;
-    private static final int WARM_UP_SECONDS = 20;
+    /** Code that runs once for each batch takes this long to reach the optimising compiler. */
+    private static final int WARM_UP_SECONDS = 90;
 
     private final Server server;
     private final UnaryGrpcClient client;
@@ -69,7 +70,7 @@ public final class IngestBench {
     }
 
     private void measure(int rate, int seconds) throws IOException, InterruptedException {
-        send(rate == 0 ? 100 : rate, WARM_UP_SECONDS);
+        send(rate, WARM_UP_SECONDS);
         awaitStored();
         ackNanos.clear();
         refused.set(0);

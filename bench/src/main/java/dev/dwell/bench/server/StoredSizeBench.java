@@ -22,7 +22,7 @@ public final class StoredSizeBench {
         Path folder = Files.createTempDirectory("dwell-bench");
         try (Backend backend = new Backend(arguments[0], folder)) {
             try (Store store = backend.open(Clock.systemUTC());
-                    StoreIntake intake = new StoreIntake(store, Duration.ZERO, new SimpleMeterRegistry())) {
+                    StoreIntake intake = new StoreIntake(store, Duration.ZERO, 200, new SimpleMeterRegistry())) {
                 batches.forEach(batch -> intake.accept(
                                 batch.toBuilder().setShiftNanos(shift).build())
                         .join());

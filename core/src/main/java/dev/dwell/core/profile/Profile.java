@@ -2,6 +2,7 @@ package dev.dwell.core.profile;
 
 import dev.dwell.core.Note;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
@@ -37,6 +38,17 @@ public final class Profile {
     public static Profile merge(List<Profile> profiles) {
         if (profiles.size() == 1) {
             return profiles.get(0);
+        }
+        List<Profile> filled = new ArrayList<>(profiles);
+        filled.removeIf(profile -> profile.size() == 0);
+        if (filled.size() == 1) {
+            Signal signal = profiles.get(0).signal;
+            Provenance provenance = Provenance.UNKNOWN;
+            for (Profile profile : profiles) {
+                signal = signal.and(profile.signal);
+                provenance = provenance.plus(profile.provenance);
+            }
+            return filled.get(0).with(signal).with(provenance);
         }
         ProfileBuilder sum = new ProfileBuilder(
                 profiles.get(0).signal, new Stacks.Builder(), profiles.stream().allMatch(Profile::timed));

@@ -64,7 +64,7 @@ class ClickHouseStoreTest extends StoreContract {
     }
 
     private static void put(Store store, TestBatch batch) {
-        try (StoreIntake intake = new StoreIntake(store, Duration.ZERO, new SimpleMeterRegistry())) {
+        try (StoreIntake intake = new StoreIntake(store, Duration.ZERO, 200, new SimpleMeterRegistry())) {
             intake.storeAll(List.of(batch.bytes()));
         }
     }

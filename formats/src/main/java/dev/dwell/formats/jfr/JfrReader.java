@@ -42,6 +42,7 @@ public final class JfrReader {
     private final ProfileSums sums;
     private final List<Usage> usage = new ArrayList<>();
     private final Map<String, String> facts = new LinkedHashMap<>();
+    private List<Profile> ofOnlyChunk = List.of();
     private int read;
 
     private JfrReader(Bytes bytes, ReadOptions options, JfrHints hints) throws IOException {
@@ -94,7 +95,7 @@ public final class JfrReader {
                 pool.shutdown();
             }
         }
-        List<Profile> profiles = sums.build();
+        List<Profile> profiles = layout.chunks.size() == 1 ? ofOnlyChunk : sums.build();
         if (read == 0 || (profiles.isEmpty() && layout.dropsAny())) {
             throw new BadInputException(layout.firstCause());
         }
@@ -131,7 +132,11 @@ public final class JfrReader {
     private void add(JfrLayout.Chunk chunk, Future<ChunkProfiles.Result> decoded) throws IOException {
         try {
             ChunkProfiles.Result result = decoded.get();
-            sums.add(result.profiles());
+            if (layout.chunks.size() == 1) {
+                ofOnlyChunk = result.profiles();
+            } else {
+                sums.add(result.profiles());
+            }
             usage.addAll(result.usage());
             result.facts().forEach(facts::putIfAbsent);
             read++;

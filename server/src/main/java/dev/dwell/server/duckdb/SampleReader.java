@@ -43,8 +43,8 @@ final class SampleReader {
             }
         }
         sql.add(
-                "FROM (FROM samples UNION ALL FROM arrivals) WHERE series = ? AND time_ms >= ? AND time_ms < ?",
-                SegmentWriter.seriesId(selection.service(), query.series()),
+                "FROM (FROM samples UNION ALL FROM arrived_samples) WHERE series = ? AND time_ms >= ? AND time_ms < ?",
+                ArrivalRows.seriesId(selection.service(), query.series()),
                 selection.fromMs(),
                 selection.toMs());
         if (!query.trace().isEmpty()) {

@@ -12,6 +12,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Collection;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
@@ -47,7 +48,7 @@ final class Segment {
         query(
                 new Sql("SELECT service, min(start_ms), max(end_ms) FROM batches GROUP BY service"),
                 row -> include(new ServiceSpan(row.getString(1), row.getLong(2), row.getLong(3))));
-        query(new Sql("SELECT count(*) FROM arrivals"), row -> arrived(row.getLong(1)));
+        query(new Sql("SELECT coalesce(sum(len(stack)), 0)::BIGINT FROM arrivals"), row -> arrived(row.getLong(1)));
     }
 
     long begunMs() {
@@ -100,6 +101,15 @@ final class Segment {
                 : open.values().stream().mapToLong(Dictionary::bytes).sum();
     }
 
+    /** Every service's at once, in one pass where asking for each would make one each. Before any write or query. */
+    void loadDictionaries() throws SQLException, IOException {
+        Map<String, Dictionary> open = Objects.requireNonNull(openDictionaries);
+        query(
+                new Sql("SELECT service, additions FROM dictionary ORDER BY service, part"),
+                row -> open.computeIfAbsent(row.getString(1), service -> new Dictionary())
+                        .replay(row.getBytes(2)));
+    }
+
     private Dictionary load(String service) {
         Dictionary dictionary = new Dictionary();
         try {
@@ -131,7 +141,7 @@ final class Segment {
             try (Connection connection = connect();
                     Statement statement = connection.createStatement()) {
                 statement.execute(
-                        "BEGIN; INSERT INTO samples FROM arrivals ORDER BY series, time_ms; TRUNCATE arrivals; COMMIT");
+                        "BEGIN; INSERT INTO samples FROM arrived_samples ORDER BY series, time_ms; TRUNCATE arrivals; COMMIT");
             }
             arrivals = 0;
             checkpoint();

@@ -1,19 +1,13 @@
 package dev.dwell.server.duckdb;
 
-import dev.dwell.core.profile.Profile;
 import dev.dwell.server.store.BatchPart;
 import dev.dwell.server.store.DecodedBatch;
-import dev.dwell.server.store.Fields;
-import dev.dwell.server.store.Hashes;
-import dev.dwell.server.store.Series;
 import dev.dwell.server.store.ServiceSpan;
 import dev.dwell.server.store.Tally;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
 
@@ -46,50 +40,14 @@ final class SegmentWriter {
         }
     }
 
-    static long seriesId(String service, Series series) {
-        return Hashes.of(Hashes.of(service), Hashes.of(series.key()));
-    }
-
     private void samples(List<DecodedBatch> batches) throws SQLException {
         try (DuckDBAppender table = connection.createAppender("arrivals")) {
+            ArrivalRows rows = new ArrivalRows(table);
             for (DecodedBatch batch : batches) {
-                Dictionary dictionary = segment.dictionary(batch.service());
-                List<int[]> stacks = dictionary.intern(batch.profiles().stream()
-                        .map(DecodedBatch.Samples::profile)
-                        .toList());
-                for (int index = 0; index < stacks.size(); index++) {
-                    samples(table, batch.profiles().get(index), stacks.get(index), dictionary);
-                }
+                rows.add(batch, segment.dictionary(batch.service()));
             }
             // Closing flushes too, but keeps quiet about a failure.
             table.flush();
-        }
-    }
-
-    private static void samples(DuckDBAppender table, DecodedBatch.Samples samples, int[] stacks, Dictionary dictionary)
-            throws SQLException {
-        Profile profile = samples.profile();
-        long series = seriesId(samples.tally().service(), samples.tally().series());
-        Map<Map<String, String>, Integer> labelIds = new HashMap<>();
-        List<int[]> contexts = profile.contexts().stream()
-                .map(context -> new int[] {
-                    dictionary.intern(context.thread()),
-                    dictionary.intern(context.state()),
-                    dictionary.intern(context.objectClass()),
-                    dictionary.intern(context.request()),
-                    labelIds.computeIfAbsent(context.labels(), labels -> dictionary.intern(Fields.ofLabels(labels)))
-                })
-                .toList();
-        long[] traces = profile.contexts().stream()
-                .mapToLong(context -> Hashes.of(context.trace()))
-                .toArray();
-        for (int row = 0; row < profile.size(); row++) {
-            table.beginRow().append(series).append(samples.timesMs()[row]).append(stacks[row]);
-            table.append(profile.weight(row)).append(profile.count(row));
-            for (int text : contexts.get(profile.contextId(row))) {
-                table.append(text);
-            }
-            table.append(traces[profile.contextId(row)]).endRow();
         }
     }
 

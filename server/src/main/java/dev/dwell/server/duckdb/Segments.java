@@ -21,6 +21,9 @@ final class Segments implements AutoCloseable {
     /** For the dictionaries being written, and again for those cached. */
     private static final long DICTIONARY_BYTES = Runtime.getRuntime().maxMemory() / 5;
 
+    /** More than the arrivals between two sorts take, so that the engine does not compress them only to delete them. */
+    private static final long LOG_BYTES = 128 << 20;
+
     private final DataFolder folder;
     private final DuckDbStore.Limits limits;
     private final Clock clock;
@@ -36,7 +39,7 @@ final class Segments implements AutoCloseable {
         this.folder = folder;
         this.limits = limits;
         this.clock = clock;
-        database = new Database(folder.spill());
+        database = new Database(folder.spill(), Math.min(LOG_BYTES, Math.max(16 << 20, limits.maxBytes() / STEPS / 4)));
         try {
             for (long begunMs : folder.segments()) {
                 open(begunMs);
@@ -44,6 +47,7 @@ final class Segments implements AutoCloseable {
             if (all.isEmpty()) {
                 open(clock.millis());
             }
+            newest().loadDictionaries();
         } catch (SQLException | IOException e) {
             database.close();
             throw e;

@@ -25,21 +25,23 @@ import java.util.stream.Stream;
 
 /** Decodes batches and writes them to a store. Those that arrive during one write share the next. */
 public final class StoreIntake implements Intake {
-    /** The most batches in one write. */
-    private static final int GROUP = 200;
 
     private final Store store;
     private final Duration pace;
     private final Enricher enricher = new Enricher();
     private final Timer latency;
-    private final BlockingQueue<Pending> queue = new ArrayBlockingQueue<>(GROUP);
+    private final BlockingQueue<Pending> queue;
     private final Thread writer = new Thread(this::writeGroups, "dwell-writer");
     private volatile boolean closing;
 
     private record Pending(DecodedBatch batch, CompletableFuture<Boolean> duplicate) {}
 
-    /** @param pace the least time from one write to the next; a store's cost is mostly per write, not per batch */
-    public StoreIntake(Store store, Duration pace, MeterRegistry metrics) {
+    /**
+     * @param pace the least time from one write to the next; a store's cost is mostly per write, not per batch
+     * @param group the most batches in one write. As many again wait, decoded, for the next.
+     */
+    public StoreIntake(Store store, Duration pace, int group, MeterRegistry metrics) {
+        queue = new ArrayBlockingQueue<>(group);
         this.store = store;
         this.pace = pace;
         latency = Timer.builder("dwell.server.aggregation.latency")

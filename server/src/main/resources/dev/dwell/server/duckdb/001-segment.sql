@@ -16,9 +16,13 @@ CREATE TABLE IF NOT EXISTS samples (
     series BIGINT, time_ms BIGINT, stack INTEGER, weight BIGINT, events BIGINT,
     thread INTEGER, state INTEGER, class INTEGER, request INTEGER, labels INTEGER, trace BIGINT);
 
--- Samples arrive here, and are moved from time to time into samples in the order of series and time. In that order they
--- take half the space, and a query skips the other series.
-CREATE TABLE IF NOT EXISTS arrivals AS FROM samples LIMIT 0;
+-- Samples arrive here, a profile to a row, which is many times cheaper to append than a sample to a row. From time to time
+-- they are moved into samples in the order of series and time, in which they take half the space and a query skips other series.
+CREATE TABLE IF NOT EXISTS arrivals (
+    series BIGINT, time_ms BIGINT[], stack INTEGER[], weight BIGINT[], events BIGINT[],
+    thread INTEGER[], state INTEGER[], class INTEGER[], request INTEGER[], labels INTEGER[], trace BIGINT[]);
+
+CREATE VIEW IF NOT EXISTS arrived_samples AS SELECT series, unnest(COLUMNS(* EXCLUDE series)) FROM arrivals;
 
 -- What each commit added to a service's dictionary of texts, frames and stacks.
 CREATE TABLE IF NOT EXISTS dictionary (service VARCHAR, part INTEGER, additions BLOB USING COMPRESSION zstd);

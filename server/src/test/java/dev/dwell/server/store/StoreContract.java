@@ -52,7 +52,7 @@ public abstract class StoreContract {
         service = "shop-" + UUID.randomUUID();
         if (store == null) {
             store = open();
-            intake = new StoreIntake(store, Duration.ZERO, new SimpleMeterRegistry());
+            intake = new StoreIntake(store, Duration.ZERO, 200, new SimpleMeterRegistry());
         }
     }
 
@@ -111,7 +111,7 @@ public abstract class StoreContract {
         assertThat(put(batch)).isTrue();
         closeStore();
         store = open();
-        intake = new StoreIntake(store, Duration.ZERO, new SimpleMeterRegistry());
+        intake = new StoreIntake(store, Duration.ZERO, 200, new SimpleMeterRegistry());
         assertThat(intake.storeAll(List.of(batch.bytes(), batch.bytes()))).isEmpty();
         put(batch("a", 8, 10_000).cpu("m.A.y", 1).cpu("m.A.x", 2));
 
