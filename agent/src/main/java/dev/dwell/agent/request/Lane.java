@@ -1,6 +1,7 @@
 package dev.dwell.agent.request;
 
 import dev.dwell.agent.jvm.Proc;
+import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
@@ -8,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 public final class Lane {
     private static final AtomicReferenceFieldUpdater<Lane, @Nullable Task> TOP =
             AtomicReferenceFieldUpdater.newUpdater(Lane.class, Task.class, "top");
+    private static final AtomicLongFieldUpdater<Lane> OVERWRITES =
+            AtomicLongFieldUpdater.newUpdater(Lane.class, "overwrites");
     private static final long NANOS_PER_STACK = 2_000_000;
     private static final int STACK_BURST = 16;
 
@@ -33,6 +36,12 @@ public final class Lane {
 
     private long stackDebtUntil;
 
+    /** Tasks that this thread overwrote in the log. That happens at the highest rates, where a shared counter costs most. */
+    private volatile long overwrites;
+
+    /** The one field that the profiler's thread writes. */
+    private long overwritesReported;
+
     Lane(Thread thread) {
         this.thread = thread;
         this.threadId = thread.getId();
@@ -52,6 +61,16 @@ public final class Lane {
             task = task.beneath;
         }
         return task;
+    }
+
+    void countOverwrite() {
+        OVERWRITES.lazySet(this, overwrites + 1);
+    }
+
+    long overwritesSinceLast() {
+        long fresh = overwrites - overwritesReported;
+        overwritesReported += fresh;
+        return fresh;
     }
 
     /** Filling in a stack trace takes microseconds, so a thread may do it only so often. */

@@ -38,10 +38,13 @@ public final class OpenRequests {
         return false;
     }
 
-    /** Does nothing the second time. */
+    /**
+     * Does nothing the second time. Not atomic: only a request that ends just as the watchdog gives it up is removed twice at
+     * once, and at worst that leaves one other request unwatched.
+     */
     public void remove(TrackedRequest request) {
-        if (request.slot >= 0) {
-            slots.compareAndSet(request.slot, request, null);
+        if (request.slot >= 0 && request.equals(slots.get(request.slot))) {
+            slots.lazySet(request.slot, null);
         }
     }
 

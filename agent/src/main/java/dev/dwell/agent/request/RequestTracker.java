@@ -10,6 +10,7 @@ import dev.dwell.api.internal.Handover;
 import dev.dwell.api.internal.Tracker;
 import dev.dwell.protocol.v1.RequestCount;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -150,7 +151,13 @@ public final class RequestTracker implements Tracker {
             }
         }
         log.drain(until, tasks);
-        platformLanes.removeIf(lane -> !lane.thread.isAlive());
+        for (Iterator<Lane> each = platformLanes.iterator(); each.hasNext(); ) {
+            Lane lane = each.next();
+            if (!lane.thread.isAlive()) {
+                each.remove();
+            }
+            health.dropped(Drop.SCOPES, lane.overwritesSinceLast());
+        }
         return tasks;
     }
 
@@ -171,8 +178,13 @@ public final class RequestTracker implements Tracker {
     }
 
     void ended(Task task, Lane closer) {
-        if (!log.add(task, closer)) {
+        if (log.add(task, closer)) {
+            return;
+        }
+        if (closer.virtual) {
             health.dropped(Drop.SCOPES, 1);
+        } else {
+            closer.countOverwrite();
         }
     }
 

@@ -72,17 +72,24 @@ public final class Task implements Scope {
     @Override
     public void close() {
         if (end == 0) {
-            close(Ticker.now(), request.tracker.lane());
+            long now = Ticker.now();
+            if (END.compareAndSet(this, 0, now)) {
+                leave(now, request.tracker.lane());
+            }
         }
     }
 
-    void close(long now, Lane closer) {
-        if (END.compareAndSet(this, 0, now)) {
-            request.tracker.ended(this, closer);
-            if (closer == lane) {
-                closer.lastTaskEnd = now;
-                closer.push(closer.current());
-            }
+    /** For the task that a request began with. Nobody else has it to close, so it needs no atomic update. */
+    void endWithRequest(long now) {
+        END.lazySet(this, now);
+        leave(now, lane().thread.equals(Thread.currentThread()) ? lane() : request.tracker.lane());
+    }
+
+    private void leave(long now, Lane closer) {
+        request.tracker.ended(this, closer);
+        if (closer == lane) {
+            closer.lastTaskEnd = now;
+            closer.push(closer.current());
         }
     }
 

@@ -139,7 +139,7 @@ public final class TrackedRequest implements Request {
             changingName = null;
         }
         if (own != null) {
-            own.close(now, own.lane().thread.equals(Thread.currentThread()) ? own.lane() : tracker.lane());
+            own.endWithRequest(now);
         }
         if (!tracker.ended(this, name, now - start)) {
             // The task log holds a fast request until the next batch; it need not hold these.
