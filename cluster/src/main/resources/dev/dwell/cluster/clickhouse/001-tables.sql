@@ -20,15 +20,16 @@ CREATE TABLE IF NOT EXISTS tallies (
 SETTINGS ttl_only_drop_parts = 1;
 
 -- trace is a hash of the trace id, or 0. Within a minute, rows are kept in their batches, where `write`, labels and threads repeat.
+-- A stack's hash compresses only by repeating within a block, so blocks are large.
 CREATE TABLE IF NOT EXISTS samples (
     service LowCardinality(String), series LowCardinality(String), write Int64 CODEC(ZSTD),
-    time_ms Int64 CODEC(Delta, ZSTD), stack Int64 CODEC(ZSTD), weight Int64 CODEC(ZSTD), events Int64 CODEC(ZSTD),
+    time_ms Int64 CODEC(Delta, ZSTD), stack Int64 CODEC(ZSTD(3)), weight Int64 CODEC(T64, ZSTD), events Int64 CODEC(ZSTD),
     thread LowCardinality(String) CODEC(ZSTD), state LowCardinality(String) CODEC(ZSTD),
     class LowCardinality(String) CODEC(ZSTD), request LowCardinality(String) CODEC(ZSTD),
     labels LowCardinality(String) CODEC(ZSTD), trace Int64 CODEC(ZSTD),
     INDEX by_trace trace TYPE bloom_filter GRANULARITY 4
 ) ENGINE = $engine PARTITION BY intDiv(time_ms, 86400000) ORDER BY (service, series, intDiv(time_ms, 60000), write, time_ms)
-SETTINGS ttl_only_drop_parts = 1;
+SETTINGS ttl_only_drop_parts = 1, min_compress_block_size = 524288;
 
 -- A stack's frames, root first, and each frame's name, by hash. Both are written again on each day that they are in use.
 CREATE TABLE IF NOT EXISTS stacks (
