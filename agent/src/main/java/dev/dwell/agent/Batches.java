@@ -8,6 +8,7 @@ import dev.dwell.agent.request.Ticker;
 import dev.dwell.agent.resources.ResourceProbe;
 import dev.dwell.agent.sample.Samplers;
 import dev.dwell.agent.sample.Types;
+import dev.dwell.agent.slow.LongLockWaits;
 import dev.dwell.agent.slow.Watchdog;
 import dev.dwell.protocol.Protocol;
 import dev.dwell.protocol.v1.AgentStatus;
@@ -29,10 +30,12 @@ final class Batches {
     private final Samplers samplers;
     private final Health health;
     private final ResourceProbe resources = new ResourceProbe();
+    private final LongLockWaits lockWaits;
     private long sequence;
+    private long start = Ticker.now();
     private long startUnixNanos = unixNanos();
 
-    Batches(Run run, Identity identity, Watchdog watchdog, Samplers samplers) {
+    Batches(Run run, Identity identity, Watchdog watchdog, Samplers samplers, LongLockWaits lockWaits) {
         this.identity = identity;
         this.instance = run.instance;
         this.version = run.version;
@@ -41,6 +44,17 @@ final class Batches {
         this.health = run.health;
         this.watchdog = watchdog;
         this.samplers = samplers;
+        this.lockWaits = lockWaits;
+    }
+
+    /** Called several times a second. Returns whether the interval should end early. */
+    boolean tick() {
+        if (samplers.recordsLocksInRuns()) {
+            lockWaits.lookIfDue(samplers.lastBreak());
+        } else {
+            lockWaits.forget();
+        }
+        return samplers.tick() || tracker.isLogHalfFull();
     }
 
     /** Ends the interval. {@code next} is what to record in the following one; null if there is none. */
@@ -61,7 +75,17 @@ final class Batches {
                 .addAllAppPackages(appPackages);
 
         batch.addAllRequestCounts(tracker.drainCounts());
+        boolean hadLocks = samplers.recordsLocksInRuns();
+        if (hadLocks || (next != null && next.contains(Types.LOCK))) {
+            lockWaits.look(samplers.lastBreak());
+        }
+        long before = start;
+        start = Ticker.now();
         samplers.cut(batch, status, tracker, next, exiting);
+        if (hadLocks) {
+            lockWaits.look(samplers.lastBreak());
+            batch.setUnsampledWaits(lockWaits.drain(before));
+        }
         watchdog.report(batch, status);
         health.report(status);
         return batch.setResources(resources.sinceLast()).setAgent(status).build();
@@ -84,6 +108,9 @@ final class Batches {
                                 || note.getType().equals(Health.SLOW)
                                 || types.contains(note.getType()))
                         .collect(Collectors.toList())));
+        if (!types.contains(Types.LOCK)) {
+            limited.clearUnsampledWaits();
+        }
         return (types.contains(Types.CPU) ? limited : limited.clearUnsampledCpuNanos()).build();
     }
 

@@ -9,6 +9,7 @@ import dev.dwell.agent.request.Ticker;
 import dev.dwell.agent.sample.AsyncLibrary;
 import dev.dwell.agent.sample.LateStacks;
 import dev.dwell.agent.sample.Samplers;
+import dev.dwell.agent.slow.LongLockWaits;
 import dev.dwell.agent.slow.Watchdog;
 import dev.dwell.api.internal.Trackers;
 import dev.dwell.protocol.v1.Batch;
@@ -87,8 +88,10 @@ final class Profiler implements Runnable {
             Identity identity = new Identity(run.settings, System.getProperties(), System.getenv());
             Samplers samplers = new Samplers(run.settings, library, lateStacks, run.internals, run.health);
             subscribers.addAll(takeJoining(identity));
+            LongLockWaits lockWaits = watchdog.newLockWaits();
+            lockWaits.look(samplers.lastBreak());
             samplers.start(exiting ? Set.of() : typesOf(subscribers));
-            Batches batches = new Batches(run, identity, watchdog, samplers);
+            Batches batches = new Batches(run, identity, watchdog, samplers, lockWaits);
             subscribers.forEach(subscriber -> subscriber.started(samplers.types(), samplers.notes()));
             started.countDown();
             makeBatches(batches, samplers, identity);
@@ -113,8 +116,7 @@ final class Profiler implements Runnable {
                 List<Subscriber> staying = new ArrayList<>(subscribers);
                 staying.removeIf(Subscriber::isFinished);
                 long age = Ticker.now() - intervalStart;
-                boolean early =
-                        (samplers.tick() || run.tracker.isLogHalfFull()) && age >= SHORTEST_EARLY_INTERVAL_NANOS;
+                boolean early = batches.tick() && age >= SHORTEST_EARLY_INTERVAL_NANOS;
                 if (atExit
                         || early
                         || age >= intervalNanos

@@ -112,6 +112,17 @@ public final class RequestTracker implements Tracker {
                 : Map.of("dwell.slow.id", id, "dwell.slow.url", linkUrl + "/slow/" + id);
     }
 
+    /** The request that a platform thread is serving. */
+    public @Nullable TrackedRequest requestOn(Thread thread) {
+        for (Lane lane : platformLanes) {
+            if (lane.thread.equals(thread)) {
+                Task task = lane.current();
+                return task == null ? null : task.request;
+            }
+        }
+        return null;
+    }
+
     public OpenRequests open() {
         return open;
     }

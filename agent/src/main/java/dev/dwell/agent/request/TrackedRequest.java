@@ -4,6 +4,7 @@ import dev.dwell.agent.config.Identity;
 import dev.dwell.api.Request;
 import dev.dwell.api.Scope;
 import dev.dwell.protocol.Protocol;
+import dev.dwell.protocol.v1.ScopedRequest;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -214,6 +215,15 @@ public final class TrackedRequest implements Request {
             map.put(pairs[i], pairs[i + 1]);
         }
         return map;
+    }
+
+    /** What its samples carry. */
+    public ScopedRequest describe() {
+        return ScopedRequest.newBuilder()
+                .setName(name())
+                .setTraceId(traceId)
+                .putAllLabels(labels())
+                .build();
     }
 
     /** Oldest first. */

@@ -32,6 +32,7 @@ final class AsyncSampler {
     private final long cpuIntervalNanos;
     private final Map<String, AdaptiveInterval> intervals = new HashMap<>();
     private @Nullable Run run;
+    private long lastBreak;
 
     AsyncSampler(Path folder, long cpuIntervalNanos, LateStacks lateStacks) {
         this.lateStacks = lateStacks;
@@ -83,6 +84,7 @@ final class AsyncSampler {
                 throw new IOException(e.getMessage(), e);
             }
             run = new Run(file, typeByEvent, wallNanos);
+            lastBreak = run.start;
             lateStacks.setFiltering(filtered);
             for (String type : types) {
                 if (intervals.containsKey(type)) {
@@ -92,6 +94,14 @@ final class AsyncSampler {
         } finally {
             Files.deleteIfExists(path);
         }
+    }
+
+    boolean recordsLocks() {
+        return run != null && run.typeByEvent.containsValue(Types.LOCK);
+    }
+
+    long lastBreak() {
+        return lastBreak;
     }
 
     /** Whether samples come so fast that the rates should not wait for the end of the interval. */
@@ -119,7 +129,8 @@ final class AsyncSampler {
         if (stopped != null) {
             try (RandomAccessFile file = stopped.file) {
                 AsyncProfiler.getInstance().execute("stop");
-                stopped.nanos = Ticker.now() - stopped.start;
+                lastBreak = Ticker.now();
+                stopped.nanos = lastBreak - stopped.start;
                 stopped.chunk = new byte[Math.toIntExact(file.length())];
                 file.readFully(stopped.chunk);
             }

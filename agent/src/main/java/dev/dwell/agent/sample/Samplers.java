@@ -71,6 +71,16 @@ public final class Samplers {
         return arrangement.notes();
     }
 
+    /** Whether locks are recorded in runs, so that a wait across a {@link #lastBreak} is missed. */
+    public boolean recordsLocksInRuns() {
+        return arrangement.async.recordsLocks();
+    }
+
+    /** When async-profiler last started or stopped. */
+    public long lastBreak() {
+        return arrangement.async.lastBreak();
+    }
+
     /** Called several times a second. Returns whether the interval should end early. */
     public boolean tick() {
         JfrSampler jfr = arrangement.jfr();

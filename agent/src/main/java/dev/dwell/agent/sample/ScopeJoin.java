@@ -76,7 +76,7 @@ final class ScopeJoin {
         Map<ScopedRequest, Integer> described = new LinkedHashMap<>();
         Map<TrackedRequest, Integer> indexes = new HashMap<>();
         Function<TrackedRequest, Integer> index = request -> indexes.computeIfAbsent(
-                request, key -> described.computeIfAbsent(describe(key), fresh -> described.size()));
+                request, key -> described.computeIfAbsent(key.describe(), fresh -> described.size()));
         recorded.timesByThread.forEach((thread, times) -> {
             ThreadScopes.Builder scopes =
                     join(tasksByThread.getOrDefault(thread, List.of()), times, recorded.clock, index);
@@ -118,13 +118,5 @@ final class ScopeJoin {
             lastRequest = request;
         }
         return scopes;
-    }
-
-    private static ScopedRequest describe(TrackedRequest request) {
-        return ScopedRequest.newBuilder()
-                .setName(request.name())
-                .setTraceId(request.traceId())
-                .putAllLabels(request.labels())
-                .build();
     }
 }

@@ -88,6 +88,11 @@ public final class Watchdog {
         captureThreads.forEach(capture -> Daemons.join(capture, deadline));
     }
 
+    /** It shares the watchdog's budget for pauses. */
+    public LongLockWaits newLockWaits() {
+        return new LongLockWaits(stacks, tracker);
+    }
+
     /** Adds the slow requests that ended since the last batch, and what is new about those that still run. */
     public synchronized void report(Batch.Builder batch, AgentStatus.Builder status) {
         gcPauses.poll();

@@ -85,6 +85,23 @@ record ProfileTypesTest(Jdk jdk) {
     }
 
     @Test
+    void aWaitForALockThatOutlastsSeveralBatchesCountsOnce() {
+        Path out = folder.resolve("long " + jdk);
+        Result waited = Jvm.on(jdk)
+                .agent("file=" + out, "events=lock", "start.wait=true", "upload.interval=1s")
+                .run(LongWaits.class)
+                .orFail();
+        double nanos = Double.parseDouble(waited.out().strip());
+        Recording waits = new Recording(out);
+
+        assertThat(List.of(
+                        waits.weight("LongWaits.enterMonitor", "--type", "lock", "--request", "monitor"),
+                        waits.weight("LongWaits.takeLock", "--type", "lock"),
+                        waits.weight("LongWaits.waitForEver", "--type", "lock")))
+                .allSatisfy(weight -> assertThat(weight).isBetween(nanos * 0.45, nanos * 1.4));
+    }
+
+    @Test
     void wallTimeIncludesSleepAndHasTheThreadsState() {
         assertThat(recording
                         .top("--type", "wall", "--by", "state", "--focus", "EveryType.nap")

@@ -162,10 +162,16 @@ public final class BatchDecoder {
         Signal signal = parts.get(0).signal();
         boolean cpu = signal.type().equals(Signal.CPU) && options.wanted().test(signal);
         Profile joined = parts.get(0);
-        if (parts.size() > 1 || (cpu && batch.getUnsampledCpuNanosCount() > 0)) {
+        boolean waits = signal.type().equals(Signal.LOCK)
+                && options.wanted().test(signal)
+                && batch.getUnsampledWaits().getWaitsCount() > 0;
+        if (parts.size() > 1 || waits || (cpu && batch.getUnsampledCpuNanosCount() > 0)) {
             Stacks.Builder stacks = new Stacks.Builder();
             ProfileBuilder all = new ProfileBuilder(signal, stacks, options.timed());
             parts.forEach(all::addAll);
+            if (waits) {
+                LockWaitRows.add(batch, signal, options, stacks, all);
+            }
             new TreeMap<>(cpu ? batch.getUnsampledCpuNanosMap() : Map.<String, Long>of()).forEach((name, nanos) -> {
                 String label = "[JVM: " + name + "]";
                 if (nanos > 0) {

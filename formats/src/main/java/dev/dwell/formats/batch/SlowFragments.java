@@ -118,7 +118,8 @@ public final class SlowFragments {
                 snapshot.getDeadlockList());
     }
 
-    private static List<@Nullable CallPath> paths(StackTree tree) {
+    /** By node. */
+    static List<@Nullable CallPath> paths(StackTree tree) {
         if (tree.getParentCount() != tree.getFrameCount()) {
             throw malformed();
         }

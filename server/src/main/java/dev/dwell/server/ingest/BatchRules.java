@@ -55,12 +55,15 @@ final class BatchRules {
             checkLabels(slow.getLabelsMap());
         }
         for (Payload payload : batch.getPayloadsList()) {
-            for (ScopedRequest request : payload.getRequestsList()) {
-                checkName(request.getName());
-                checkLabels(request.getLabelsMap());
-            }
+            payload.getRequestsList().forEach(BatchRules::checkRequest);
         }
+        batch.getUnsampledWaits().getWaitsList().forEach(wait -> checkRequest(wait.getRequest()));
         return batch;
+    }
+
+    private static void checkRequest(ScopedRequest request) {
+        checkName(request.getName());
+        checkLabels(request.getLabelsMap());
     }
 
     private static void checkLabels(Map<String, String> labels) {

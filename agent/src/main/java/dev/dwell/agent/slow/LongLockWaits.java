@@ -1,0 +1,195 @@
+package dev.dwell.agent.slow;
+
+import dev.dwell.agent.request.RequestTracker;
+import dev.dwell.agent.request.Ticker;
+import dev.dwell.agent.request.TrackedRequest;
+import dev.dwell.protocol.v1.UnsampledWait;
+import dev.dwell.protocol.v1.UnsampledWaits;
+import java.lang.management.LockInfo;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadInfo;
+import java.lang.management.ThreadMXBean;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Times the waits for locks that async-profiler leaves out: those that do not begin and end in one of its runs, so the
+ * longest above all. A wait counts from the first look that finds it to the last. For one thread.
+ */
+public final class LongLockWaits {
+    private static final int MAX_WAITS = 4096;
+    private static final int STACKS_PER_LOOK = 16;
+
+    /** With many threads, looks are spaced so that they take this fraction of a CPU. */
+    private static final int TIME_PER_COST = 500;
+
+    private static final long LONGEST_GAP_NANOS = 1_000_000_000;
+
+    private final ThreadMXBean bean = ManagementFactory.getThreadMXBean();
+    private final StackReader stacks;
+    private final RequestTracker tracker;
+    private final List<Wait> ended = new ArrayList<>();
+    private Map<Long, Wait> waits = new HashMap<>();
+    private Thread[] threads = new Thread[64];
+    private long nextLook;
+
+    LongLockWaits(StackReader stacks, RequestTracker tracker) {
+        this.stacks = stacks;
+        this.tracker = tracker;
+    }
+
+    public void lookIfDue(long lastBreak) {
+        if (Ticker.now() >= nextLook) {
+            look(lastBreak);
+        }
+    }
+
+    /**
+     * A wait is known to be left out once it was found both before and after a break.
+     *
+     * @param lastBreak when async-profiler last started or stopped
+     */
+    public void look(long lastBreak) {
+        long cpuBefore = bean.getCurrentThreadCpuTime();
+        List<Thread> waiting = waitingThreads();
+        long now = Ticker.now();
+        Map<Long, Wait> present = new HashMap<>();
+        for (Thread thread : waiting) {
+            ThreadInfo info = bean.getThreadInfo(thread.getId(), 0);
+            LockInfo lock = info == null ? null : info.getLockInfo();
+            if (info == null || lock == null || !isLock(info.getThreadState(), lock.getClassName())) {
+                continue;
+            }
+            Wait wait = waits.get(thread.getId());
+            if (wait == null || wait.number != numberOf(info)) {
+                wait = new Wait(thread, info, lock.getClassName(), now);
+            }
+            wait.lastSeen = now;
+            wait.unsampled |= wait.from < lastBreak;
+            present.put(thread.getId(), wait);
+        }
+        waits.forEach((id, wait) -> {
+            if (wait.unsampled && !wait.equals(present.get(id)) && ended.size() < MAX_WAITS) {
+                ended.add(wait);
+            }
+        });
+        waits = present;
+        nextLook = now + Math.min(LONGEST_GAP_NANOS, (bean.getCurrentThreadCpuTime() - cpuBefore) * TIME_PER_COST);
+        describe();
+    }
+
+    /** For when async-profiler does not record locks. */
+    public void forget() {
+        waits.clear();
+    }
+
+    /** What was seen since the last call, for a batch that began at {@code start}. */
+    public UnsampledWaits drain(long start) {
+        UnsampledWaits.Builder all = UnsampledWaits.newBuilder();
+        StackTreeWriter tree = new StackTreeWriter();
+        ended.addAll(waits.values());
+        for (Wait wait : ended) {
+            long from = Math.max(start, wait.from);
+            if (wait.unsampled && wait.lastSeen > from) {
+                UnsampledWait.Builder part = UnsampledWait.newBuilder()
+                        .setThread(LockOwners.nameOf(wait.thread.getName(), wait.thread.getId()))
+                        .setLockClass(wait.lockClass)
+                        .setMonitor(wait.monitor)
+                        .setStack(tree.add(wait.stack))
+                        .setOffsetNanos(from - start)
+                        .setDurationNanos(wait.lastSeen - from);
+                all.addWaits(wait.request == null ? part : part.setRequest(wait.request.describe()));
+                wait.from = wait.lastSeen;
+            }
+        }
+        ended.clear();
+        return all.setStacks(tree.build()).build();
+    }
+
+    /** Reads only fields of each thread, since it runs several times a second. */
+    private List<Thread> waitingThreads() {
+        ThreadGroup root = Thread.currentThread().getThreadGroup();
+        while (root.getParent() != null) {
+            root = root.getParent();
+        }
+        int count = root.enumerate(threads);
+        while (count == threads.length) {
+            threads = new Thread[2 * count];
+            count = root.enumerate(threads);
+        }
+        List<Thread> waiting = new ArrayList<>();
+        for (int i = 0; i < count; i++) {
+            Object blocker = LockSupport.getBlocker(threads[i]);
+            if (waiting.size() < MAX_WAITS
+                    && isLock(
+                            threads[i].getState(),
+                            blocker == null ? "" : blocker.getClass().getName())) {
+                waiting.add(threads[i]);
+            }
+        }
+        Arrays.fill(threads, 0, count, Thread.currentThread()); // So as to keep no ended thread alive.
+        return waiting;
+    }
+
+    /** As async-profiler has it. */
+    private static boolean isLock(Thread.State state, String lockClass) {
+        return state == Thread.State.BLOCKED
+                || lockClass.startsWith("java.util.concurrent.locks.Reentrant")
+                || lockClass.startsWith("java.util.concurrent.Semaphore");
+    }
+
+    /** It changes whenever the thread begins another wait. */
+    private static long numberOf(ThreadInfo info) {
+        return info.getBlockedCount() + info.getWaitedCount();
+    }
+
+    /** Slow requests come first for the pause budget. */
+    private void describe() {
+        Map<Long, @Nullable Thread> wanted = new HashMap<>();
+        waits.forEach((id, wait) -> {
+            if (wait.unsampled && wait.stack == null && wanted.size() < STACKS_PER_LOOK) {
+                wanted.put(id, wait.thread);
+                wait.request = tracker.requestOn(wait.thread);
+            }
+        });
+        stacks.read(wanted, false).forEach((id, view) -> {
+            Wait wait = waits.get(id);
+            ThreadInfo after = bean.getThreadInfo(id, 0);
+            if (wait != null && after != null && after.getLockInfo() != null && numberOf(after) == wait.number) {
+                wait.stack = view.stack;
+            }
+        });
+    }
+
+    private static final class Wait {
+        final Thread thread;
+        final long number;
+        final String lockClass;
+        final boolean monitor;
+
+        /** The start of the part that no batch has yet. */
+        long from;
+
+        long lastSeen;
+        boolean unsampled;
+
+        @Nullable
+        CallStack stack;
+
+        @Nullable
+        TrackedRequest request;
+
+        Wait(Thread thread, ThreadInfo info, String lockClass, long now) {
+            this.thread = thread;
+            this.number = numberOf(info);
+            this.lockClass = lockClass;
+            this.monitor = info.getThreadState() == Thread.State.BLOCKED;
+            this.from = now;
+        }
+    }
+}
