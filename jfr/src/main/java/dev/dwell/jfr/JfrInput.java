@@ -163,7 +163,7 @@ public final class JfrInput {
     }
 
     /** The rest of a string whose encoding, not {@link #POOLED_STRING}, has been read. Null reads as empty. */
-    String readString(int encoding) throws JfrException {
+    public String readString(int encoding) throws JfrException {
         if (encoding == CHAR_STRING) {
             char[] chars = new char[readCount()];
             for (int i = 0; i < chars.length; i++) {
@@ -176,7 +176,7 @@ public final class JfrInput {
     }
 
     /** Passes over the rest of a string, and gives its length if it is written as plain bytes. */
-    int skipString(int encoding) throws JfrException {
+    public int skipString(int encoding) throws JfrException {
         switch (encoding) {
             case NULL_STRING:
             case EMPTY_STRING:

@@ -40,14 +40,16 @@ final class Recorded {
     private final Map<String, Long> samplesByType = new HashMap<>();
 
     /** {@code typeByEvent} names the sample events; {@code others} are kept as well. */
-    Recorded(byte[] raw, Map<String, String> typeByEvent, Set<String> others, boolean first, boolean seesVirtualThreads)
+    Recorded(byte[] raw, Map<String, String> typeByEvent, Set<String> others, boolean first, boolean ofJdk)
             throws IOException {
         Set<String> allowed = new HashSet<>(typeByEvent.keySet());
         allowed.addAll(others);
         this.types = new TreeSet<>(typeByEvent.values());
-        this.chunks = JfrRewriter.keepOnly(raw, allowed);
+        // Readers know the JDK's chunks by jdk.ThreadStart. The settings in async-profiler's refer to its other types.
+
+        this.chunks = JfrRewriter.keepOnly(raw, allowed, name -> !ofJdk || name.equals("jdk.ThreadStart"));
         this.beginsRecording = first;
-        this.seesVirtualThreads = seesVirtualThreads;
+        this.seesVirtualThreads = ofJdk;
         Set<String> timed = new HashSet<>(typeByEvent.keySet());
         timed.add(ClockMarks.EVENT);
         SampleTimes.scan(chunks, timed, (event, thread, unixNanos) -> {

@@ -56,7 +56,8 @@ public final class TopText {
 
     static String headline(String type, Number total, String unit, long samples, String event) {
         boolean plain = List.of(Units.NANOSECONDS, Units.BYTES, Units.COUNT).contains(unit);
-        return type + ": " + amount(total, unit) + (plain ? "" : " " + unit) + " in " + Units.count(samples) + (samples == 1 ? " sample" : " samples") + (event.isEmpty() ? "" : " of " + event);
+        return type + ": " + amount(total, unit) + (plain ? "" : " " + unit) + " in " + Units.count(samples)
+                + (samples == 1 ? " sample" : " samples") + (event.isEmpty() ? "" : " of " + event);
     }
 
     static String source(String event, Trust trust) {

@@ -105,7 +105,8 @@ public final class ParserFuzzer {
     static boolean accepts(byte[] data) {
         boolean accepted = tolerating(() -> analyse(Recordings.read(data, OPTIONS)));
         accepted |= tolerating(() -> analyse(BatchDecoder.decode(BatchDecoder.parse(data), OPTIONS)));
-        accepted |= tolerating(() -> JfrRewriter.keepOnly(data, Set.of("jdk.CPUTimeSample", "jdk.ExecutionSample")));
+        accepted |= tolerating(
+                () -> JfrRewriter.keepOnly(data, Set.of("jdk.CPUTimeSample", "jdk.ExecutionSample"), name -> false));
         Callable<List<String>> lines = () -> TextInput.lines(Bytes.of(data), "text");
         accepted |= tolerating(() -> Json.bytes(CounterReport.of(PerfStatReader.read(lines.call()))));
         accepted |= tolerating(() ->

@@ -1,6 +1,8 @@
 package dev.dwell.jfr.rewrite;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -8,11 +10,13 @@ import dev.dwell.jfr.SampleTimes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -68,14 +72,26 @@ class JfrRewriterTest {
         Path all = record();
         byte[] original = Files.readAllBytes(all);
 
-        byte[] rewritten = JfrRewriter.keepOnly(original, Set.of("test.Kept"));
-
+        byte[] rewritten = JfrRewriter.keepOnly(original, Set.of("test.Kept"), name -> false);
         assertThat(new String(original, ISO_8859_1)).contains(SECRET, "java.class.path");
-        assertThat(new String(rewritten, ISO_8859_1)).doesNotContain(SECRET, "java.class.path");
+        assertThat(new String(rewritten, ISO_8859_1)).doesNotContain(SECRET, "java.class.path", "test.Dropped");
         var expected = RecordingFile.readAllEvents(all).stream()
                 .filter(event -> event.getEventType().getName().equals("test.Kept"));
         var actual = RecordingFile.readAllEvents(Files.write(folder.resolve("kept.jfr"), rewritten)).stream();
         assertThat(describe(actual)).hasSize(50).containsExactlyInAnyOrderElementsOf(describe(expected));
+    }
+
+    @Test
+    void theJdkReadsChunksThatDeclareDifferentEvents() throws IOException {
+        byte[] original = Files.readAllBytes(record());
+        Path both = Files.write(
+                folder.resolve("both.jfr"), JfrRewriter.keepOnly(original, Set.of("test.Kept"), name -> false));
+        Files.write(
+                both, JfrRewriter.keepOnly(original, Set.of("test.Dropped"), name -> false), StandardOpenOption.APPEND);
+
+        assertThat(RecordingFile.readAllEvents(both).stream()
+                        .collect(groupingBy(event -> event.getEventType().getName(), counting())))
+                .isEqualTo(Map.of("test.Kept", 50L, "test.Dropped", 50L));
     }
 
     @Name("test.Thrown")
@@ -94,7 +110,7 @@ class JfrRewriterTest {
             recording.dump(file);
         }
 
-        byte[] rewritten = JfrRewriter.keepOnly(Files.readAllBytes(file), Set.of("test.Thrown"));
+        byte[] rewritten = JfrRewriter.keepOnly(Files.readAllBytes(file), Set.of("test.Thrown"), name -> true);
 
         assertThat(new String(rewritten, ISO_8859_1)).doesNotContain(SECRET);
         assertThat(RecordingFile.readAllEvents(Files.write(file, rewritten)))
