@@ -57,7 +57,7 @@ public final class RecordCommand implements Callable<Integer> {
                 Path batches = own.path().resolve(RecordFolder.RECORDING);
                 recorder.record(settings, batches, interrupted);
                 output.write(List.of(batches), terminal);
-                output.summarise(List.of(batches), terminal);
+                output.summarise(List.of(batches), recorder.shown(), terminal);
                 return 0;
             }
         });

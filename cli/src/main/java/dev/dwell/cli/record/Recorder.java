@@ -9,8 +9,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -29,6 +31,7 @@ public final class Recorder {
     private final Target target;
     private final Terminal terminal = new Terminal();
     private final List<String> warnings = new ArrayList<>();
+    private final Set<String> shown = new HashSet<>();
     private final CompletableFuture<Boolean> sampling = new CompletableFuture<>();
     private int linesRead;
     private @Nullable String recorded;
@@ -47,6 +50,11 @@ public final class Recorder {
     /** Done once the agent has started its samplers. */
     public Future<Boolean> sampling() {
         return sampling;
+    }
+
+    /** What it has already told the user. */
+    Set<String> shown() {
+        return shown;
     }
 
     /** Records events such as {@code cpu,alloc} into a new file. Call it inside {@link Interruption#guard}. */
@@ -112,16 +120,14 @@ public final class Recorder {
     private void read(String line) {
         if (line.startsWith(RecordFolder.STARTED)) {
             recorded = line.substring(RecordFolder.STARTED.length());
-        } else if (line.startsWith(RecordFolder.WARNING)
-                && !warnings.contains(line.substring(RecordFolder.WARNING.length()))) {
+        } else if (line.startsWith(RecordFolder.WARNING)) {
             warnings.add(line.substring(RecordFolder.WARNING.length()));
         }
         done |= line.equals(RecordFolder.DONE);
     }
 
     private void showWarnings() {
-        warnings.forEach(warning -> terminal.status("note: " + warning));
-        warnings.clear();
+        warnings.stream().filter(shown::add).forEach(warning -> terminal.status("note: " + warning));
     }
 
     /** A process that has exited and not been reaped still has a handle, but no memory. */

@@ -27,6 +27,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Set;
 
 /** Turns the batches that an agent wrote into the file that the user asked for. */
 final class RecordingOutput {
@@ -75,14 +76,20 @@ final class RecordingOutput {
     }
 
     /** The heaviest frames, and what else there is to look at. */
-    void summarise(List<Path> sources, Terminal terminal) throws IOException {
+    void summarise(List<Path> sources, Set<String> alreadySaid, Terminal terminal) throws IOException {
         Recording recording = read(sources);
         if (recording.types().isEmpty()) {
             terminal.status("There are no samples: the JVM was idle.");
         } else {
             Query query = Query.ALL.withLimit(TOP_ROWS);
             Top top = Top.of(recording.select(query), query, Grouping.METHOD, Top.Order.SELF);
-            terminal.show(top, false, top.notes(), () -> TopText.print(top, terminal));
+            terminal.show(
+                    top,
+                    false,
+                    top.notes().stream()
+                            .filter(note -> !alreadySaid.contains(note.message()))
+                            .toList(),
+                    () -> TopText.print(top, terminal));
         }
         if (!recording.slowRequests().isEmpty() && extension.equals("dwell")) {
             terminal.status("Slow requests: " + recording.slowRequests().size() + "; see 'dwell slow " + name + "'");

@@ -48,6 +48,13 @@ public final class FrameNames {
         return name;
     }
 
+    /** A native frame without a symbol is named by its library, which a Java program often unpacks under a random name. */
+    public static String nativeName(String symbol) {
+        return symbol.startsWith("/") && symbol.contains(".so")
+                ? symbol.replace(" (deleted)", "").replaceAll("\\d{10,}(?=[^/]*$)", "")
+                : symbol;
+    }
+
     /** A class as Java source names it: {@code [[I} is {@code int[][]}. */
     public static String className(String jvmName) {
         int depth = 0;

@@ -7,6 +7,16 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class FrameNamesTest {
     @ParameterizedTest
+    @CsvSource({
+        "/tmp/libduckdb_java8814697063687900643.so (deleted), /tmp/libduckdb_java.so",
+        "/usr/lib/libz.so.1.2.13, /usr/lib/libz.so.1.2.13",
+        "hash_12345678901234, hash_12345678901234"
+    })
+    void aLibraryLosesItsTemporaryName(String recorded, String expected) {
+        assertThat(FrameNames.nativeName(recorded)).isEqualTo(expected);
+    }
+
+    @ParameterizedTest
     @CsvSource(textBlock = """
             a/B$$Lambda$3429+0x0000000801234567.1090831339.run, a.B$$Lambda.run
             a.B$$Lambda/0x00007f12.apply, a.B$$Lambda.apply

@@ -188,6 +188,8 @@ final class ChunkStacks {
                                 .equals("Kernel"))) {
             return new Frame(name.replace("_[k]", ""), 0, Frame.Kind.KERNEL);
         }
-        return FAILED_WALKS.contains(name) ? Frame.FAILED : new Frame(name, 0, Frame.Kind.NATIVE);
+        return FAILED_WALKS.contains(name)
+                ? Frame.FAILED
+                : new Frame(FrameNames.nativeName(name), 0, Frame.Kind.NATIVE);
     }
 }
