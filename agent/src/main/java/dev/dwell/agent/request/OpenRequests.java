@@ -3,8 +3,6 @@ package dev.dwell.agent.request;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.atomic.AtomicReferenceArray;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The time wheel's inbox. A request takes a slot when it starts and frees it when it ends, and at each tick the wheel
@@ -14,10 +12,10 @@ import org.jspecify.annotations.Nullable;
 public final class OpenRequests {
     private static final int MAX_PROBES = 64;
 
-    private final AtomicReferenceArray<@Nullable TrackedRequest> slots;
+    private final Slots<TrackedRequest> slots;
 
     OpenRequests(int capacity) {
-        slots = new AtomicReferenceArray<>(capacity);
+        slots = new Slots<>(capacity);
     }
 
     /** False if no free slot was found. */
@@ -50,7 +48,7 @@ public final class OpenRequests {
 
     public List<TrackedRequest> list() {
         List<TrackedRequest> open = new ArrayList<>();
-        for (int slot = 0; slot < slots.length(); slot++) {
+        for (int slot = slots.nextTaken(0); slot < slots.length(); slot = slots.nextTaken(slot + 1)) {
             TrackedRequest request = slots.get(slot);
             if (request != null) {
                 open.add(request);

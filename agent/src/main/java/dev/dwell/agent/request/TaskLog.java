@@ -2,8 +2,6 @@ package dev.dwell.agent.request;
 
 import java.util.Collection;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReferenceArray;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The tasks that ended since the last batch, kept so that samples can be tied to them. It is a ring in no particular
@@ -12,13 +10,13 @@ import org.jspecify.annotations.Nullable;
 final class TaskLog {
     private static final int BLOCK = 16;
 
-    private final AtomicReferenceArray<@Nullable Task> ring;
+    private final Slots<Task> ring;
     private final AtomicInteger reserved = new AtomicInteger();
     private volatile int reservedAtDrain;
 
     /** The capacity is a power of two. */
     TaskLog(int capacity) {
-        ring = new AtomicReferenceArray<>(capacity);
+        ring = new Slots<>(capacity);
     }
 
     /** False if this overwrote a task. */
@@ -42,7 +40,7 @@ final class TaskLog {
     /** Tasks that ended after {@code until} may hold samples of the next batch too, so they stay. */
     void drain(long until, Collection<Task> into) {
         reservedAtDrain = reserved.get();
-        for (int slot = 0; slot < ring.length(); slot++) {
+        for (int slot = ring.nextTaken(0); slot < ring.length(); slot = ring.nextTaken(slot + 1)) {
             Task task = ring.get(slot);
             if (task != null) {
                 into.add(task);

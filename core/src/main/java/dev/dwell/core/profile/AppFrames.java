@@ -60,6 +60,7 @@ public record AppFrames(List<String> prefixes) {
             "org.jooq.",
             "org.junit.",
             "org.mariadb.",
+            "org.objectweb.asm.",
             "org.openjdk.jmh.",
             "org.postgresql.",
             "org.slf4j.",
