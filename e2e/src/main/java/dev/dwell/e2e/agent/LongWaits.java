@@ -21,10 +21,14 @@ public final class LongWaits {
         Work.start("stuck", LongWaits::waitForEver);
         synchronized (MONITOR) {
             LOCK.lock();
-            waiters = List.of(Work.start("first", LongWaits::enterMonitor), Work.start("second", LongWaits::takeLock));
-            start = System.nanoTime();
-            Work.sleep(4000);
-            LOCK.unlock();
+            try {
+                waiters = List.of(
+                        Work.start("first", LongWaits::enterMonitor), Work.start("second", LongWaits::takeLock));
+                start = System.nanoTime();
+                Work.sleep(4000);
+            } finally {
+                LOCK.unlock();
+            }
         }
         waiters.forEach(Work::join);
         System.out.println(System.nanoTime() - start);
