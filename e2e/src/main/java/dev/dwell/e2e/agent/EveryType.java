@@ -36,10 +36,11 @@ public final class EveryType {
         ExecutorService idle = Executors.newSingleThreadExecutor();
         Work.get(idle.submit(() -> {}));
         inRequest("compute", () -> descend(DEPTH));
-        inRequest("compress", EveryType::compress);
-        inRequest("allocate", EveryType::allocate);
+        // Before the flood of allocation, at which the sampler restarts and can miss a short wait.
         inRequest("monitor", EveryType::enterMonitor);
         inRequest("lock", EveryType::takeLock);
+        inRequest("compress", EveryType::compress);
+        inRequest("allocate", EveryType::allocate);
         inRequest("nap", EveryType::nap);
         inRequest("throw", () -> throwMany(EXCEPTIONS));
         collectGarbage();

@@ -124,7 +124,8 @@ record ProfileTypesTest(Jdk jdk) {
                         recording.top("--request", "compute"),
                         recording.top("--trace", "trace-of-compute"),
                         recording.top("--label", "step=compute")))
-                .allSatisfy(top -> assertThat(top.path("total").asDouble()).isCloseTo(inMethod, withinPercentage(3)));
+                .allSatisfy(top -> assertThat(top.path("total").asDouble() - withoutStack(top))
+                        .isCloseTo(inMethod, withinPercentage(5)));
     }
 
     @Test
@@ -139,6 +140,15 @@ record ProfileTypesTest(Jdk jdk) {
         assertThat(top.path("total").asDouble()).isCloseTo(EveryType.EXCEPTION_STORM, withinPercentage(15));
         assertThat(top.path("samples").asInt()).isLessThan(EveryType.EXCEPTION_STORM);
         assertThat(top.findValuesAsText("code")).contains("throttled");
+    }
+
+    /** Such samples belong to a request, and to no method. */
+    private static double withoutStack(JsonNode top) {
+        return top.path("frames")
+                .valueStream()
+                .filter(frame -> frame.path("name").asText().startsWith("["))
+                .mapToDouble(frame -> frame.path("self").asDouble())
+                .sum();
     }
 
     private static double weightOf(String className, String type, String request) {

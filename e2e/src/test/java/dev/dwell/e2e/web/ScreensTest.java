@@ -93,6 +93,11 @@ class ScreensTest {
                                 .get("samples")
                                 .asLong())
                         .isGreaterThan(version.equals("1") ? 100 : 0);
+                if (version.equals("1")) {
+                    // So many make a finding however long the shop ran.
+                    assertThat(server.api("slow-requests?cause=lock&" + own).get("requests"))
+                            .hasSizeGreaterThanOrEqualTo(3);
+                }
             });
         }
     }
