@@ -70,8 +70,11 @@ public final class IngestBench {
     }
 
     private void measure(int rate, int seconds) throws IOException, InterruptedException {
-        send(rate, WARM_UP_SECONDS);
-        awaitStored();
+        // In short rounds, so that no backlog builds up in Kafka.
+        for (long end = System.nanoTime() + WARM_UP_SECONDS * 1_000_000_000L; System.nanoTime() < end; ) {
+            send(rate, 5);
+            awaitStored();
+        }
         ackNanos.clear();
         refused.set(0);
         Duration cpuBefore = serverCpu();
