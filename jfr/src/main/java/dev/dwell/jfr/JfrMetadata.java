@@ -63,7 +63,6 @@ final class JfrMetadata {
     private final @Nullable String[] strings;
     private final @Nullable Word[] words;
     private final List<Element> classes = new ArrayList<>();
-    private int elements;
 
     private JfrMetadata(JfrInput in, JfrInput lookup) throws JfrException {
         this.in = in;
@@ -85,7 +84,7 @@ final class JfrMetadata {
         }
         in.skipVarints(3);
         JfrMetadata metadata = new JfrMetadata(in, lookup);
-        metadata.element(0, Word.OTHER);
+        metadata.readTree();
         return metadata.types();
     }
 
@@ -111,28 +110,39 @@ final class JfrMetadata {
         return known;
     }
 
-    /** Null for an element that says nothing of a type's layout, as most do. */
-    private @Nullable Element element(int depth, Word parent) throws JfrException {
-        if (depth > MAX_DEPTH || ++elements > MAX_ELEMENTS) {
-            throw new JfrException("the chunk is damaged: its metadata is too deep or too large");
+    /** Not recursive: the optimising compiler took most of a second over that, inside the profiled application. */
+    private void readTree() throws JfrException {
+        @Nullable Element[] open = new Element[MAX_DEPTH + 2];
+        int[] childrenLeft = new int[open.length];
+        childrenLeft[0] = 1;
+        for (int depth = 0, elements = 0; depth >= 0; ) {
+            if (childrenLeft[depth]-- == 0) {
+                depth--;
+            } else if (depth > MAX_DEPTH || ++elements > MAX_ELEMENTS) {
+                throw new JfrException("the chunk is damaged: its metadata is too deep or too large");
+            } else {
+                open[depth + 1] = element(open[depth]);
+                childrenLeft[++depth] = in.readCount();
+            }
         }
+    }
+
+    /** Reads up to an element's children. Null for one that says nothing of a type's layout, as most do. */
+    private @Nullable Element element(@Nullable Element parent) throws JfrException {
         Word tag = word(in.readVarint());
-        Element element = tag == Word.CLASS || tag == Word.FIELD || parent == Word.FIELD ? new Element(tag) : null;
-        for (int left = in.readCount(); left > 0; left--) {
-            long key = in.readVarint();
-            long value = in.readVarint();
-            if (element != null) {
-                attribute(element, word(key), value);
-            }
+        int attributes = in.readCount();
+        if (tag != Word.CLASS && tag != Word.FIELD && (parent == null || parent.tag != Word.FIELD)) {
+            in.skipVarints(2L * attributes);
+            return null;
         }
-        for (int left = in.readCount(); left > 0; left--) {
-            Element child = element(depth + 1, tag);
-            if (element != null && child != null) {
-                element.children.add(child);
-            }
+        Element element = new Element(tag);
+        for (int left = attributes; left > 0; left--) {
+            attribute(element, word(in.readVarint()), in.readVarint());
         }
-        if (element != null && tag == Word.CLASS) {
+        if (tag == Word.CLASS) {
             classes.add(element);
+        } else if (parent != null) {
+            parent.children.add(element);
         }
         return element;
     }

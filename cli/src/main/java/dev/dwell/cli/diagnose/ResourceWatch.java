@@ -65,7 +65,7 @@ final class ResourceWatch {
         return notes;
     }
 
-    /** Watches until the time is up, the process ends, or it is told to stop. Even then it covers one step. */
+    /** Watches until the time is up, the process ends, or it is told to stop. Even then it covers a second. */
     List<Usage> watch(long nanos, DoubleConsumer progress, BooleanSupplier stopped) throws InterruptedException {
         List<Usage> usage = new ArrayList<>();
         long before = System.nanoTime();
@@ -80,6 +80,9 @@ final class ResourceWatch {
             for (long until = now + (left < step * 3 / 2 ? left : step); now < until; now = System.nanoTime()) {
                 progress.accept((double) (now - start) / nanos);
                 TimeUnit.NANOSECONDS.sleep(Math.min(until - now, LEAST_STEP_NANOS));
+                if (stopped.getAsBoolean()) {
+                    until = now;
+                }
             }
             before = now;
             Reading next = read();

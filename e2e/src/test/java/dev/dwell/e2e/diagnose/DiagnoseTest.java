@@ -128,7 +128,7 @@ class DiagnoseTest {
     @Test
     void stoppedAtOnceItStillAnswersFromWhatItHas() {
         try (Child child = start(Jvm.on(Jdk.current()), "spin");
-                Child command = Cli.start("diagnose", child.pid(), "-d", "10m", "--json")) {
+                Child command = Cli.start("diagnose", child.pid(), "-d", "10h", "--json")) {
             command.awaitOutput("Recording .* of");
             command.signal("TERM");
             assertThat(command.finish().orFail().json().path("notes").toString())

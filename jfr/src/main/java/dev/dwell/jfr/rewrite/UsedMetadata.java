@@ -3,7 +3,9 @@ package dev.dwell.jfr.rewrite;
 import dev.dwell.jfr.JfrChunk;
 import dev.dwell.jfr.JfrException;
 import dev.dwell.jfr.JfrInput;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.function.Predicate;
 
@@ -12,10 +14,15 @@ import java.util.function.Predicate;
  * of samples take.
  */
 final class UsedMetadata {
+    /** Types lie under the root's element "metadata". */
+    private static final int TYPE_DEPTH = 2;
+
     /** A node of the metadata's tree. Its tag, and each attribute's name and value, are indexes of strings. */
     private static final class Element {
         final int[] strings;
-        final List<Element> children = new ArrayList<>();
+        int childrenToRead;
+        int keptChildren;
+        boolean kept;
 
         Element(int[] strings) {
             this.strings = strings;
@@ -55,9 +62,10 @@ final class UsedMetadata {
             in.skipString(in.readByte());
         }
         starts[renumbered.length] = in.position();
-        // The chunk has bounded the tree's depth when it read it.
         JfrOutput tree = new JfrOutput();
-        write(read(), tree);
+        for (Element element : readKept()) {
+            write(element, tree);
+        }
 
         int event = out.beginEvent();
         // The JDK's reader takes chunks with one id to declare the same types.
@@ -70,6 +78,29 @@ final class UsedMetadata {
         out.endEvent(event);
     }
 
+    /** Parents before their children, as they are written. Not recursive, for the reason given in {@code JfrMetadata}. */
+    private List<Element> readKept() throws JfrException {
+        List<Element> kept = new ArrayList<>();
+        Deque<Element> open = new ArrayDeque<>();
+        do {
+            Element parent = open.peek();
+            Element element = read();
+            element.kept = parent == null || (parent.kept && (open.size() != TYPE_DEPTH || isKept(element)));
+            if (parent != null) {
+                parent.childrenToRead--;
+                parent.keptChildren += element.kept ? 1 : 0;
+            }
+            if (element.kept) {
+                kept.add(element);
+            }
+            open.push(element);
+            while (!open.isEmpty() && open.element().childrenToRead == 0) {
+                open.pop();
+            }
+        } while (!open.isEmpty());
+        return kept;
+    }
+
     private Element read() throws JfrException {
         int tag = index();
         Element element = new Element(new int[1 + 2 * in.readCount()]);
@@ -77,9 +108,7 @@ final class UsedMetadata {
         for (int i = 1; i < element.strings.length; i++) {
             element.strings[i] = index();
         }
-        for (int left = in.readCount(); left > 0; left--) {
-            element.children.add(read());
-        }
+        element.childrenToRead = in.readCount();
         return element;
     }
 
@@ -91,7 +120,7 @@ final class UsedMetadata {
         return (int) index;
     }
 
-    private void write(Element element, JfrOutput tree) throws JfrException {
+    private void write(Element element, JfrOutput tree) {
         for (int i = 0; i < element.strings.length; i++) {
             int index = element.strings[i];
             if (renumbered[index] == 0) {
@@ -103,16 +132,7 @@ final class UsedMetadata {
                 tree.writeVarint(element.strings.length / 2);
             }
         }
-        List<Element> kept = new ArrayList<>();
-        for (Element child : element.children) {
-            if (isKept(child)) {
-                kept.add(child);
-            }
-        }
-        tree.writeVarint(kept.size());
-        for (Element child : kept) {
-            write(child, tree);
-        }
+        tree.writeVarint(element.keptChildren);
     }
 
     private boolean isKept(Element element) throws JfrException {
