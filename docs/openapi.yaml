@@ -132,27 +132,40 @@ paths:
       responses: {"200": {description: The file., content: {"*/*": {}}}, default: *error}
   /api/v1/endpoints:
     get:
-      summary: Each endpoint's count, latency and cost for one request.
-      parameters: [*service, *from, *to, *label, *instance, {name: costs, in: query, schema: {type: boolean, default: true}}]
+      summary: Each endpoint's count, errors, latency, and its cost and calls for one request.
+      parameters: [*service, *from, *to, *request, *label, *instance, {name: costs, in: query, schema: {type: boolean, default: true}}]
       responses:
-        "200": {description: "`endpoints`: each with `count`, `slowCount`, percentiles, `cpuNanosPerRequest` and `bytesPerRequest`.", content: *object}
+        "200":
+          description: The heaviest first. If there is none, the first of the `notes` says why.
+          content: {application/json: {schema: {properties: {endpoints: {type: array, items: {$ref: "#/components/schemas/Endpoint"}}}}}}
         default: *error
   /api/v1/slow-requests:
     get:
-      summary: The slow requests that overlap the range, the latest first. With a `trace` and no range, those of any time.
+      summary: The slow requests and tail samples that overlap the range, the latest first. With a `trace` and no range, those of any time.
       parameters:
         [*anyService, *from, *to, *request, *trace, *label, *instance, *app, *limit,
          &cause {name: cause, in: query, schema: {$ref: "#/components/schemas/Part"}},
-         &culprit {name: culprit, in: query, schema: {type: string}}]
+         &culprit {name: culprit, in: query, schema: {type: string}},
+         &call {name: call, in: query, schema: {type: string}, description: A regular expression. Only requests that made a call whose name has a match.},
+         &tail {name: tail, in: query, schema: {type: boolean, default: true}, description: Whether to include tail samples.}]
       responses:
         "200":
-          description: The requests, and their `groups` by endpoint, cause and culprit.
-          content: {application/json: {schema: {properties: {requests: {type: array, items: {$ref: "#/components/schemas/SlowRequest"}}, count: {type: integer}, groups: {type: array}}}}}
+          description: The requests, each with its five heaviest calls. The limit leaves tail samples out first.
+          content:
+            application/json:
+              schema:
+                properties:
+                  summary: {type: string, description: "A sentence that says how many there are, or why there are none."}
+                  requests: {type: array, items: {$ref: "#/components/schemas/SlowRequest"}}
+                  count: {type: integer, description: Slow requests and tail samples before the limit.}
+                  tailCount: {type: integer, description: How many of those are tail samples.}
+                  counted: {type: [integer, "null"], description: "The requests that ended in the range, fast and slow."}
+                  groups: {type: array, description: "By `name`, `cause`, `culprit`, `dominantCall` and `tail`."}
         default: *error
   /api/v1/slow-requests/flame:
     get:
       summary: Those requests' merged flame graph.
-      parameters: &slowParameters [*anyService, *from, *to, *request, *trace, *label, *instance, *app, *limit, *cause, *culprit, *inverted, *fold, *root]
+      parameters: &slowParameters [*anyService, *from, *to, *request, *trace, *label, *instance, *app, *limit, *cause, *culprit, *call, *tail, *inverted, *fold, *root]
       responses: *flame
     post:
       summary: The same, with a `root` too long for an address.
@@ -165,7 +178,9 @@ paths:
       parameters: [&id {name: id, in: path, required: true, schema: {type: string}}, *app]
       responses:
         "200":
-          description: The list's fields, and `summary`, `stack`, `lockOwners`, `tree`, `threads`, `timeline` and `notes`.
+          description: >
+            The list's fields with all the calls, and `summary`, `stack`, `lockOwners`, `tree`, `threads`, `timeline` and `notes`.
+            A span of the timeline that is inside a call has its index in `calls` as `call`.
           content: {application/json: {schema: {$ref: "#/components/schemas/SlowRequest"}}}
         default: *error
   /api/v1/slow-requests/{id}/records:
@@ -280,6 +295,33 @@ components:
         prunedNodes: {type: integer}
         notes: {$ref: "#/components/schemas/Notes"}
     Part: {enum: [cpu, runQueue, lock, io, wait, gc, queued, unobserved]}
+    Call:
+      properties:
+        kind: {type: string, description: "`sql`, `connection`, `http`, `grpc`, `redis` or `kafka`; from OpenTelemetry also a database's name, or `other`."}
+        name: {type: string, description: "Without literals. `[other]` stands for the names that did not fit."}
+        shortName: {type: string, description: "At most 120 characters, without a long select list."}
+        count: {type: integer}
+        maxMs: {type: number}
+        errors: {type: integer}
+        caller: {type: [string, "null"], example: "com.acme.OwnerController.show:88"}
+        rowLockMs: {type: number, description: "The time spent waiting for row locks, in all."}
+        rowLockHolder: {type: [string, "null"], description: The request that held the lock; null if the wait is only inferred.}
+    RequestCall:
+      allOf: [{$ref: "#/components/schemas/Call"}]
+      properties:
+        totalMs: {type: number}
+        pattern: {enum: [repeated, row-lock, pool, slow, null]}
+    Endpoint:
+      description: Also `meanMs`, `p50Ms`, `p90Ms`, `p99Ms`, `maxMs`, `cpuNanosPerRequest` and `bytesPerRequest`.
+      properties:
+        name: {type: string}
+        count: {type: integer}
+        slowCount: {type: integer}
+        errors: {type: [integer, "null"], description: Null if the agent does not tell.}
+        calls:
+          type: array
+          description: The heaviest first. The rates are over all the endpoint's requests.
+          items: {allOf: [{$ref: "#/components/schemas/Call"}], properties: {perRequest: {type: number}, msPerRequest: {type: number}}}
     SlowRequest:
       properties:
         id: {type: string}
@@ -291,6 +333,11 @@ components:
         durationMs: {type: number}
         thresholdMs: {type: number}
         finished: {type: boolean}
+        tail: {type: boolean, description: "Not slow, but an outlier of its endpoint. `thresholdMs` is then where those begin."}
+        status: {type: [string, "null"], description: An HTTP status or a gRPC code.}
+        failed: {type: boolean, description: "It threw, or its status blames the server."}
+        calls: {type: array, items: {$ref: "#/components/schemas/RequestCall"}, description: The heaviest first.}
+        dominantCall: {oneOf: [{$ref: "#/components/schemas/RequestCall"}, {type: "null"}], description: "The call that held it up longest, unless that is minor."}
         cause: {$ref: "#/components/schemas/Part"}
         culprit: {type: [string, "null"]}
         breakdown: {type: object, additionalProperties: {type: number}, description: "Milliseconds by part; they sum to `durationMs`."}

@@ -17,6 +17,7 @@ final class Commands implements Callable<Integer> {
         {"flame", "report.FlameCommand"},
         {"convert", "report.ConvertCommand"},
         {"view", "server.ViewCommand"},
+        {"endpoints", "slow.EndpointsCommand"},
         {"slow", "slow.SlowCommand"},
         {"diff", "compare.DiffCommand"},
         {"gate", "compare.GateCommand"},

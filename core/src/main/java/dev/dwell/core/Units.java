@@ -116,6 +116,11 @@ public final class Units {
         return format(nanos, NANOSECONDS);
     }
 
+    /** A duration that is given in milliseconds. */
+    public static String millis(double millis) {
+        return duration(millis * 1e6);
+    }
+
     public static String size(double bytes) {
         return format(bytes, BYTES);
     }

@@ -114,12 +114,7 @@ public final class DiagnoseCommand implements Callable<Integer> {
             }
             List<Usage> readings = usage.get();
             notes.addAll(watch.notes());
-            return new Evidence(
-                    recorded.profiles(),
-                    List.of(readings),
-                    recorded.slow(),
-                    interrupted.isDone() ? abandonCounters() : counted(counters),
-                    recorded.app());
+            return recorded.measured(List.of(readings), interrupted.isDone() ? abandonCounters() : counted(counters));
         } catch (ExecutionException e) {
             throw e.getCause() instanceof BadInputException refusal ? refusal : new IllegalStateException(e.getCause());
         } finally {

@@ -2,6 +2,8 @@ package dev.dwell.cli.output;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Aligned columns. A heading that starts with {@code >} makes a column of numbers, set to the right. */
 public final class Table {
@@ -26,6 +28,11 @@ public final class Table {
     public void row(Terminal.Style style, String... cells) {
         rows.add(cells);
         styles.add(style);
+    }
+
+    /** A cell for something that may not have been measured. */
+    public static <T> String orDash(@Nullable T value, Function<T, String> format) {
+        return value == null ? "-" : format.apply(value);
     }
 
     public void print(Terminal terminal) {

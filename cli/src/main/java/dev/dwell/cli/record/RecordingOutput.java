@@ -8,6 +8,7 @@ import dev.dwell.cli.report.TopText;
 import dev.dwell.cli.source.FileSource;
 import dev.dwell.cli.source.Input;
 import dev.dwell.core.BadInputException;
+import dev.dwell.core.Units;
 import dev.dwell.core.profile.Profile;
 import dev.dwell.core.query.Query;
 import dev.dwell.core.recording.Recording;
@@ -15,6 +16,7 @@ import dev.dwell.core.report.Flame;
 import dev.dwell.core.report.FlameView;
 import dev.dwell.core.report.Grouping;
 import dev.dwell.core.report.Top;
+import dev.dwell.core.request.RequestStats;
 import dev.dwell.formats.RawJfr;
 import dev.dwell.formats.ReadOptions;
 import dev.dwell.formats.batch.DwellBatches;
@@ -91,8 +93,14 @@ final class RecordingOutput {
                             .toList(),
                     () -> TopText.print(top, terminal));
         }
-        if (!recording.slowRequests().isEmpty() && extension.equals("dwell")) {
-            terminal.status("Slow requests: " + recording.slowRequests().size() + "; see 'dwell slow " + name + "'");
+        long counted = RequestStats.operations(recording.requests(), null);
+        int slow = recording.slowCount();
+        terminal.notes(recording.hooks().notes(counted + slow));
+        if (counted + slow > 0 && extension.equals("dwell")) {
+            terminal.status("Requests counted: " + Units.count(counted) + "; see 'dwell endpoints " + name + "'");
+            if (slow > 0) {
+                terminal.status("Slow requests: " + Units.count(slow) + "; see 'dwell slow " + name + "'");
+            }
         }
     }
 

@@ -3,6 +3,7 @@ package dev.dwell.cli.report;
 import dev.dwell.cli.output.Table;
 import dev.dwell.cli.output.Terminal;
 import dev.dwell.cli.remote.ServerClient;
+import dev.dwell.cli.slow.EndpointText;
 import dev.dwell.cli.source.FileSource;
 import dev.dwell.cli.source.SourceOptions;
 import dev.dwell.core.Note;
@@ -19,8 +20,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import java.util.function.DoubleFunction;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -41,7 +40,7 @@ public final class SummaryCommand implements Callable<Integer> {
         Query query = source.query();
         Summary summary = server == null
                 ? Summary.of(new FileSource(query, ReadOptions.SUMS, true).recording(files), query)
-                : Summary.of(server.recording(query), Query.ALL);
+                : ofServer(server, query);
         List<Note> notes = new ArrayList<>(summary.notes());
         summary.types()
                 .forEach(type -> type.notes()
@@ -49,6 +48,14 @@ public final class SummaryCommand implements Callable<Integer> {
         Terminal terminal = new Terminal();
         terminal.show(summary, source.json(), notes, () -> print(summary, terminal));
         return 0;
+    }
+
+    private static Summary ofServer(ServerClient server, Query query) {
+        Endpoints endpoints = server.get("endpoints", Endpoints.class);
+        long slow = endpoints.endpoints().stream()
+                .mapToLong(Endpoints.Endpoint::slowCount)
+                .sum();
+        return Summary.of(server.recording(query), Query.ALL, endpoints, (int) Math.min(slow, Integer.MAX_VALUE));
     }
 
     private static void print(Summary summary, Terminal terminal) {
@@ -79,7 +86,7 @@ public final class SummaryCommand implements Callable<Integer> {
                     TopText.amount(type.total(), type.unit()),
                     Units.count(type.samples()),
                     type.threads() == 0 ? "-" : Units.count(type.threads()),
-                    shown(trust.coverage(), Units::percent),
+                    Table.orDash(trust.coverage(), Units::percent),
                     Units.percent(trust.lost()),
                     Units.percent(trust.failed() + trust.noStack()),
                     Units.percent(trust.truncated()),
@@ -93,27 +100,7 @@ public final class SummaryCommand implements Callable<Integer> {
         }
         if (!summary.endpoints().isEmpty()) {
             terminal.line("");
-            printEndpoints(summary.endpoints(), terminal);
+            EndpointText.printTable(summary.endpoints(), terminal);
         }
-    }
-
-    private static void printEndpoints(List<Endpoints.Endpoint> endpoints, Terminal terminal) {
-        DoubleFunction<String> millis = ms -> Units.duration(ms * 1e6);
-        Table table = new Table(">COUNT", ">SLOW", ">P50", ">P99", ">CPU EACH", ">BYTES EACH", "ENDPOINT");
-        for (Endpoints.Endpoint one : endpoints) {
-            table.row(
-                    Units.count(one.count()),
-                    Units.count(one.slowCount()),
-                    shown(one.p50Ms(), millis),
-                    shown(one.p99Ms(), millis),
-                    shown(one.cpuNanosPerRequest(), Units::duration),
-                    shown(one.bytesPerRequest(), Units::size),
-                    one.name());
-        }
-        table.print(terminal);
-    }
-
-    private static String shown(@Nullable Double value, DoubleFunction<String> format) {
-        return value == null ? "-" : format.apply(value);
     }
 }

@@ -12,13 +12,16 @@ import dev.dwell.cli.source.SourceOptions;
 import dev.dwell.core.BadInputException;
 import dev.dwell.core.profile.Profile;
 import dev.dwell.core.query.Filters;
+import dev.dwell.core.query.NamePattern;
 import dev.dwell.core.query.Query;
 import dev.dwell.core.recording.Recording;
 import dev.dwell.core.report.Flame;
 import dev.dwell.core.report.FlameView;
+import dev.dwell.core.request.Counted;
 import dev.dwell.core.slow.Explanation;
 import dev.dwell.core.slow.SlowDetail;
 import dev.dwell.core.slow.SlowList;
+import dev.dwell.core.slow.SlowProfile;
 import dev.dwell.core.slow.SlowRequest;
 import dev.dwell.formats.ReadOptions;
 import java.io.IOException;
@@ -41,6 +44,7 @@ import picocli.CommandLine.Parameters;
             "Examples:",
             "  dwell slow app.dwell",
             "  dwell slow app.dwell --id 7",
+            "  dwell slow app.dwell --call 'from visits'",
             "  dwell slow --server http://127.0.0.1:4141 --service shop --trace 4bf92f3577b34da6a3ce929d0e0e4736",
             "  dwell slow app.dwell --request 'GET /orders/{id}' -o slow.html"
         })
@@ -55,6 +59,12 @@ public final class SlowCommand implements Callable<Integer> {
             paramLabel = "ID",
             description = "Explain this request. In a file, the part after the colon is enough.")
     private @Nullable String id;
+
+    @Option(
+            names = "--call",
+            paramLabel = "REGEX",
+            description = "Only requests that made a call whose name has a match.")
+    private @Nullable String call;
 
     @Option(names = "--records", description = "With --id, print its stacks as JSON records.")
     private boolean records;
@@ -87,7 +97,7 @@ public final class SlowCommand implements Callable<Integer> {
                 terminal.lines(new String(server.get(route.apply(id) + "/records"), UTF_8) + "\n");
             } else {
                 show(
-                        () -> server.get("slow-requests", SlowList.class),
+                        () -> (call == null ? server : server.with("call", call)).get("slow-requests", SlowList.class),
                         one -> server.get(route.apply(one), SlowDetail.class));
             }
         }
@@ -99,22 +109,26 @@ public final class SlowCommand implements Callable<Integer> {
             FlameFile.check(output, files);
         }
         Query query = source.query();
+        NamePattern callName = call == null || call.isEmpty() ? null : new NamePattern(call);
         Recording recording =
                 new FileSource(query, ReadOptions.SUMS.withWanted(signal -> false), true).recording(files);
         if (!".dwell".equals(recording.facts().get("format"))
                 && recording.slowRequests().isEmpty()) {
-            throw new BadInputException(files.get(0) + ": it is "
-                    + recording.facts().get("format") + ", which has no slow requests; they are in .dwell files");
+            throw new BadInputException(
+                    files.get(0) + ": it is " + recording.facts().get("format")
+                            + ", in which no request is counted; Dwell's agent counts them, in .dwell files");
         }
         Map<String, Explanation> all = new LinkedHashMap<>();
         for (SlowRequest request : recording.slowRequests()) {
-            if (query.matches(request.name(), request.traceId(), request.labels())) {
+            if (query.matches(request.name(), request.traceId(), request.labels())
+                    && (callName == null || request.made(callName))) {
                 all.put(request.id(), new Explanation(request, query.app()));
             }
         }
         if (output != null) {
-            Profile merged =
-                    Filters.byStack(Explanation.profile(id == null ? all.values() : List.of(find(all, id))), query);
+            SlowProfile stacks = new SlowProfile();
+            (id == null ? all.values() : List.of(find(all, id))).forEach(stacks::add);
+            Profile merged = Filters.byStack(stacks.build(), query);
             FlameFile.write(
                     Flame.of(merged, query.withLimit(FlameCommand.FILE_NODES), FlameView.PLAIN),
                     "Slow requests",
@@ -128,6 +142,8 @@ public final class SlowCommand implements Callable<Integer> {
                     () -> SlowList.of(
                             all.values().stream().map(Explanation::summary).toList(),
                             query,
+                            Counted.of(recording.requests(), query.request(), recording.hooks()),
+                            callName != null,
                             recording.period().notes()),
                     one -> find(all, one).detail());
         }
@@ -146,14 +162,16 @@ public final class SlowCommand implements Callable<Integer> {
         return requireNonNull(all.get(matching.get(0)));
     }
 
-    /** For people, a list of one is that request's explanation. */
+    /** For people, a list of one slow request is that request's explanation. */
     private void show(Supplier<SlowList> listing, Function<String, SlowDetail> explain) {
         SlowList list = id == null ? listing.get() : null;
-        if (list != null && (source.json() || list.count() != 1)) {
+        if (list != null && (source.json() || list.count() != 1 || list.tailCount() == 1)) {
             terminal.show(
                     list,
                     source.json(),
-                    list.notes(),
+                    list.notes().stream()
+                            .filter(note -> !note.message().equals(list.summary()))
+                            .toList(),
                     () -> SlowText.print(list, source.query().limitOr(TEXT_ROWS), terminal));
             return;
         }

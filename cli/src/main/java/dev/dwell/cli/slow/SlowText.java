@@ -3,13 +3,15 @@ package dev.dwell.cli.slow;
 import dev.dwell.cli.output.Table;
 import dev.dwell.cli.output.Terminal;
 import dev.dwell.core.Units;
-import dev.dwell.core.profile.AppFrames;
-import dev.dwell.core.profile.Frame;
+import dev.dwell.core.call.CallPattern;
+import dev.dwell.core.call.CallText;
+import dev.dwell.core.slow.CallSummary;
 import dev.dwell.core.slow.SlowDetail;
 import dev.dwell.core.slow.SlowList;
 import dev.dwell.core.slow.SlowSummary;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayDeque;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -18,35 +20,54 @@ import org.jspecify.annotations.Nullable;
 final class SlowText {
     private static final int BAR = 30;
     private static final int OWNER_FRAMES = 8;
+    private static final int MAX_CALL_ROWS = 15;
     private static final int MAX_INDENT = 30;
     private static final int MAX_TREE_ROWS = 80;
 
     private SlowText() {}
 
     static void print(SlowList list, int rows, Terminal terminal) {
+        terminal.line(list.summary());
         if (list.count() == 0) {
-            terminal.line("No slow requests.");
             return;
         }
-        Table groups = new Table(">COUNT", ">MEDIAN", ">MAX", "CAUSE", "ENDPOINT", "CULPRIT");
-        list.groups()
-                .forEach(group -> groups.row(
-                        Units.count(group.count()),
-                        ms(group.medianMs()),
-                        ms(group.maxMs()),
-                        group.cause(),
-                        group.name(),
-                        orDash(group.culprit())));
-        groups.print(terminal);
         terminal.line("");
-        Table requests = new Table("START", ">DURATION", "CAUSE", "ENDPOINT", "ID", "TRACE");
-        for (SlowSummary one :
-                list.requests().subList(0, Math.min(rows, list.requests().size()))) {
-            String cause = one.deadlock().isEmpty() ? one.cause() : "deadlock";
+        Table groups = new Table(
+                ">COUNT",
+                ">MEDIAN",
+                ">MAX",
+                "CAUSE",
+                "ENDPOINT",
+                "CULPRIT",
+                list.groups().stream().anyMatch(group -> group.dominantCall() != null) ? "CALL" : "");
+        for (SlowList.Group group : list.groups().stream().limit(rows).toList()) {
+            CallSummary call = group.dominantCall();
+            groups.row(
+                    group.tail() ? Terminal.Style.DIM : Terminal.Style.PLAIN,
+                    (group.tail() ? "tail " : "") + Units.count(group.count()),
+                    Units.millis(group.medianMs()),
+                    Units.millis(group.maxMs()),
+                    group.cause(),
+                    group.name(),
+                    orDash(group.culprit()),
+                    call == null ? "" : brief(call));
+        }
+        groups.print(terminal);
+        terminal.more(list.groups().size() - rows);
+        terminal.line("");
+        Table requests = new Table("START", ">DURATION", "STATUS", "CAUSE", "ENDPOINT", "ID", "TRACE");
+        for (SlowSummary one : list.requests().stream()
+                .sorted(Comparator.comparing(SlowSummary::tail))
+                .limit(rows)
+                .toList()) {
+            CallSummary call = one.dominantCall();
+            String pattern = call == null ? "" : label(call);
             requests.row(
+                    one.tail() ? Terminal.Style.DIM : Terminal.Style.PLAIN,
                     one.start().truncatedTo(ChronoUnit.SECONDS).toString(),
-                    (one.finished() ? "" : "running ") + ms(one.durationMs()),
-                    cause,
+                    (one.tail() ? "tail " : one.finished() ? "" : "running ") + Units.millis(one.durationMs()),
+                    status(one),
+                    !one.deadlock().isEmpty() ? "deadlock" : one.cause() + (pattern.isEmpty() ? "" : ", " + pattern),
                     one.name(),
                     one.id(),
                     orDash(one.traceId()));
@@ -56,28 +77,73 @@ final class SlowText {
         terminal.line("Explain one with --id ID.", Terminal.Style.DIM);
     }
 
+    /** Such as "N+1: 376 × select … from visits where pet_id=?". */
+    private static String brief(CallSummary call) {
+        String label = label(call);
+        return (label.isEmpty() ? "" : label + ": ") + CallText.times(call.count()) + call.shortName();
+    }
+
+    private static String label(CallSummary call) {
+        CallPattern pattern = CallPattern.ofKey(call.pattern());
+        return pattern == null ? "" : pattern.label(call.kind());
+    }
+
+    private static String status(SlowSummary request) {
+        return !request.failed()
+                ? orDash(request.status())
+                : request.status() == null ? "failed" : request.status() + " failed";
+    }
+
     static void print(SlowDetail detail, Terminal terminal) {
         SlowSummary request = detail.request();
         terminal.line(detail.summary(), Terminal.Style.BOLD);
-        terminal.line(
-                "id " + request.id() + ", started " + request.start().truncatedTo(java.time.temporal.ChronoUnit.MILLIS)
-                        + (request.traceId() == null ? "" : ", trace " + request.traceId()));
+        terminal.line("id " + request.id() + ", started " + request.start().truncatedTo(ChronoUnit.MILLIS)
+                + (request.status() == null && !request.failed() ? "" : ", status " + status(request))
+                + (request.traceId() == null ? "" : ", trace " + request.traceId()));
+        if (request.tail()) {
+            terminal.line("A tail sample: not a slow request, but past " + Units.millis(request.thresholdMs())
+                    + ", where its endpoint's outliers begin.");
+        }
         terminal.line("");
         Table parts = new Table("PART", ">TIME", ">%", "");
         request.breakdown().forEach((part, millis) -> {
             double share = millis / request.durationMs();
             if (millis > 0) {
-                parts.row(part, ms(millis), Units.percent(share), "#".repeat((int) Math.round(share * BAR)));
+                parts.row(part, Units.millis(millis), Units.percent(share), "#".repeat((int) Math.round(share * BAR)));
             }
         });
         parts.print(terminal);
+        printCalls(request.calls(), terminal);
         for (SlowDetail.LockOwner owner : detail.lockOwners().stream().limit(3).toList()) {
-            terminal.heading(
-                    "Waited " + ms(owner.waitedMs()) + " for a " + owner.lockClass() + " held by " + owner.thread());
+            terminal.heading("Waited " + Units.millis(owner.waitedMs()) + " for a " + owner.lockClass() + " held by "
+                    + owner.thread());
             owner.stack().stream().limit(OWNER_FRAMES).forEach(frame -> terminal.line("  at " + frame));
         }
         terminal.line("");
         printTree(detail.tree(), terminal);
+    }
+
+    private static void printCalls(List<CallSummary> calls, Terminal terminal) {
+        if (calls.isEmpty()) {
+            return;
+        }
+        terminal.line("");
+        Table table = new Table(">COUNT", ">TIME", ">LONGEST", ">ERRORS", "KIND", "CALLER", "CALL");
+        calls.stream()
+                .limit(MAX_CALL_ROWS)
+                .forEach(call -> table.row(
+                        Units.count(call.count()),
+                        Units.millis(call.totalMs()),
+                        Units.millis(call.maxMs()),
+                        Units.count(call.errors()),
+                        call.kind(),
+                        Table.orDash(call.caller(), CallText::shortCaller),
+                        call.shortName()));
+        table.print(terminal);
+        if (calls.size() > MAX_CALL_ROWS) {
+            terminal.line(
+                    "... and " + (calls.size() - MAX_CALL_ROWS) + " more; --json has them all.", Terminal.Style.DIM);
+        }
     }
 
     /** A frame that only passes its time on to one callee is left out, unless it is the application's and not recursing. */
@@ -96,15 +162,14 @@ final class SlowText {
                     && tree.get(at + 1).totalMs() == node.totalMs();
             boolean informs = remark
                     || !passesOn
-                    || (AppFrames.DEFAULT.owns(Frame.java(node.name()))
-                            && !tree.get(at + 1).name().equals(node.name()));
+                    || (node.app() && !tree.get(at + 1).name().equals(node.name()));
             if (informs && rows++ < MAX_TREE_ROWS) {
                 String name = node.name()
                         + (node.line() > 0 ? ":" + node.line() : "")
                         + (remark && !node.thread().isEmpty() ? " " + node.thread() : "");
                 table.row(
-                        ms(node.totalMs()),
-                        node.selfMs() == 0 ? "" : ms(node.selfMs()),
+                        Units.millis(node.totalMs()),
+                        node.selfMs() == 0 ? "" : Units.millis(node.selfMs()),
                         " ".repeat(Math.min(MAX_INDENT, shownDepths.size())) + name);
                 shownDepths.push(node.depth());
             }
@@ -115,10 +180,6 @@ final class SlowText {
                     (tree.size() - Math.min(rows, MAX_TREE_ROWS)) + " frames are left out; --json has them all.",
                     Terminal.Style.DIM);
         }
-    }
-
-    private static String ms(double millis) {
-        return Units.duration(millis * 1e6);
     }
 
     private static String orDash(@Nullable String text) {

@@ -4,6 +4,7 @@ import dev.dwell.cli.output.Progress;
 import dev.dwell.cli.output.Terminal;
 import dev.dwell.core.BadInputException;
 import dev.dwell.core.Note;
+import dev.dwell.core.profile.AppFrames;
 import dev.dwell.core.profile.Profile;
 import dev.dwell.core.query.Query;
 import dev.dwell.core.recording.ProfileSums;
@@ -23,11 +24,14 @@ import java.util.function.BiConsumer;
 public final class FileSource {
     private final ReadOptions options;
     private final boolean everyType;
+    private final AppFrames usersApp;
+    private AppFrames foundApp = AppFrames.DEFAULT;
     private Query query;
 
     /** @param everyType read all types, and not only the one that the query selects */
     public FileSource(Query query, ReadOptions options, boolean everyType) {
         this.query = query;
+        usersApp = query.app();
         this.options = options;
         this.everyType = everyType;
     }
@@ -46,7 +50,7 @@ public final class FileSource {
                 false);
     }
 
-    /** The query as reading has settled it: with the first file's default type and its application's packages. */
+    /** The query as reading has settled it: with the first file's default type and every file's application packages. */
     public Query query() {
         return query;
     }
@@ -138,7 +142,8 @@ public final class FileSource {
             Recording recording = file.read(bytes -> everyType
                     ? Recordings.read(bytes, shown.withRange(query.from(), query.to()))
                     : Recordings.readFor(bytes, query, shown));
-            query = query.withApp(query.app().or(recording.app()));
+            foundApp = foundApp.plus(recording.app());
+            query = query.withApp(usersApp.or(foundApp));
             return recording;
         }
     }

@@ -288,6 +288,7 @@ public final class ClickHouseStore implements Store {
                 .andEquals("id", query.id())
                 .andEquals("name", query.name())
                 .andEquals("trace", query.trace())
+                .add(query.tailCondition())
                 .add("ORDER BY start_ms DESC, id LIMIT ?", query.limit());
         servers.query(
                 select,

@@ -3,7 +3,6 @@ package dev.dwell.core.diagnose;
 import dev.dwell.core.Note;
 import dev.dwell.core.Units;
 import dev.dwell.core.counters.CounterRun;
-import dev.dwell.core.profile.AppFrames;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -16,8 +15,7 @@ public record CounterReport(List<CounterRun> runs, List<Finding> findings, List<
         Set<Note> notes = new LinkedHashSet<>();
         for (int number = 0; number < runs.size(); number++) {
             CounterRun run = runs.get(number);
-            for (Finding found : Diagnosis.of(
-                            new Evidence(List.of(), List.of(), List.of(), List.of(run), AppFrames.DEFAULT))
+            for (Finding found : Diagnosis.of(Evidence.ofUsage(List.of()).measured(List.of(), List.of(run)))
                     .findings()) {
                 findings.add(runs.size() > 1 ? found.with("run", number + 1) : found);
             }

@@ -2,6 +2,7 @@ package dev.dwell.core.diagnose;
 
 import dev.dwell.core.Note;
 import dev.dwell.core.profile.Signal;
+import dev.dwell.core.request.Counted;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -15,6 +16,8 @@ public record Diagnosis(List<Finding> findings, List<Note> notes) {
             CpuThrottledRule::check,
             AllocationRule::check,
             LockRule::check,
+            RepeatedCallRule::check,
+            SlowCallRule::check,
             StarvedPoolRule::check,
             PinnedRule::check,
             ExceptionRule::check,
@@ -38,12 +41,14 @@ public record Diagnosis(List<Finding> findings, List<Note> notes) {
         if (evidence.measures().level("cpu.limit") == null) {
             unseen.add("resource readings");
         }
-        return new Diagnosis(
-                findings,
-                unseen.isEmpty()
-                        ? List.of()
-                        : List.of(new Note(
-                                "not-checked",
-                                "Not in the source, so not checked: " + String.join(", ", unseen) + ".")));
+        List<Note> notes = new ArrayList<>();
+        if (!unseen.isEmpty()) {
+            notes.add(new Note("not-checked", "Not in the source, so not checked: " + String.join(", ", unseen) + "."));
+        }
+        Counted counted = evidence.counted();
+        if (counted != null) {
+            notes.addAll(counted.hooks().notes(counted.all() + evidence.slow().size()));
+        }
+        return new Diagnosis(findings, notes);
     }
 }

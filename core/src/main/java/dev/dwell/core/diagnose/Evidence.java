@@ -11,6 +11,8 @@ import dev.dwell.core.query.Query;
 import dev.dwell.core.recording.Recording;
 import dev.dwell.core.report.Grouping;
 import dev.dwell.core.report.Top;
+import dev.dwell.core.request.Counted;
+import dev.dwell.core.request.RequestStats;
 import dev.dwell.core.resources.Measures;
 import dev.dwell.core.resources.Usage;
 import dev.dwell.core.slow.Explanation;
@@ -34,13 +36,22 @@ import org.jspecify.annotations.Nullable;
  *
  * @param profiles at most one of each type, with contexts; their duration turns weights into rates for one instance
  * @param usage each instance's readings, in time order
+ * @param slow without tail samples, which a healthy service has too
+ * @param requests one for each endpoint
+ * @param counted null where requests are not looked for
  */
 public record Evidence(
         List<Profile> profiles,
         List<List<Usage>> usage,
         List<SlowSummary> slow,
+        List<RequestStats> requests,
+        @Nullable Counted counted,
         List<CounterRun> counters,
         AppFrames app) {
+    public Evidence {
+        slow = slow.stream().filter(request -> !request.tail()).toList();
+    }
+
     public static Evidence of(Recording recording, Query query) {
         AppFrames app = query.app().or(recording.app());
         return new Evidence(
@@ -50,14 +61,24 @@ public record Evidence(
                 List.of(recording.usage()),
                 recording.slowRequests().stream()
                         .filter(one -> query.matches(one.name(), one.traceId(), one.labels()))
-                        .map(one -> new Explanation(one, app).summary())
+                        .map(one -> new Explanation(one, query.app()).summary())
                         .toList(),
+                // Counts are kept by name alone, so they say nothing of one trace or label.
+                query.trace() == null && query.labels().isEmpty()
+                        ? RequestStats.only(recording.requests(), query.request())
+                        : List.of(),
+                Counted.of(recording.requests(), query.request(), recording.hooks()),
                 List.of(),
                 app);
     }
 
     public static Evidence ofUsage(List<List<Usage>> usage) {
-        return new Evidence(List.of(), usage, List.of(), List.of(), AppFrames.DEFAULT);
+        return new Evidence(List.of(), usage, List.of(), List.of(), null, List.of(), AppFrames.DEFAULT);
+    }
+
+    /** With readings and counters that were taken from outside the process. */
+    public Evidence measured(List<List<Usage>> readings, List<CounterRun> runs) {
+        return new Evidence(profiles, readings, slow, requests, counted, runs, app);
     }
 
     /** The profile of a type, which is empty if that was not recorded. Stacks of no stated type stand in for CPU time. */

@@ -12,10 +12,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Work waits for a pool: requests are slow in its queue, or all its workers are busy while more threads wait for results. */
 final class StarvedPoolRule {
-    private static final String CODE = "pool-starved";
+    static final String CODE = "pool-starved";
     private static final String ADVICE =
             "Find what holds the pool's threads or connections so long, and shorten that; or enlarge the pool, if what it calls can take more.";
     private static final Predicate<Frame> BORROWS =
@@ -24,6 +25,13 @@ final class StarvedPoolRule {
     private StarvedPoolRule() {}
 
     static List<Finding> check(Evidence evidence) {
+        List<Finding> connections = ConnectionPoolRule.check(evidence);
+        return Stream.concat(connections.stream(), fromStacks(evidence, connections.isEmpty()).stream())
+                .toList();
+    }
+
+    /** @param connections whether to look for threads that wait for a connection; timed checkouts tell that better */
+    private static List<Finding> fromStacks(Evidence evidence, boolean connections) {
         List<SlowSummary> queued = evidence.slowBy(Part.QUEUED);
         if (queued.size() >= 3) {
             double meanMs = queued.stream()
@@ -44,7 +52,7 @@ final class StarvedPoolRule {
         }
         Profile wall = evidence.profile(Signal.WALL);
         Profile borrowing = wall.holding(BORROWS);
-        if (Evidence.threads(borrowing) >= 1) {
+        if (connections && Evidence.threads(borrowing) >= 1) {
             return List.of(waiting(evidence, borrowing, "a pooled connection"));
         }
         Profile waiters = wall.holding(

@@ -1,6 +1,8 @@
 package dev.dwell.core.profile;
 
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 
 /** Tells the application's own frames from those of the JDK and of libraries. */
 public record AppFrames(List<String> prefixes) {
@@ -13,7 +15,10 @@ public record AppFrames(List<String> prefixes) {
     public static final List<String> LIBRARIES = List.of(
             "akka.",
             "ch.qos.logback.",
+            "co.elastic.",
             "clojure.",
+            "com.amazonaws.",
+            "com.datastax.",
             "com.fasterxml.",
             "com.github.benmanes.",
             "com.google.common.",
@@ -21,15 +26,22 @@ public record AppFrames(List<String> prefixes) {
             "com.google.inject.",
             "com.google.protobuf.",
             "com.linecorp.armeria.",
+            "com.mchange.",
             "com.microsoft.sqlserver.",
             "com.mongodb.",
             "com.mysql.",
+            "com.querydsl.",
+            "com.rabbitmq.",
             "com.zaxxer.hikari.",
             "dev.dwell.agent.",
             "dev.dwell.api.",
             "dev.dwell.otel.",
             "feign.",
+            "freemarker.",
+            "graphql.",
             "groovy.",
+            "io.agroal.",
+            "io.github.resilience4j.",
             "io.grpc.",
             "io.lettuce.",
             "io.micrometer.",
@@ -39,40 +51,61 @@ public record AppFrames(List<String> prefixes) {
             "io.quarkus.",
             "io.r2dbc.",
             "io.reactivex.",
+            "io.smallrye.",
             "io.undertow.",
             "io.vertx.",
             "jakarta.",
             "kotlin.",
             "kotlinx.",
+            "liquibase.",
             "net.bytebuddy.",
+            "ognl.",
             "okhttp3.",
             "okio.",
             "one.profiler.",
             "oracle.",
+            "org.antlr.",
             "org.apache.",
             "org.aspectj.",
+            "org.attoparser.",
+            "org.bouncycastle.",
             "org.codehaus.groovy.",
             "org.eclipse.jetty.",
+            "org.eclipse.persistence.",
+            "org.ehcache.",
+            "org.flywaydb.",
             "org.glassfish.",
             "org.h2.",
             "org.hibernate.",
+            "org.hsqldb.",
             "org.jboss.",
+            "org.jdbi.",
             "org.jooq.",
             "org.junit.",
             "org.mariadb.",
+            "org.mybatis.",
             "org.objectweb.asm.",
             "org.openjdk.jmh.",
             "org.postgresql.",
+            "org.quartz.",
+            "org.redisson.",
             "org.slf4j.",
             "org.springframework.",
             "org.sqlite.",
+            "org.thymeleaf.",
+            "org.unbescape.",
             "org.wildfly.",
             "org.xnio.",
+            "org.yaml.snakeyaml.",
             "reactor.",
             "redis.clients.",
+            "retrofit2.",
             "scala.",
             "software.amazon.",
             "tools.jackson.");
+
+    /** Spring's sample applications, which are under a library's prefix. */
+    private static final String SAMPLES = "org.springframework.samples.";
 
     public enum Origin {
         APP,
@@ -103,7 +136,9 @@ public record AppFrames(List<String> prefixes) {
         if (under(JDK, name)) {
             return Origin.JDK;
         }
-        return prefixes.isEmpty() && !under(LIBRARIES, name) ? Origin.APP : Origin.LIBRARY;
+        return prefixes.isEmpty() && (!under(LIBRARIES, name) || name.startsWith(SAMPLES))
+                ? Origin.APP
+                : Origin.LIBRARY;
     }
 
     /** Whether a person wrote this frame as part of the application. Generated lambda and proxy classes have no source. */
@@ -116,6 +151,16 @@ public record AppFrames(List<String> prefixes) {
     /** These prefixes, or the other's if none were given. */
     public AppFrames or(AppFrames other) {
         return prefixes.isEmpty() ? other : this;
+    }
+
+    /** The prefixes of both. An agent finds more of them as the application loads its classes. */
+    public AppFrames plus(AppFrames other) {
+        if (other.prefixes.isEmpty() || prefixes.equals(other.prefixes)) {
+            return this;
+        }
+        Set<String> both = new TreeSet<>(prefixes);
+        both.addAll(other.prefixes);
+        return new AppFrames(List.copyOf(both));
     }
 
     private static boolean under(List<String> prefixes, String name) {

@@ -7,6 +7,8 @@ import dev.dwell.core.profile.Provenance;
 import dev.dwell.core.profile.Signal;
 import dev.dwell.core.query.Filters;
 import dev.dwell.core.query.Query;
+import dev.dwell.core.request.Endpoints;
+import dev.dwell.core.request.Hooks;
 import dev.dwell.core.request.RequestStats;
 import dev.dwell.core.resources.Usage;
 import dev.dwell.core.slow.SlowRequest;
@@ -31,6 +33,7 @@ public record Recording(
         String defaultType,
         List<SlowRequest> slowRequests,
         List<RequestStats> requests,
+        Hooks hooks,
         List<Usage> usage,
         AppFrames app,
         Map<String, String> facts,
@@ -42,15 +45,34 @@ public record Recording(
 
     public static Recording of(
             List<Profile> profiles, String defaultType, Map<String, String> facts, Provenance period) {
-        return new Recording(profiles, defaultType, List.of(), List.of(), List.of(), AppFrames.DEFAULT, facts, period);
+        return new Recording(
+                profiles,
+                defaultType,
+                List.of(),
+                List.of(),
+                Hooks.FOREIGN,
+                List.of(),
+                AppFrames.DEFAULT,
+                facts,
+                period);
     }
 
     public Recording withProfiles(List<Profile> changed) {
-        return new Recording(changed, defaultType, slowRequests, requests, usage, app, facts, period);
+        return new Recording(changed, defaultType, slowRequests, requests, hooks, usage, app, facts, period);
     }
 
     public Recording withPeriod(Provenance changed) {
-        return new Recording(profiles, defaultType, slowRequests, requests, usage, app, facts, changed);
+        return new Recording(profiles, defaultType, slowRequests, requests, hooks, usage, app, facts, changed);
+    }
+
+    /** @param request the one endpoint to give; null for all */
+    public Endpoints endpoints(@Nullable String request) {
+        return Endpoints.of(requests, request, hooks, find(Signal.CPU, null), find(Signal.ALLOC, null));
+    }
+
+    /** How many of the kept requests were past their threshold, and so are not tail samples. */
+    public int slowCount() {
+        return (int) slowRequests.stream().filter(request -> !request.tail()).count();
     }
 
     /** The types held, the default first. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.dwell.core.profile.AppFrames;
 import dev.dwell.core.profile.Provenance;
 import dev.dwell.core.profile.Signal;
+import dev.dwell.core.request.Hooks;
 import dev.dwell.core.request.RequestStats;
 import dev.dwell.core.resources.Usage;
 import dev.dwell.core.slow.SlowRequest;
@@ -26,6 +27,7 @@ public final class RecordingSum {
     private List<RequestStats> requests = List.of();
     private Provenance period = Provenance.UNKNOWN;
     private AppFrames app = AppFrames.DEFAULT;
+    private Hooks hooks = Hooks.FOREIGN;
     private String defaultType = "";
 
     public RecordingSum(boolean timed) {
@@ -42,7 +44,8 @@ public final class RecordingSum {
         requests = RequestStats.byName(
                 Stream.concat(requests.stream(), part.requests().stream()).toList());
         period = period.plus(part.period());
-        app = app.or(part.app());
+        app = app.plus(part.app());
+        hooks = hooks.plus(part.hooks());
         defaultType = defaultType.isEmpty() ? part.defaultType() : defaultType;
     }
 
@@ -50,8 +53,9 @@ public final class RecordingSum {
         return new Recording(
                 profiles.build(),
                 defaultType,
-                SlowRequest.merge(slow),
+                SlowRequest.merge(slow, app),
                 requests,
+                hooks,
                 List.copyOf(usage),
                 app,
                 facts,

@@ -8,11 +8,13 @@ import dev.dwell.core.profile.Signal;
 import dev.dwell.core.profile.Trust;
 import dev.dwell.core.query.Query;
 import dev.dwell.core.request.Endpoints;
+import dev.dwell.core.request.Hooks;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,6 +47,11 @@ public record Summary(
 
     /** With a type or an event in the query, of that alone. */
     public static Summary of(Recording recording, Query query) {
+        return of(recording, query, recording.endpoints(null), recording.slowCount());
+    }
+
+    /** For a recording whose requests are known apart from it, as a server's are. */
+    public static Summary of(Recording recording, Query query, Endpoints endpoints, int slowRequests) {
         Provenance period = recording.period();
         List<Profile> profiles = query.type() != null || query.event() != null
                 ? List.of(recording.select(query))
@@ -83,9 +90,12 @@ public record Summary(
                         .map(profile -> new Event(
                                 profile.signal().event(), profile.signal().type(), profile.totalCount()))
                         .toList(),
-                Endpoints.of(recording.requests(), recording.find(Signal.CPU, null), recording.find(Signal.ALLOC, null))
-                        .endpoints(),
-                recording.slowRequests().size(),
-                period.notes());
+                endpoints.endpoints(),
+                slowRequests,
+                Stream.concat(
+                                period.notes().stream(),
+                                endpoints.notes().stream()
+                                        .filter(note -> note.code().equals(Hooks.NO_REQUESTS)))
+                        .toList());
     }
 }

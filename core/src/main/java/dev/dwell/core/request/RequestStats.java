@@ -1,23 +1,51 @@
 package dev.dwell.core.request;
 
+import dev.dwell.core.call.CallTotal;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The requests of one name that ended in some period.
  *
+ * @param errors how many failed; null if the agent does not tell
  * @param latencies how many requests took about each number of nanoseconds
  */
-public record RequestStats(String name, long count, long slowCount, long totalNanos, SortedMap<Long, Long> latencies) {
+public record RequestStats(
+        String name,
+        long count,
+        long slowCount,
+        @Nullable Long errors,
+        long totalNanos,
+        SortedMap<Long, Long> latencies,
+        List<CallTotal> calls) {
     public RequestStats plus(RequestStats other) {
         SortedMap<Long, Long> both = new TreeMap<>(latencies);
         other.latencies.forEach((nanos, requests) -> both.merge(nanos, requests, Long::sum));
         return new RequestStats(
-                name, count + other.count, slowCount + other.slowCount, totalNanos + other.totalNanos, both);
+                name,
+                count + other.count,
+                slowCount + other.slowCount,
+                errors == null ? other.errors : other.errors == null ? errors : Long.valueOf(errors + other.errors),
+                totalNanos + other.totalNanos,
+                both,
+                CallTotal.merge(
+                        Stream.concat(calls.stream(), other.calls.stream()).toList()));
+    }
+
+    RequestStats named(String other) {
+        return new RequestStats(other, count, slowCount, errors, totalNanos, latencies, calls);
+    }
+
+    /** Those of one endpoint, or with null all. */
+    public static List<RequestStats> only(Collection<RequestStats> parts, @Nullable String request) {
+        return parts.stream()
+                .filter(part -> request == null || request.equals(part.name))
+                .toList();
     }
 
     /** One entry for each name. */

@@ -31,6 +31,19 @@ public final class CallPath {
             return name.startsWith("[") ? Frame.synthetic(name) : new Frame(name, Math.max(line, 0), Frame.Kind.JAVA);
         }
 
+        /** Such as {@code com.acme.Owners.show:88}. */
+        public String nameAndLine() {
+            return line > 0 ? name + ":" + line : name;
+        }
+
+        /** The inverse of {@link #nameAndLine}. */
+        public static Site parse(String text) {
+            int colon = text.lastIndexOf(':');
+            return colon > 0 && text.substring(colon + 1).matches("\\d{1,9}")
+                    ? new Site(text.substring(0, colon), "", Integer.parseInt(text.substring(colon + 1)))
+                    : new Site(text, "", -1);
+        }
+
         /** The line that a Java stack trace has for this frame. */
         public String traceLine() {
             String place = isNative()

@@ -1,5 +1,6 @@
 package dev.dwell.core.slow;
 
+import dev.dwell.core.profile.AppFrames;
 import dev.dwell.core.profile.Frame;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -67,7 +68,7 @@ final class CallTree {
     }
 
     /** In pre-order, the heaviest child first. */
-    List<SlowDetail.TreeNode> rows() {
+    List<SlowDetail.TreeNode> rows(AppFrames app) {
         List<SlowDetail.TreeNode> rows = new ArrayList<>();
         Deque<Node> pending = new ArrayDeque<>(root.heaviestFirst());
         while (!pending.isEmpty()) {
@@ -77,6 +78,7 @@ final class CallTree {
                     node.depth,
                     site.name(),
                     Math.max(0, site.line()),
+                    app.owns(site.frame()),
                     node.thread,
                     node.totalNanos / 1e6,
                     node.selfNanos / 1e6,

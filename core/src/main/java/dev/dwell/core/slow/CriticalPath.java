@@ -1,15 +1,18 @@
 package dev.dwell.core.slow;
 
+import dev.dwell.core.call.CallText;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts a request's elapsed time into segments, following at each moment the task that holds it up. */
@@ -25,9 +28,16 @@ final class CriticalPath {
     private final SlowRequest request;
     private final TreeMap<Long, Long> pauseEnds = new TreeMap<>();
     private final Map<Integer, Lane> lanes = new LinkedHashMap<>();
+    private final TimedCalls calls;
 
-    CriticalPath(SlowRequest request) {
+    /** Thousands of segments share a few stacks, so each is built once. Call paths are equal only if they are the same. */
+    private final Map<List<CallPath>, CallPath> stitched = new HashMap<>();
+
+    private final Map<Integer, CallPath> offThreadCalls = new HashMap<>();
+
+    CriticalPath(SlowRequest request, TimedCalls calls) {
         this.request = request;
+        this.calls = calls;
         request.gcPauses().forEach(pause -> pauseEnds.put(pause.offset(), pause.offset() + pause.durationNanos()));
         Map<Integer, List<SlowRequest.Snapshot>> byTask = request.snapshots().stream()
                 .sorted(Comparator.comparingLong(SlowRequest.Snapshot::offset))
@@ -35,7 +45,8 @@ final class CriticalPath {
         request.tasks().stream()
                 .sorted(Comparator.comparingInt(SlowRequest.Task::id))
                 .forEach(task -> lanes.put(
-                        task.id(), new Lane(task, byTask.getOrDefault(task.id(), List.of()), request.durationNanos())));
+                        task.id(),
+                        new Lane(task, byTask.getOrDefault(task.id(), List.of()), calls, request.durationNanos())));
     }
 
     Collection<Lane> lanes() {
@@ -46,8 +57,20 @@ final class CriticalPath {
     List<Segment> segments() {
         List<Segment> segments = new ArrayList<>();
         long start = 0;
+        Deque<Lane> coming = new ArrayDeque<>(lanes.values().stream()
+                .sorted(Comparator.comparingLong(Lane::arrival))
+                .toList());
+        Map<Integer, Lane> live = new TreeMap<>();
         for (long end : boundaries()) {
-            Segment segment = segment(start, end);
+            if (end == start) {
+                continue;
+            }
+            long now = start;
+            while (!coming.isEmpty() && coming.element().arrival() <= now) {
+                live.put(coming.element().task.id(), coming.remove());
+            }
+            live.values().removeIf(one -> !one.runsAt(now) && !one.isQueuedAt(now));
+            Segment segment = segment(start, end, new ArrayList<>(live.values()));
             Lane lane = segment.snapshot() == null
                     ? null
                     : lanes.get(segment.snapshot().task());
@@ -55,7 +78,7 @@ final class CriticalPath {
             if (inPause(start)) {
                 segments.add(
                         segment.part() == Part.UNOBSERVED
-                                ? new Segment(start, end, Part.GC, segment.thread(), GC_PAUSE, null)
+                                ? new Segment(start, end, Part.GC, segment.thread(), GC_PAUSE)
                                 : segment.slice(start, end, Part.GC));
             } else if (segment.part() == Part.CPU && stretch != null && stretch.runQueueShare() > 0) {
                 long split = start + Math.round((end - start) * stretch.runQueueShare());
@@ -70,17 +93,19 @@ final class CriticalPath {
         return segments;
     }
 
-    /** Every moment at which anything changes, so that nothing does inside a segment. */
-    private Set<Long> boundaries() {
-        TreeSet<Long> all = new TreeSet<>(List.of(request.durationNanos()));
+    /** Every moment at which anything changes, so that nothing does inside a segment. In order, with repeats. */
+    private long[] boundaries() {
+        LongStream.Builder all = LongStream.builder().add(request.durationNanos());
         for (Lane lane : lanes.values()) {
-            all.addAll(List.of(lane.task.submitted(), lane.task.start(), lane.task.end()));
-            lane.stretches.forEach(stretch -> all.addAll(List.of(stretch.start(), stretch.end())));
+            all.add(lane.task.submitted()).add(lane.task.start()).add(lane.task.end());
+            lane.stretches.forEach(stretch -> all.add(stretch.start()).add(stretch.end()));
         }
-        request.gcPauses()
-                .forEach(pause -> all.addAll(List.of(pause.offset(), pause.offset() + pause.durationNanos())));
-        request.calls().forEach(call -> all.addAll(List.of(call.offset(), call.offset() + call.durationNanos())));
-        return all.subSet(0L, false, request.durationNanos(), true);
+        request.gcPauses().forEach(pause -> all.add(pause.offset()).add(pause.offset() + pause.durationNanos()));
+        calls.asynchronous().forEach(span -> all.add(span.start()).add(span.end()));
+        return all.build()
+                .filter(offset -> offset > 0 && offset <= request.durationNanos())
+                .sorted()
+                .toArray();
     }
 
     private boolean inPause(long offset) {
@@ -88,10 +113,7 @@ final class CriticalPath {
         return latest != null && offset < latest.getValue();
     }
 
-    private Segment segment(long start, long end) {
-        List<Lane> live = new ArrayList<>(lanes.values().stream()
-                .filter(lane -> lane.runsAt(start) || lane.isQueuedAt(start))
-                .toList());
+    private Segment segment(long start, long end, List<Lane> live) {
         if (live.isEmpty()) {
             return offThread(start, end);
         }
@@ -99,36 +121,43 @@ final class CriticalPath {
         CallPath above = handOver(lane, null);
         while (true) {
             live.remove(lane);
+            String thread = lane.task.thread();
             if (lane.isQueuedAt(start)) {
-                return new Segment(start, end, Part.QUEUED, lane.task.thread(), new CallPath(above, QUEUED), null);
+                return new Segment(start, end, Part.QUEUED, thread, new CallPath(above, QUEUED));
             }
             Lane.Stretch stretch = lane.at(start);
             if (stretch == null) {
-                return new Segment(start, end, Part.UNOBSERVED, lane.task.thread(), null, null);
+                Lane calling = calling(lane, live, start);
+                if (calling == null) {
+                    return new Segment(start, end, Part.UNOBSERVED, thread, null);
+                }
+                above = handOver(calling, above);
+                lane = calling;
+                continue;
             }
             // Without its own frames, a task must not be blamed on the place that handed it over.
-            CallPath stack = stretch.snapshot().stack() == null
-                    ? null
-                    : stitch(above, stretch.snapshot().stack());
-            Lane awaited = awaited(lane, stretch, live, start);
-            if (awaited != null && awaited.isQueuedAt(start) && callAt(start) != null) {
-                // What starts when the answer comes is its callback, which waited for no thread.
-                awaited = null;
+            CallPath stack = stretch.stack() == null ? null : stitch(above, stretch.stack());
+            SlowRequest.Snapshot snapshot = stretch.snapshot();
+            if (snapshot == null || stretch.call() != TimedCalls.NONE) {
+                return new Segment(start, end, stretch.part(), thread, stack, snapshot, stretch.call());
             }
-            if (awaited == null) {
-                boolean awaitsAnswer =
-                        stretch.part() == Part.WAIT && !Activity.sleeps(stretch.snapshot()) && callAt(start) != null;
+            boolean waits = stretch.part() == Part.WAIT && !Activity.sleeps(snapshot);
+            int call = waits || stretch.part() == Part.IO ? calls.asynchronousAt(start) : TimedCalls.NONE;
+            Lane awaited = waits ? awaited(lane, snapshot, live, start) : null;
+            // What starts when a call's answer comes is its callback, which waited for no thread.
+            if (awaited == null || (awaited.isQueuedAt(start) && call != TimedCalls.NONE)) {
                 return new Segment(
                         start,
                         end,
-                        awaitsAnswer ? Part.IO : stretch.part(),
-                        lane.task.thread(),
+                        call == TimedCalls.NONE ? stretch.part() : calls.waitingPart(call),
+                        thread,
                         stack,
-                        stretch.snapshot());
+                        snapshot,
+                        call);
             }
             if (awaited.runsAt(start) && awaited.at(start) == null) {
                 // The task was not seen, but the wait for it was.
-                return new Segment(start, end, Part.WAIT, lane.task.thread(), stack, stretch.snapshot());
+                return new Segment(start, end, Part.WAIT, thread, stack, snapshot, TimedCalls.NONE);
             }
             above = awaited.task.submitStack() == null ? ownCode(stack) : handOver(awaited, above);
             lane = awaited;
@@ -137,22 +166,34 @@ final class CriticalPath {
 
     /** Between two stays, an asynchronous request waits for something that no thread shows. */
     private Segment offThread(long start, long end) {
-        SlowRequest.Call call = callAt(start);
-        if (call != null) {
-            return new Segment(
-                    start, end, Part.IO, "", new CallPath(null, CallPath.Site.remark(CALL + call.name() + "]")), null);
+        int call = calls.asynchronousAt(start);
+        if (call != TimedCalls.NONE) {
+            CallPath stack = offThreadCalls.computeIfAbsent(
+                    call,
+                    first -> new CallPath(
+                            null,
+                            CallPath.Site.remark(
+                                    CALL + CallText.shortName(calls.total(call).name()) + "]")));
+            return new Segment(start, end, calls.waitingPart(call), "", stack, null, call);
         }
         return lanes.isEmpty() || !request.tasksComplete()
-                ? new Segment(start, end, Part.UNOBSERVED, "", null, null)
-                : new Segment(start, end, Part.WAIT, "", new CallPath(null, NO_THREAD), null);
+                ? new Segment(start, end, Part.UNOBSERVED, "", null)
+                : new Segment(start, end, Part.WAIT, "", new CallPath(null, NO_THREAD));
+    }
+
+    /** While a task is unobserved: of those that it handed over and outlives, the last to end that is inside a timed call. */
+    private @Nullable Lane calling(Lane unobserved, List<Lane> live, long offset) {
+        return live.stream()
+                .filter(lane -> lane.task.end() <= unobserved.task.end()
+                        && lane.isInCallAt(offset)
+                        && descends(lane, unobserved))
+                .max(Comparator.comparingLong(lane -> lane.task.end()))
+                .orElse(null);
     }
 
     /** Of the tasks that a waiting thread may be waiting for, the one that ends last; a running one before a queued one of the same end. */
-    private @Nullable Lane awaited(Lane waiter, Lane.Stretch stretch, List<Lane> live, long offset) {
-        if (stretch.part() != Part.WAIT || Activity.sleeps(stretch.snapshot())) {
-            return null;
-        }
-        boolean joins = Activity.joins(stretch.snapshot());
+    private @Nullable Lane awaited(Lane waiter, SlowRequest.Snapshot waiting, List<Lane> live, long offset) {
+        boolean joins = Activity.joins(waiting);
         long latest = Math.min(waiter.task.end(), request.durationNanos());
         return live.stream()
                 .filter(lane -> descends(lane, waiter) && (joins || lane.task.end() <= latest))
@@ -174,15 +215,7 @@ final class CriticalPath {
         return false;
     }
 
-    /** Of the calls to other services that are under way, the one that returns last. */
-    private SlowRequest.@Nullable Call callAt(long offset) {
-        return request.calls().stream()
-                .filter(call -> call.offset() <= offset && offset < call.offset() + call.durationNanos())
-                .max(Comparator.comparingLong(call -> call.offset() + call.durationNanos()))
-                .orElse(null);
-    }
-
-    private static @Nullable CallPath handOver(Lane lane, @Nullable CallPath above) {
+    private @Nullable CallPath handOver(Lane lane, @Nullable CallPath above) {
         return lane.task.submitStack() == null ? above : ownCode(stitch(above, lane.task.submitStack()));
     }
 
@@ -193,18 +226,19 @@ final class CriticalPath {
     }
 
     /** Puts a task's stack, from its first frame that is not the pool's, under the place that handed it over. */
-    private static @Nullable CallPath stitch(@Nullable CallPath above, @Nullable CallPath stack) {
-        if (above == null) {
-            return stack;
-        }
+    private CallPath stitch(@Nullable CallPath above, CallPath stack) {
+        return above == null ? stack : stitched.computeIfAbsent(List.of(above, stack), first -> under(above, stack));
+    }
+
+    private static CallPath under(CallPath above, CallPath stack) {
         List<CallPath.Site> sites = CallPath.rootFirst(stack);
         List<CallPath.Site> own =
                 sites.stream().dropWhile(CriticalPath::isPlumbing).toList();
-        CallPath stitched = new CallPath(above, HANDED_OVER);
+        CallPath whole = new CallPath(above, HANDED_OVER);
         for (CallPath.Site site : own.isEmpty() ? sites : own) {
-            stitched = new CallPath(stitched, site);
+            whole = new CallPath(whole, site);
         }
-        return stitched;
+        return whole;
     }
 
     private static boolean isPlumbing(CallPath.Site site) {

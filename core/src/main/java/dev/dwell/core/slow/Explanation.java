@@ -3,40 +3,43 @@ package dev.dwell.core.slow;
 import dev.dwell.core.Note;
 import dev.dwell.core.Units;
 import dev.dwell.core.profile.AppFrames;
-import dev.dwell.core.profile.Context;
-import dev.dwell.core.profile.Frame;
-import dev.dwell.core.profile.Profile;
-import dev.dwell.core.profile.ProfileBuilder;
-import dev.dwell.core.profile.Signal;
-import dev.dwell.core.profile.Stacks;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Why one request was slow. */
 public final class Explanation {
-    private final SlowRequest request;
+    /** A cause that no more snapshots than this saw may be an accident of when they were taken. */
+    private static final int FEW_SNAPSHOTS = 2;
+
+    final SlowRequest request;
+    final List<Segment> segments;
     private final AppFrames app;
+    private final TimedCalls calls;
     private final CriticalPath path;
-    private final List<Segment> segments;
+    private final CallRanking ranking;
+    private final Map<CallPath, Optional<String>> owners = new HashMap<>();
     private final Map<Part, Long> nanos = new EnumMap<>(Part.class);
     private final Part cause;
 
-    /** @param app overrides the request's own idea of its application's frames, unless it is the default */
+    /** @param app the user's own choice of application frames, which overrides the agent's unless it is the default */
     public Explanation(SlowRequest request, AppFrames app) {
         this.request = request;
         this.app = app.or(request.app());
-        path = new CriticalPath(request);
+        calls = new TimedCalls(request, this.app);
+        path = new CriticalPath(request, calls);
         segments = path.segments();
+        ranking = new CallRanking(request, calls, segments, app.prefixes().isEmpty());
         for (Part part : Part.values()) {
             nanos.put(part, 0L);
         }
@@ -64,27 +67,39 @@ public final class Explanation {
                 request.durationNanos() / 1e6,
                 request.thresholdNanos() / 1e6,
                 request.finished(),
+                request.tail(),
+                request.status().isEmpty() ? null : request.status(),
+                request.failed(),
                 cause.key(),
                 culprit(),
                 breakdown,
-                deadlock);
+                deadlock,
+                ranking.calls,
+                ranking.dominant);
     }
 
     private @Nullable String culprit() {
-        Map<String, Long> owners = new LinkedHashMap<>();
+        Map<String, Long> amounts = new LinkedHashMap<>();
         for (Segment segment : segments) {
             String owner = segment.part() == cause ? owner(segment.stack()) : null;
             if (owner != null) {
-                owners.merge(owner, segment.nanos(), Long::sum);
+                amounts.merge(owner, segment.nanos(), Long::sum);
             }
         }
-        return owners.isEmpty() ? null : CallTree.heaviest(owners);
+        return amounts.isEmpty() ? null : CallTree.heaviest(amounts);
     }
 
     private @Nullable String owner(@Nullable CallPath stack) {
-        CallPath owner = CallPath.nearest(
-                stack, site -> app.owns(site.frame()) || site.name().startsWith(CriticalPath.CALL));
-        return owner == null ? null : owner.site().name();
+        return stack == null
+                ? null
+                : owners.computeIfAbsent(
+                                stack,
+                                first -> Optional.ofNullable(CallPath.nearest(
+                                                stack,
+                                                site -> app.owns(site.frame())
+                                                        || site.name().startsWith(CriticalPath.CALL)))
+                                        .map(owner -> owner.site().name()))
+                        .orElse(null);
     }
 
     public SlowDetail detail() {
@@ -97,26 +112,46 @@ public final class Explanation {
                 stacks.merge(CallPath.names(segment.stack()), segment.nanos(), Long::sum);
             }
         }
-        List<SlowDetail.LockOwner> owners = lockOwners();
+        List<SlowDetail.LockOwner> lockOwners = lockOwners();
         List<SlowDetail.ThreadTree> threads = new ArrayList<>();
         threadTrees()
                 .forEach((name, own) ->
-                        threads.add(new SlowDetail.ThreadTree(name, own.root.totalNanos / 1e6, own.rows())));
-        List<Note> notes = request.skippedSnapshots() == 0
-                ? List.of()
-                : List.of(new Note(
-                        "snapshots-skipped",
-                        request.skippedSnapshots()
-                                + " of this request's stacks were not taken, to keep within the agent's limits."));
+                        threads.add(new SlowDetail.ThreadTree(name, own.root.totalNanos / 1e6, own.rows(app))));
         return new SlowDetail(
                 summary,
-                sentence(summary, owners),
+                Headline.of(summary, cause, ranking, lockOwners, app),
                 CallTree.heaviest(stacks),
-                owners,
-                tree.rows(),
+                lockOwners,
+                tree.rows(app),
                 threads,
-                timeline(),
-                notes);
+                RequestTimeline.of(path.lanes(), segments, calls, ranking, this::owner),
+                notes());
+    }
+
+    private List<Note> notes() {
+        List<Note> notes = new ArrayList<>();
+        Set<SlowRequest.Snapshot> witnesses = Collections.newSetFromMap(new IdentityHashMap<>());
+        long sampledNanos = 0;
+        for (Segment segment : segments) {
+            if (segment.part() == cause && !segment.isTimed()) {
+                witnesses.add(segment.snapshot());
+                sampledNanos += segment.nanos();
+            }
+        }
+        if (witnesses.size() <= FEW_SNAPSHOTS && sampledNanos > nanos.getOrDefault(cause, 0L) / 2) {
+            notes.add(new Note(
+                    "few-snapshots",
+                    "The cause, " + cause.key() + ", rests on "
+                            + (witnesses.size() == 1 ? "one snapshot" : "two snapshots")
+                            + ", so the request may have spent much of that time on something else."));
+        }
+        if (request.skippedSnapshots() != 0) {
+            notes.add(new Note(
+                    "snapshots-skipped",
+                    request.skippedSnapshots()
+                            + " of this request's stacks were not taken, to keep within the agent's limits."));
+        }
+        return notes;
     }
 
     private List<Segment> observed() {
@@ -135,11 +170,7 @@ public final class Explanation {
         for (Lane lane : path.lanes()) {
             for (Lane.Stretch stretch : lane.stretches) {
                 trees.computeIfAbsent(lane.task.thread(), name -> new CallTree())
-                        .add(
-                                stretch.snapshot().stack(),
-                                lane.task.thread(),
-                                stretch.end() - stretch.start(),
-                                stretch.snapshot());
+                        .add(stretch.stack(), lane.task.thread(), stretch.end() - stretch.start(), stretch.snapshot());
             }
         }
         return trees;
@@ -155,107 +186,14 @@ public final class Explanation {
                         .merge(CallPath.names(seen.ownerStack()), segment.nanos(), Long::sum);
             }
         }
-        List<SlowDetail.LockOwner> owners = new ArrayList<>();
+        List<SlowDetail.LockOwner> holders = new ArrayList<>();
         stacksByOwner.forEach((owner, stacks) -> {
             double waitedMs =
                     stacks.values().stream().mapToLong(Long::longValue).sum() / 1e6;
             stacks.put(List.of(), 0L);
-            owners.add(new SlowDetail.LockOwner(owner.get(0), owner.get(1), waitedMs, CallTree.heaviest(stacks)));
+            holders.add(new SlowDetail.LockOwner(owner.get(0), owner.get(1), waitedMs, CallTree.heaviest(stacks)));
         });
-        owners.sort(Comparator.comparingDouble(owner -> -owner.waitedMs()));
-        return owners;
-    }
-
-    private List<SlowDetail.Span> timeline() {
-        List<SlowDetail.Span> spans = new ArrayList<>();
-        for (Lane lane : path.lanes()) {
-            long started = Math.min(lane.task.start(), request.durationNanos());
-            String thread = lane.task.thread().isEmpty() ? "[queue]" : lane.task.thread();
-            if (lane.task.submitted() < started) {
-                extend(spans, thread, lane.task.submitted(), started, Part.QUEUED, owner(lane.task.submitStack()));
-            }
-            for (Lane.Stretch stretch : lane.stretches) {
-                Part part = stretch.runQueueShare() > 0.5 ? Part.RUN_QUEUE : stretch.part();
-                extend(
-                        spans,
-                        thread,
-                        stretch.start(),
-                        stretch.end(),
-                        part,
-                        owner(stretch.snapshot().stack()));
-            }
-        }
-        for (Segment segment : segments) {
-            if (segment.part() == Part.GC) {
-                extend(spans, "[GC]", segment.start(), segment.end(), Part.GC, null);
-            }
-        }
-        return spans;
-    }
-
-    private static void extend(
-            List<SlowDetail.Span> spans, String thread, long start, long end, Part part, @Nullable String frame) {
-        double startMs = start / 1e6;
-        SlowDetail.Span last = spans.isEmpty() ? null : spans.get(spans.size() - 1);
-        if (last != null && last.equals(new SlowDetail.Span(thread, last.startMs(), startMs, part.key(), frame))) {
-            startMs = spans.remove(spans.size() - 1).startMs();
-        }
-        spans.add(new SlowDetail.Span(thread, startMs, end / 1e6, part.key(), frame));
-    }
-
-    private String sentence(SlowSummary summary, List<SlowDetail.LockOwner> owners) {
-        StringBuilder text = new StringBuilder(request.name())
-                .append(request.finished() ? " took " : " is still running after ")
-                .append(Units.duration((double) request.durationNanos()))
-                .append(", of which ")
-                .append(Units.duration((double) nanos.getOrDefault(cause, 0L)))
-                .append(cause == Part.UNOBSERVED ? " went " : " was spent ")
-                .append(cause.activity());
-        if (summary.culprit() != null) {
-            text.append(" in ").append(summary.culprit());
-        }
-        text.append('.');
-        if (!summary.deadlock().isEmpty()) {
-            text.append(" It is caught in a deadlock of ")
-                    .append(String.join(", ", summary.deadlock()))
-                    .append('.');
-        } else if (cause == Part.LOCK && !owners.isEmpty()) {
-            text.append(" The lock was held by ").append(owners.get(0).thread());
-            owners.get(0).stack().stream()
-                    .filter(name -> app.owns(Frame.java(name)))
-                    .findFirst()
-                    .ifPresent(name -> text.append(", in ").append(name));
-            text.append('.');
-        }
-        return text.toString();
-    }
-
-    /** The merged logical stacks of several requests, weighted by elapsed time. A context's state is a {@link Part#key}. */
-    public static Profile profile(Collection<Explanation> explanations) {
-        ProfileBuilder profile =
-                ProfileBuilder.summing(new Signal("slow", Units.NANOSECONDS, "snapshots"), new Stacks.Builder());
-        for (Explanation one : explanations) {
-            Set<SlowRequest.Snapshot> counted = Collections.newSetFromMap(new IdentityHashMap<>());
-            for (Segment segment : one.segments) {
-                List<Frame> frames = segment.part() == Part.UNOBSERVED
-                        ? List.of(Frame.synthetic("[unobserved]"))
-                        : CallPath.rootFirst(segment.stack()).stream()
-                                .map(CallPath.Site::frame)
-                                .toList();
-                Context context = new Context(
-                        segment.thread(),
-                        segment.part().key(),
-                        "",
-                        one.request.name(),
-                        one.request.traceId(),
-                        one.request.labels());
-                profile.add(
-                        frames,
-                        context,
-                        segment.nanos(),
-                        segment.snapshot() != null && counted.add(segment.snapshot()) ? 1 : 0);
-            }
-        }
-        return profile.build();
+        holders.sort(Comparator.comparingDouble(owner -> -owner.waitedMs()));
+        return holders;
     }
 }

@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param stack the logical stack: the thread's own under the place that handed the work over
  * @param snapshot the snapshot that saw it, if one did
+ * @param call the call that the request was waiting for, or {@link TimedCalls#NONE}
  */
 record Segment(
         long start,
@@ -14,12 +15,25 @@ record Segment(
         Part part,
         String thread,
         @Nullable CallPath stack,
-        SlowRequest.@Nullable Snapshot snapshot) {
+        SlowRequest.@Nullable Snapshot snapshot,
+        int call) {
+    /** Time that no snapshot saw and no call accounts for. */
+    Segment(long start, long end, Part part, String thread, @Nullable CallPath stack) {
+        this(start, end, part, thread, stack, null, TimedCalls.NONE);
+    }
+
     long nanos() {
         return end - start;
     }
 
     Segment slice(long from, long to, Part as) {
-        return new Segment(from, to, as, thread, stack, snapshot);
+        return new Segment(from, to, as, thread, stack, snapshot, call);
+    }
+
+    /** Whether its part is known from a clock, and not from what a snapshot happened to see. */
+    boolean isTimed() {
+        return snapshot == null
+                || part == Part.GC
+                || (call != TimedCalls.NONE && (part == Part.IO || part == Part.WAIT));
     }
 }

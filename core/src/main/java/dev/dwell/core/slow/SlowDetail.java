@@ -24,17 +24,30 @@ public record SlowDetail(
     /** A thread that held a lock for which the request waited, and its stack for most of that time, leaf first. */
     public record LockOwner(String thread, String lockClass, double waitedMs, List<String> stack) {}
 
+    /** @param app whether the frame is the application's own */
     public record TreeNode(
-            int depth, String name, int line, String thread, double totalMs, double selfMs, int snapshots) {}
+            int depth,
+            String name,
+            int line,
+            boolean app,
+            String thread,
+            double totalMs,
+            double selfMs,
+            int snapshots) {}
 
     /** What one thread did for the request, whether or not the request was waiting for it. */
     public record ThreadTree(String name, double observedMs, List<TreeNode> tree) {}
 
-    /** A stretch of one thread's lane. The kind is a {@link Part#key}; the frame is the application's nearest. */
+    /**
+     * A stretch of one thread's lane. The kind is a {@link Part#key}; the frame is the application's nearest.
+     *
+     * @param call for a stretch inside a call, that call's index in the request's calls
+     */
     public record Span(
             String thread,
             double startMs,
             double endMs,
             String kind,
-            @Nullable String frame) {}
+            @Nullable String frame,
+            @Nullable Integer call) {}
 }

@@ -1,5 +1,6 @@
 package dev.dwell.core.slow;
 
+import dev.dwell.core.call.CallTotal;
 import dev.dwell.core.profile.AppFrames;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -10,6 +11,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param traceId empty if unknown, like {@code spanId}
  * @param labels the instance's labels and the request's own
+ * @param tail whether it was under its threshold, and kept as one of its endpoint's outliers
+ * @param status an HTTP status or a gRPC code; empty if it has none
  * @param tasksComplete whether the request was on no thread between its tasks
  */
 public record SlowRequest(
@@ -31,10 +35,14 @@ public record SlowRequest(
         long durationNanos,
         boolean finished,
         long thresholdNanos,
+        boolean tail,
+        String status,
+        boolean failed,
         List<Task> tasks,
         List<Snapshot> snapshots,
         List<Pause> gcPauses,
         List<Call> calls,
+        List<CallSpan> callSpans,
         boolean tasksComplete,
         int skippedSnapshots,
         AppFrames app) {
@@ -68,19 +76,36 @@ public record SlowRequest(
 
     public record Pause(long offset, long durationNanos) {}
 
-    /** A call to another service, known from its span. */
-    public record Call(String name, long offset, long durationNanos) {}
+    /** The request's calls of one kind and name, with the stack of one of them. */
+    public record Call(CallTotal total, @Nullable CallPath stack) {}
 
-    /** One request for each id among the fragments, in any order and with any repeats. */
-    public static List<SlowRequest> merge(Collection<SlowRequest> fragments) {
+    /**
+     * When one call ran. Short ones may have no span.
+     *
+     * @param call an index into the request's calls
+     * @param task the task whose thread was inside the call all along; 0 for an asynchronous call
+     */
+    public record CallSpan(int call, int task, long start, long end) {}
+
+    /** Whether the name of any of its calls passes the test. */
+    public boolean made(Predicate<String> callName) {
+        return calls.stream().anyMatch(call -> callName.test(call.total.name()));
+    }
+
+    /**
+     * One request for each id among the fragments, in any order and with any repeats.
+     *
+     * @param found the application's packages as other batches give them, which may be more than a request's own
+     */
+    public static List<SlowRequest> merge(Collection<SlowRequest> fragments, AppFrames found) {
         Map<String, List<SlowRequest>> byId = new LinkedHashMap<>();
         for (SlowRequest fragment : fragments) {
             byId.computeIfAbsent(fragment.id, id -> new ArrayList<>()).add(fragment);
         }
-        return byId.values().stream().map(SlowRequest::join).toList();
+        return byId.values().stream().map(own -> join(own, found)).toList();
     }
 
-    private static SlowRequest join(List<SlowRequest> fragments) {
+    private static SlowRequest join(List<SlowRequest> fragments, AppFrames found) {
         fragments.sort(Comparator.comparing(SlowRequest::finished).thenComparingLong(SlowRequest::durationNanos));
         Map<Integer, Task> tasks = new TreeMap<>();
         Set<Snapshot> snapshots =
@@ -104,12 +129,16 @@ public record SlowRequest(
                 last.durationNanos,
                 last.finished,
                 last.thresholdNanos,
+                last.tail,
+                last.status,
+                last.failed,
                 List.copyOf(tasks.values()),
                 List.copyOf(snapshots),
                 List.copyOf(pauses.values()),
                 last.calls,
+                last.callSpans,
                 last.tasksComplete,
                 last.skippedSnapshots,
-                last.app);
+                fragments.stream().map(SlowRequest::app).reduce(found, AppFrames::plus));
     }
 }

@@ -3,15 +3,19 @@ package dev.dwell.core.slow;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A slow request as a list shows it.
  *
+ * @param tail whether it was under the threshold, and kept as one of its endpoint's outliers
  * @param cause the largest part of the breakdown
  * @param culprit the application frame nearest the leaf that holds most of that part
  * @param breakdown milliseconds by {@link Part#key}; they sum to the duration
  * @param deadlock the threads of the deadlock that it is caught in
+ * @param calls the heaviest first
+ * @param dominantCall the call that held it up longest; null if that is minor
  */
 public record SlowSummary(
         String id,
@@ -25,7 +29,41 @@ public record SlowSummary(
         double durationMs,
         double thresholdMs,
         boolean finished,
+        boolean tail,
+        @Nullable String status,
+        boolean failed,
         String cause,
         @Nullable String culprit,
         Map<String, Double> breakdown,
-        List<String> deadlock) {}
+        List<String> deadlock,
+        List<CallSummary> calls,
+        @Nullable CallSummary dominantCall) {
+    /** An older server's answer has no calls. */
+    public SlowSummary {
+        calls = Objects.requireNonNullElse(calls, List.of());
+    }
+
+    SlowSummary withHeaviestCalls(int most) {
+        return new SlowSummary(
+                id,
+                service,
+                instance,
+                name,
+                traceId,
+                spanId,
+                labels,
+                start,
+                durationMs,
+                thresholdMs,
+                finished,
+                tail,
+                status,
+                failed,
+                cause,
+                culprit,
+                breakdown,
+                deadlock,
+                calls.stream().limit(most).toList(),
+                dominantCall);
+    }
+}

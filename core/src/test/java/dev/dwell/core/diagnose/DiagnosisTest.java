@@ -30,7 +30,8 @@ class DiagnosisTest {
     }
 
     private static List<Finding> findings(Profile... profiles) {
-        return Diagnosis.of(new Evidence(List.of(profiles), List.of(), List.of(), List.of(), AppFrames.DEFAULT))
+        return Diagnosis.of(new Evidence(
+                        List.of(profiles), List.of(), List.of(), List.of(), null, List.of(), AppFrames.DEFAULT))
                 .findings();
     }
 

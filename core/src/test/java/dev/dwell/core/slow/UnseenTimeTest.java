@@ -2,6 +2,7 @@ package dev.dwell.core.slow;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.dwell.core.call.CallTotal;
 import dev.dwell.core.profile.AppFrames;
 import java.util.List;
 import java.util.Map;
@@ -15,7 +16,7 @@ class UnseenTimeTest {
 
     @Test
     void timeOnNoThreadIsIoDuringACallAndWaitingOtherwise() {
-        SlowRequest.Call call = new SlowRequest.Call("GET payments", 110 * MS, 700 * MS);
+        SlowRequest.CallSpan call = new SlowRequest.CallSpan(0, 0, 110 * MS, 810 * MS);
         SlowSummary summary = explain(FIRST_AND_LAST_MOMENT, List.of(), List.of(call), true);
 
         assertThat(summary.breakdown())
@@ -70,7 +71,7 @@ class UnseenTimeTest {
     private static SlowSummary explain(
             List<SlowRequest.Task> tasks,
             List<SlowRequest.Snapshot> snapshots,
-            List<SlowRequest.Call> calls,
+            List<SlowRequest.CallSpan> calls,
             boolean complete) {
         SlowRequest request = new SlowRequest(
                 "i:1",
@@ -84,9 +85,18 @@ class UnseenTimeTest {
                 1000 * MS,
                 true,
                 500 * MS,
+                false,
+                "",
+                false,
                 tasks,
                 snapshots,
                 List.of(),
+                calls.stream()
+                        .map(span -> new SlowRequest.Call(
+                                new CallTotal(
+                                        "http", "GET payments", 1, span.end() - span.start(), 0, 0, null, 0, 0, null),
+                                null))
+                        .toList(),
                 calls,
                 complete,
                 0,

@@ -3,6 +3,7 @@ package dev.dwell.formats.batch;
 import com.google.protobuf.InvalidProtocolBufferException;
 import dev.dwell.core.BadInputException;
 import dev.dwell.core.Note;
+import dev.dwell.core.call.CallTotal;
 import dev.dwell.core.profile.AppFrames;
 import dev.dwell.core.profile.Context;
 import dev.dwell.core.profile.Frame;
@@ -12,6 +13,7 @@ import dev.dwell.core.profile.Provenance;
 import dev.dwell.core.profile.Signal;
 import dev.dwell.core.profile.Stacks;
 import dev.dwell.core.recording.Recording;
+import dev.dwell.core.request.Hooks;
 import dev.dwell.core.request.RequestStats;
 import dev.dwell.core.resources.Usage;
 import dev.dwell.formats.Bytes;
@@ -24,6 +26,7 @@ import dev.dwell.formats.jfr.JfrHints;
 import dev.dwell.protocol.Protocol;
 import dev.dwell.protocol.v1.AgentNote;
 import dev.dwell.protocol.v1.Batch;
+import dev.dwell.protocol.v1.HookStatus;
 import dev.dwell.protocol.v1.Payload;
 import dev.dwell.protocol.v1.RequestCount;
 import dev.dwell.protocol.v1.ResourceUsage;
@@ -45,6 +48,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class BatchDecoder {
     private static final int MAX_PAYLOADS = 256;
+    private static final int MAX_HOOKS = 500;
 
     private static final int MAX_SPREAD_ROWS = 300;
     private static final String SLOW = "slow";
@@ -95,6 +99,7 @@ public final class BatchDecoder {
                 "",
                 SlowFragments.decode(batch),
                 requests(batch, inside),
+                hooks(batch),
                 usage(batch, inside),
                 new AppFrames(batch.getAgent().getAppPackagesList()),
                 facts(batch),
@@ -225,7 +230,7 @@ public final class BatchDecoder {
         List<RequestStats> requests = new ArrayList<>();
         for (RequestCount count : batch.getRequestCountsList()) {
             if (count.getLatencyNanosCount() != count.getLatencyCountsCount()
-                    || (count.getCount() | count.getSlowCount() | count.getTotalNanos()) < 0) {
+                    || (count.getCount() | count.getSlowCount() | count.getTotalNanos() | count.getErrorCount()) < 0) {
                 throw new BadInputException("the batch's counts for a request are malformed");
             }
             SortedMap<Long, Long> latencies = new TreeMap<>();
@@ -236,13 +241,31 @@ public final class BatchDecoder {
                     count.getName(),
                     part(count.getCount(), inside),
                     part(count.getSlowCount(), inside),
+                    count.hasErrorCount() ? Long.valueOf(part(count.getErrorCount(), inside)) : null,
                     part(count.getTotalNanos(), inside),
-                    latencies));
+                    latencies,
+                    CallTotal.merge(CallTotals.decode(count.getCallsList(), inside))));
         }
         return requests;
     }
 
-    private static long part(long amount, double share) {
+    /** What the batch's source could have counted requests with. */
+    public static Hooks hooks(Batch batch) {
+        if (!batch.getAgent().hasHooks()) {
+            return batch.hasAgent() ? Hooks.without(Hooks.Source.AGENT_WITHOUT_HOOKS) : Hooks.FOREIGN;
+        }
+        HookStatus status = batch.getAgent().getHooks();
+        if (status.getEnabledCount() + status.getFoundCount() + status.getFailedCount() > MAX_HOOKS) {
+            throw new BadInputException("the batch names more than " + MAX_HOOKS + " hooks");
+        }
+        return new Hooks(
+                Hooks.Source.AGENT,
+                Set.copyOf(status.getEnabledList()),
+                Set.copyOf(status.getFoundList()),
+                Set.copyOf(status.getFailedList()));
+    }
+
+    static long part(long amount, double share) {
         return share == 1 ? amount : Math.round(amount * share);
     }
 

@@ -65,7 +65,7 @@ public final class DwellReader {
         Provenance period = range.clip(start, end, all.period().durationNanos())
                 .withNotes(all.period().withoutNotes("outside-range").notes())
                 .withNotes(batches.notes());
-        return new Recording(profiles, "", slow, all.requests(), all.usage(), all.app(), facts, period);
+        return new Recording(profiles, "", slow, all.requests(), all.hooks(), all.usage(), all.app(), facts, period);
     }
 
     private static Recording labelled(Recording recording, Map<String, String> instance) {

@@ -2,24 +2,25 @@ package dev.dwell.formats.batch;
 
 import dev.dwell.core.BadInputException;
 import dev.dwell.core.Units;
+import dev.dwell.core.call.CallTotal;
 import dev.dwell.core.profile.AppFrames;
 import dev.dwell.core.profile.Frame;
 import dev.dwell.core.profile.FrameNames;
 import dev.dwell.core.profile.Stacks;
 import dev.dwell.core.slow.CallPath;
 import dev.dwell.core.slow.SlowRequest;
-import dev.dwell.protocol.v1.AgentStatus;
 import dev.dwell.protocol.v1.Batch;
+import dev.dwell.protocol.v1.CallSpans;
+import dev.dwell.protocol.v1.SlowCall;
 import dev.dwell.protocol.v1.SlowFragment;
 import dev.dwell.protocol.v1.SlowSnapshot;
 import dev.dwell.protocol.v1.SlowTask;
 import dev.dwell.protocol.v1.StackFrame;
 import dev.dwell.protocol.v1.StackTree;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Deque;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -27,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The slow requests of a batch. */
 public final class SlowFragments {
-    /** The most tasks, snapshots and pauses in one fragment. */
+    /** The most tasks, snapshots, pauses and calls in one fragment. */
     private static final int MAX_PARTS = 50_000;
 
     /** A year: far above any real request, and far below what offsets can hold. */
@@ -44,12 +45,16 @@ public final class SlowFragments {
                             + fragment.getSnapshotsCount()
                             + fragment.getGcPausesCount()
                             + fragment.getCallsCount()
+                            + fragment.getCallSpans().getCallCount()
                     > MAX_PARTS) {
-                throw new BadInputException(
-                        "a slow request has more than " + Units.count(MAX_PARTS) + " tasks, snapshots and pauses");
+                throw new BadInputException("a slow request has more than " + Units.count(MAX_PARTS)
+                        + " tasks, snapshots, pauses and calls");
             }
             Map<String, String> labels = new TreeMap<>(batch.getLabelsMap());
             labels.putAll(fragment.getLabelsMap());
+            Calls calls = fragment.getCallTotalsCount() == 0 && !fragment.hasCallSpans()
+                    ? olderCalls(fragment)
+                    : calls(fragment, paths);
             requests.add(new SlowRequest(
                     batch.getInstance() + ":" + Long.toUnsignedString(fragment.getId()),
                     batch.getService(),
@@ -62,6 +67,9 @@ public final class SlowFragments {
                     span(fragment.getDurationNanos()),
                     fragment.getFinished(),
                     fragment.getThresholdNanos(),
+                    fragment.getTail(),
+                    fragment.getStatus(),
+                    fragment.getFailed(),
                     fragment.getTasksList().stream()
                             .map(task -> task(task, paths))
                             .toList(),
@@ -72,15 +80,62 @@ public final class SlowFragments {
                             .map(pause ->
                                     new SlowRequest.Pause(offset(pause.getOffset()), span(pause.getDurationNanos())))
                             .toList(),
-                    fragment.getCallsList().stream()
-                            .map(call -> new SlowRequest.Call(
-                                    call.getName(), offset(call.getOffset()), span(call.getDurationNanos())))
-                            .toList(),
+                    calls.totals,
+                    calls.spans,
                     fragment.getTasksComplete(),
                     fragment.getSkippedSnapshots(),
                     new AppFrames(batch.getAgent().getAppPackagesList())));
         }
         return requests;
+    }
+
+    private record Calls(List<SlowRequest.Call> totals, List<SlowRequest.CallSpan> spans) {}
+
+    private static Calls calls(SlowFragment fragment, List<@Nullable CallPath> paths) {
+        List<SlowRequest.Call> totals = new ArrayList<>();
+        for (CallTotal total : CallTotals.decode(fragment.getCallTotalsList(), 1)) {
+            totals.add(new SlowRequest.Call(
+                    total, at(paths, fragment.getCallTotals(totals.size()).getStack())));
+        }
+        CallSpans columns = fragment.getCallSpans();
+        int count = columns.getCallCount();
+        if (columns.getTaskCount() != count
+                || columns.getOffsetCount() != count
+                || columns.getDurationNanosCount() != count) {
+            throw new BadInputException("a slow request's call spans have columns of different lengths");
+        }
+        List<SlowRequest.CallSpan> spans = new ArrayList<>();
+        for (int row = 0; row < count; row++) {
+            if (columns.getCall(row) < 0 || columns.getCall(row) >= totals.size()) {
+                throw new BadInputException("a slow request has a span of a call that is not among its calls");
+            }
+            long start = offset(columns.getOffset(row));
+            spans.add(new SlowRequest.CallSpan(
+                    columns.getCall(row), columns.getTask(row), start, start + span(columns.getDurationNanos(row))));
+        }
+        return new Calls(totals, spans);
+    }
+
+    /** Agents without hooks send each call by itself, with no kind and no thread. */
+    private static Calls olderCalls(SlowFragment fragment) {
+        Map<String, Integer> indexes = new HashMap<>();
+        Map<String, CallTotal> totals = new LinkedHashMap<>();
+        List<SlowRequest.CallSpan> spans = new ArrayList<>();
+        for (SlowCall call : fragment.getCallsList()) {
+            long start = offset(call.getOffset());
+            long nanos = span(call.getDurationNanos());
+            indexes.putIfAbsent(call.getName(), indexes.size());
+            totals.merge(
+                    call.getName(),
+                    new CallTotal(CallTotal.OTHER_KIND, call.getName(), 1, nanos, nanos, 0, null, 0, 0, null),
+                    CallTotal::plus);
+            spans.add(new SlowRequest.CallSpan(indexes.getOrDefault(call.getName(), 0), 0, start, start + nanos));
+        }
+        return new Calls(
+                totals.values().stream()
+                        .map(total -> new SlowRequest.Call(total, null))
+                        .toList(),
+                spans);
     }
 
     private static SlowRequest.Task task(SlowTask task, List<@Nullable CallPath> paths) {
@@ -138,7 +193,7 @@ public final class SlowFragments {
         return paths;
     }
 
-    private static CallPath.Site site(StackFrame frame) {
+    static CallPath.Site site(StackFrame frame) {
         return new CallPath.Site(
                 FrameNames.normalize(frame.getClassName()) + "." + frame.getMethod(), frame.getFile(), frame.getLine());
     }
@@ -163,61 +218,5 @@ public final class SlowFragments {
 
     private static BadInputException malformed() {
         return new BadInputException("the stacks of the batch's slow requests are malformed");
-    }
-
-    /** For a batch that decodes: one small batch for each fragment, with only its own stacks, for a store to keep as bytes. */
-    public static List<Batch> split(Batch batch) {
-        List<Batch> parts = new ArrayList<>();
-        for (SlowFragment fragment : batch.getSlowRequestsList()) {
-            StackSubset stacks = new StackSubset(batch.getStacks());
-            SlowFragment.Builder own = fragment.toBuilder().clearTasks().clearSnapshots();
-            for (SlowTask task : fragment.getTasksList()) {
-                own.addTasks(task.toBuilder().setSubmitStack(stacks.copy(task.getSubmitStack())));
-            }
-            for (SlowSnapshot snapshot : fragment.getSnapshotsList()) {
-                own.addSnapshots(snapshot.toBuilder()
-                        .setStack(stacks.copy(snapshot.getStack()))
-                        .setOwnerStack(stacks.copy(snapshot.getOwnerStack())));
-            }
-            parts.add(Batch.newBuilder()
-                    .setFormatVersion(batch.getFormatVersion())
-                    .setInstance(batch.getInstance())
-                    .setService(batch.getService())
-                    .putAllLabels(batch.getLabelsMap())
-                    .setAgent(AgentStatus.newBuilder()
-                            .addAllAppPackages(batch.getAgent().getAppPackagesList()))
-                    .addSlowRequests(own)
-                    .setStacks(stacks.subset)
-                    .build());
-        }
-        return parts;
-    }
-
-    private static final class StackSubset {
-        private final StackTree whole;
-        private final StackTree.Builder subset = StackTree.newBuilder();
-        private final Map<Integer, Integer> nodes = new HashMap<>(Map.of(0, 0));
-        private final Map<Integer, Integer> frames = new HashMap<>();
-
-        StackSubset(StackTree whole) {
-            this.whole = whole;
-        }
-
-        int copy(int node) {
-            Deque<Integer> pending = new ArrayDeque<>();
-            int at = node;
-            for (; !nodes.containsKey(at); at = whole.getParent(at - 1)) {
-                pending.push(at);
-            }
-            int copy = nodes.get(at);
-            for (int next : pending) {
-                int frame = frames.computeIfAbsent(
-                        whole.getFrame(next - 1),
-                        id -> subset.addFrames(whole.getFrames(id)).getFramesCount() - 1);
-                copy = subset.addParent(copy).addFrame(frame).getFrameCount();
-                nodes.put(next, copy);
-            }
-            return copy;
-        }
     }
 }

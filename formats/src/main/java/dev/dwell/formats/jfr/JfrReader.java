@@ -6,6 +6,7 @@ import dev.dwell.core.profile.Profile;
 import dev.dwell.core.profile.Signal;
 import dev.dwell.core.recording.ProfileSums;
 import dev.dwell.core.recording.Recording;
+import dev.dwell.core.request.Hooks;
 import dev.dwell.core.resources.Usage;
 import dev.dwell.formats.Bytes;
 import dev.dwell.formats.ReadOptions;
@@ -100,7 +101,16 @@ public final class JfrReader {
             throw new BadInputException(layout.firstCause());
         }
         facts.put("chunks", Integer.toString(read));
-        return new Recording(profiles, "", List.of(), List.of(), usage, AppFrames.DEFAULT, facts, layout.period(range));
+        return new Recording(
+                profiles,
+                "",
+                List.of(),
+                List.of(),
+                Hooks.FOREIGN,
+                usage,
+                AppFrames.DEFAULT,
+                facts,
+                layout.period(range));
     }
 
     /** A chunk needs to know only a little of those before it, and passes that on before it starts on its samples. */

@@ -246,6 +246,7 @@ public final class DuckDbStore implements Store {
                 .andEquals("id", query.id())
                 .andEquals("name", query.name())
                 .andEquals("trace", query.trace())
+                .add(query.tailCondition())
                 .add("ORDER BY start_ms DESC, id LIMIT ?", query.limit());
         // A request may have begun before any batch that tells of it.
         query(

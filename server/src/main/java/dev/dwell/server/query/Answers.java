@@ -15,6 +15,7 @@ import dev.dwell.core.report.Grouping;
 import dev.dwell.core.report.Share;
 import dev.dwell.core.report.Top;
 import dev.dwell.core.request.Endpoints;
+import dev.dwell.core.request.Hooks;
 import dev.dwell.core.request.RequestStats;
 import dev.dwell.formats.Export;
 import dev.dwell.server.ingest.Retention;
@@ -40,13 +41,14 @@ public final class Answers {
 
     private final Questions questions;
     private final Profiles profiles;
+    private final RequestCounts requests;
     private final Map<String, Function<Question, Object>> routes = new LinkedHashMap<>();
 
     /** @param files the store holds files to look at, so the range is by default all of it and not the last hour */
     public Answers(Store store, Retention retention, boolean files) {
-
         questions = new Questions(store, retention, files);
         profiles = new Profiles(store);
+        requests = new RequestCounts(store);
         SlowRequests slow = new SlowRequests(store);
         routes.put("services", question -> Services.of(question, store, retention));
         routes.put("top", this::top);
@@ -175,16 +177,17 @@ public final class Answers {
     }
 
     private Endpoints endpoints(Question question) {
-
-        List<RequestStats> counts = profiles.requests(question);
+        List<RequestStats> counts = requests.endpoints(question);
+        String request = question.query().request();
+        Hooks hooks = requests.counted(question, counts).hooks();
         if (question.get("costs").equals("false")) {
-            return Endpoints.of(counts, null, null);
+            return Endpoints.of(counts, request, hooks, null, null);
         }
         Question all = new Question(question.parameters(), Query.ALL, question.selection());
         Function<String, Profile> cost =
                 type -> profiles.select(all.with(Query.ALL.withType(type)), EnumSet.of(Dimension.REQUEST), 1)
                         .profile();
-        return Endpoints.of(counts, cost.apply(Signal.CPU), cost.apply(Signal.ALLOC));
+        return Endpoints.of(counts, request, hooks, cost.apply(Signal.CPU), cost.apply(Signal.ALLOC));
     }
 
     private static Grouping grouping(Question question) {

@@ -5,6 +5,7 @@ import dev.dwell.core.diagnose.Evidence;
 import dev.dwell.core.profile.AppFrames;
 import dev.dwell.core.profile.Profile;
 import dev.dwell.core.profile.Signal;
+import dev.dwell.core.request.RequestStats;
 import dev.dwell.core.resources.Usage;
 import dev.dwell.server.store.SampleQuery.Dimension;
 import dev.dwell.server.store.Store;
@@ -25,12 +26,19 @@ record Findings(Store store, Profiles profiles, SlowRequests slow) {
                     EnumSet.of(Dimension.STACK, type.equals(Signal.WALL) ? Dimension.THREAD : Dimension.CLASS),
                     1);
             all.add(Profiles.withinRange(selected.profile(), question.selection()));
-            app = app.or(selected.query().app());
+            app = app.plus(selected.query().app());
         }
+        RequestCounts counts = new RequestCounts(store);
+        List<RequestStats> endpoints = counts.endpoints(question);
         return Diagnosis.of(new Evidence(
                 all,
                 usage,
-                slow.list(question.with(question.query().withLimit(0))).requests(),
+                slow.withoutTail(question),
+                // Counts are kept by name alone, so they say nothing of one trace.
+                question.trace().isEmpty()
+                        ? RequestStats.only(endpoints, question.query().request())
+                        : List.of(),
+                counts.counted(question, endpoints),
                 List.of(),
                 app));
     }

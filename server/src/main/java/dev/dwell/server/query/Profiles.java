@@ -10,11 +10,7 @@ import dev.dwell.core.profile.Signal;
 import dev.dwell.core.profile.Stacks;
 import dev.dwell.core.query.Filters;
 import dev.dwell.core.query.Query;
-import dev.dwell.core.query.TimeBound;
 import dev.dwell.core.request.RequestStats;
-import dev.dwell.formats.ReadOptions;
-import dev.dwell.formats.batch.BatchDecoder;
-import dev.dwell.server.store.BatchPart;
 import dev.dwell.server.store.SampleQuery;
 import dev.dwell.server.store.SampleQuery.Dimension;
 import dev.dwell.server.store.SampleSums;
@@ -33,7 +29,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.Collectors;
 
@@ -44,9 +39,6 @@ final class Profiles {
 
     /** Batches word one kind of note with their own figures; a few of them say enough. */
     private static final int NOTES_OF_A_KIND = 2;
-
-    /** How long after a range a batch that overlaps it is looked for. */
-    private static final long LONGEST_BATCH_MS = 600_000;
 
     private final Store store;
 
@@ -115,41 +107,20 @@ final class Profiles {
                 query.hide(),
                 query.app(),
                 null);
-        AppFrames app = tallies.stream().map(Tally::app).reduce(query.app(), AppFrames::or);
+        AppFrames app = query.app().or(tallies.stream().map(Tally::app).reduce(AppFrames.DEFAULT, AppFrames::plus));
         return new Selected(
                 Filters.apply(profile.with(provenance(tallies, query).withNotes(notes)), patterns),
                 query.withApp(app),
                 series);
     }
 
-    /**
-     * Each endpoint's counts, from the instances that have the question's labels. Counts are kept for whole batches, so
-     * a range that cuts a batch takes its share of them.
-     */
-    List<RequestStats> requests(Question question) {
-        Selection range = question.selection();
-        ReadOptions inRange = ReadOptions.SUMS.withRange(
-                new TimeBound(range.fromMs() * 1_000_000, false), new TimeBound(range.toMs() * 1_000_000, false));
-        Map<String, RequestStats> sums = new TreeMap<>();
-        store.parts(
-                new Selection(question.service(), range.fromMs(), range.toMs() + LONGEST_BATCH_MS, range.labels()),
-                BatchPart.REQUESTS,
-                batch -> {
-                    if (batch.getStartUnixNanos() / 1_000_000 < range.toMs()) {
-                        BatchDecoder.decode(batch, inRange)
-                                .requests()
-                                .forEach(stats -> sums.merge(stats.name(), stats, RequestStats::plus));
-                        SampleSums.checkRoom(50L * sums.size());
-                    }
-                });
-        return List.copyOf(sums.values());
-    }
-
     /** With the number of requests that the samples belong to, and the time recorded within the range. */
     Profile withWorkDone(Selected selected, Question question) {
         Profile profile = withinRange(selected.profile(), question.selection());
         long operations = question.trace().isEmpty()
-                ? RequestStats.operations(requests(question), question.query().request())
+                ? RequestStats.operations(
+                        new RequestCounts(store).endpoints(question),
+                        question.query().request())
                 : 0;
         return profile.with(profile.provenance().withOperations(operations));
     }

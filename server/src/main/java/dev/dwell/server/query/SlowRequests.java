@@ -4,9 +4,12 @@ import dev.dwell.core.Note;
 import dev.dwell.core.Units;
 import dev.dwell.core.profile.AppFrames;
 import dev.dwell.core.query.Filters;
+import dev.dwell.core.query.NamePattern;
 import dev.dwell.core.query.Query;
+import dev.dwell.core.request.Counted;
 import dev.dwell.core.slow.Explanation;
 import dev.dwell.core.slow.SlowList;
+import dev.dwell.core.slow.SlowProfile;
 import dev.dwell.core.slow.SlowRequest;
 import dev.dwell.core.slow.SlowSummary;
 import dev.dwell.formats.batch.SlowFragments;
@@ -19,14 +22,17 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds slow requests, joins their fragments and explains them. */
 final class SlowRequests {
     /** The most requests that one answer explains. */
     private static final int MAX_REQUESTS = 5_000;
+
+    private static final int MAX_TAIL_SAMPLES = 1_000;
 
     private final Store store;
 
@@ -37,57 +43,100 @@ final class SlowRequests {
     SlowList list(Question question) {
         List<Note> notes = new ArrayList<>();
         List<SlowSummary> summaries = new ArrayList<>();
-        explain(question, notes, explanation -> summaries.add(explanation.summary()));
-        return SlowList.of(summaries, question.query(), notes);
+        explain(question, wantsTail(question), notes, (explanation, summary) -> summaries.add(summary));
+        // A trace is looked for in every service and at any time, and a label may be a request's own, which counts
+        // lack.
+        boolean countable =
+                !question.selection().service().isEmpty() && question.trace().isEmpty();
+        Counted counted = countable ? new RequestCounts(store).counted(question) : null;
+        if (counted != null
+                && counted.all() == 0
+                && !question.selection().labels().isEmpty()) {
+            Counted unlabelled = new RequestCounts(store)
+                    .counted(new Question(
+                            question.parameters(),
+                            question.query(),
+                            question.selection().withoutLabels()));
+            counted = unlabelled.all() == 0 ? unlabelled : null;
+        }
+        boolean filtered = Stream.of("cause", "culprit", "call")
+                .anyMatch(name -> !question.get(name).isEmpty());
+        return SlowList.of(summaries, question.query(), counted, filtered, notes);
+    }
+
+    List<SlowSummary> withoutTail(Question question) {
+        List<SlowSummary> summaries = new ArrayList<>();
+        explain(question, false, new ArrayList<>(), (explanation, summary) -> summaries.add(summary));
+        return summaries;
     }
 
     /** The merged stacks of the requests that {@link #list} would give, with the query to draw them by. */
     Profiles.Selected merged(Question question) {
         List<Note> notes = new ArrayList<>();
-        List<Explanation> all = new ArrayList<>();
-        AppFrames app = explain(question, notes, all::add);
+        SlowProfile profile = new SlowProfile();
+        AppFrames app =
+                explain(question, wantsTail(question), notes, (explanation, summary) -> profile.add(explanation));
         return new Profiles.Selected(
-                Filters.byStack(Explanation.profile(all).withNotes(notes), question.query()),
+                Filters.byStack(profile.build().withNotes(notes), question.query()),
                 question.query().withApp(app),
                 Set.of());
     }
 
+    private static boolean wantsTail(Question question) {
+        return question.get("tail").isEmpty() || question.flag("tail");
+    }
+
     Explanation one(Question question) {
         String id = question.require("id");
-        return load(store.slowRequests(new SlowQuery(question.selection(), id, "", "", 1)), new ArrayList<>()).stream()
+        List<SlowKey> keys = store.slowRequests(new SlowQuery(question.selection(), id, "", "", false, 1));
+        if (keys.isEmpty()) {
+            keys = store.slowRequests(new SlowQuery(question.selection(), id, "", "", true, 1));
+        }
+        return load(keys, new ArrayList<>()).stream()
                 .findFirst()
-                .map(request -> new Explanation(request, question.query().app().or(request.app())))
+                .map(request -> new Explanation(request, question.query().app()))
                 .orElseThrow(() -> new NotFoundException("no slow request has the id " + id
                         + "; it may not have arrived yet, or be past the retention"));
     }
 
     /** Returns the rule for application frames that was in force. */
-    private AppFrames explain(Question question, List<Note> notes, Consumer<Explanation> each) {
+    private AppFrames explain(
+            Question question, boolean tail, List<Note> notes, BiConsumer<Explanation, SlowSummary> each) {
         Query query = question.query();
-        List<SlowKey> keys = store.slowRequests(
-                new SlowQuery(question.selection(), "", question.request(), question.trace(), MAX_REQUESTS + 1));
-        if (keys.size() > MAX_REQUESTS) {
-            keys = keys.subList(0, MAX_REQUESTS);
-            notes.add(
-                    new Note(
-                            "slow-requests-cut",
-                            "More than " + Units.count(MAX_REQUESTS)
-                                    + " requests were slow; only the latest are explained here. Narrow the time range for others."));
+        NamePattern call = question.get("call").isEmpty() ? null : new NamePattern(question.get("call"));
+        List<SlowKey> keys = new ArrayList<>(latest(question, false, notes));
+        if (tail) {
+            keys.addAll(latest(question, true, notes));
         }
-        AppFrames app = query.app();
+        AppFrames found = AppFrames.DEFAULT;
         for (SlowRequest request : load(keys, notes)) {
             // An earlier fragment may have matched under a name that the request no longer has.
-            if (query.matches(request.name(), request.traceId(), request.labels())) {
-                app = app.or(request.app());
-                Explanation explanation = new Explanation(request, query.app().or(request.app()));
+            if (query.matches(request.name(), request.traceId(), request.labels())
+                    && (call == null || request.made(call))) {
+                found = found.plus(request.app());
+                Explanation explanation = new Explanation(request, query.app());
                 SlowSummary summary = explanation.summary();
                 if (allows(question.get("cause"), summary.cause())
                         && allows(question.get("culprit"), summary.culprit())) {
-                    each.accept(explanation);
+                    each.accept(explanation, summary);
                 }
             }
         }
-        return app;
+        return query.app().or(found);
+    }
+
+    private List<SlowKey> latest(Question question, boolean tail, List<Note> notes) {
+        int most = tail ? MAX_TAIL_SAMPLES : MAX_REQUESTS;
+        List<SlowKey> keys = store.slowRequests(
+                new SlowQuery(question.selection(), "", question.request(), question.trace(), tail, most + 1));
+        if (keys.size() <= most) {
+            return keys;
+        }
+        notes.add(new Note(
+                tail ? "tail-samples-cut" : "slow-requests-cut",
+                "More than " + Units.count(most) + (tail ? " tail samples were kept" : " requests were slow")
+                        + "; only the latest are explained here. Narrow the time range for others."));
+        return keys.subList(0, most);
     }
 
     private static boolean allows(String wanted, @Nullable String actual) {
@@ -97,9 +146,10 @@ final class SlowRequests {
     /** Adds one of each kind of note that the agents sent with the requests. */
     private List<SlowRequest> load(List<SlowKey> keys, List<Note> notes) {
         Set<String> ids = keys.stream().map(SlowKey::id).collect(Collectors.toSet());
-        List<SlowRequest> fragments = new ArrayList<>();
+        List<SlowRequest> requests = new ArrayList<>();
         AtomicLong bytes = new AtomicLong();
         for (SlowKey.Group group : SlowKey.group(keys)) {
+            List<SlowRequest> fragments = new ArrayList<>();
             store.slowFragments(group, batch -> {
                 if (fragments.addAll(SlowFragments.decode(batch).stream()
                         .filter(fragment -> ids.contains(fragment.id()))
@@ -112,7 +162,9 @@ final class SlowRequests {
                     }
                 }
             });
+            requests.addAll(SlowRequest.merge(
+                    fragments, fragments.stream().map(SlowRequest::app).reduce(AppFrames.DEFAULT, AppFrames::plus)));
         }
-        return SlowRequest.merge(fragments);
+        return requests;
     }
 }

@@ -71,7 +71,7 @@ public record DecodedBatch(Batch source, long startMs, long endMs, List<Samples>
                     source.getInstance() + ":" + Long.toUnsignedString(slow.getId()),
                     slow.getName(),
                     slow.getTraceId(),
-                    Fields.ofLabels(labels),
+                    Fields.ofLabels(labels) + (slow.getTail() ? SlowQuery.TAIL_MARK : ""),
                     slow.getStartUnixNanos() / 1_000_000,
                     (slow.getStartUnixNanos() + slow.getDurationNanos()) / 1_000_000));
         }

@@ -1,0 +1,99 @@
+package dev.dwell.core.diagnose;
+
+import dev.dwell.core.Units;
+import dev.dwell.core.call.CallPattern;
+import dev.dwell.core.call.CallText;
+import dev.dwell.core.call.CallTotal;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** Requests wait for a pool's connections, as the timed checkouts show. */
+final class ConnectionPoolRule {
+    private static final long MIN_NANOS = 100_000_000;
+    private static final double MIN_NANOS_PER_REQUEST = 5e6;
+    private static final double MIN_SHARE = 0.1;
+    private static final int MIN_SLOW_REQUESTS = 3;
+
+    private ConnectionPoolRule() {}
+
+    static List<Finding> check(Evidence evidence) {
+        List<EndpointCall> all = EndpointCall.all(evidence);
+        Map<String, EndpointCall> starved = new TreeMap<>();
+        byPool(all).forEach((pool, waits) -> {
+            EndpointCall whole = sum(waits);
+            List<EndpointCall> some =
+                    waits.stream().filter(ConnectionPoolRule::starves).toList();
+            if (starves(whole) || !some.isEmpty()) {
+                starved.put(pool, starves(whole) ? whole : sum(some));
+            }
+        });
+        byPool(EndpointCall.inSlowRequests(evidence, CallPattern.POOL)).forEach((pool, waits) -> {
+            EndpointCall whole = sum(waits);
+            if (whole.requests() >= MIN_SLOW_REQUESTS) {
+                starved.putIfAbsent(pool, whole);
+            }
+        });
+        List<Finding> findings = new ArrayList<>();
+        starved.values().forEach(waits -> findings.add(withHolder(waits, all)));
+        return findings;
+    }
+
+    /** Each pool's waits, the longest first. */
+    private static Map<String, List<EndpointCall>> byPool(List<EndpointCall> calls) {
+        return calls.stream()
+                .filter(one -> one.call().isConnection())
+                .sorted(Comparator.comparing(EndpointCall::call, CallTotal.HEAVIEST_FIRST))
+                .collect(Collectors.groupingBy(one -> one.call().name()));
+    }
+
+    private static EndpointCall sum(List<EndpointCall> calls) {
+        return calls.stream().reduce(EndpointCall::plus).orElseThrow();
+    }
+
+    /** The longest wait is left out, since a pool's first checkout may start the pool. */
+    private static boolean starves(EndpointCall waits) {
+        return waits.nanosWithoutLongest() >= MIN_NANOS
+                && (double) waits.nanosWithoutLongest() / waits.requests()
+                        >= Math.max(MIN_NANOS_PER_REQUEST, MIN_SHARE * waits.meanRequestNanos());
+    }
+
+    /** A connection is held for as long as its statements run, so the heaviest statement is the likely holder. */
+    private static Finding withHolder(EndpointCall waits, List<EndpointCall> all) {
+        CallTotal pool = waits.call();
+        CallTotal holder = CallTotal.merge(all.stream()
+                        .map(EndpointCall::call)
+                        .filter(call -> call.kind().equals(CallTotal.SQL))
+                        .toList())
+                .stream()
+                .filter(call -> !call.isOther())
+                .findFirst()
+                .orElse(null);
+        String message = "The connection pool " + CallText.quoted(pool.name()) + " is exhausted: "
+                + waits.requestsText() + " waited "
+                + Units.duration(waits.nanosPerRequest()) + " on average for a connection, above all in "
+                + waits.endpoint()
+                + CallText.from(pool.caller()) + "."
+                + (pool.errors() == 0 ? "" : " Checkouts that failed: " + Units.count(pool.errors()) + ".");
+        if (holder != null) {
+            String statement = CallText.quoted(holder.name()) + CallText.from(holder.caller());
+            // Statements that take a small part of the waiting time cannot be what the waiting is for.
+            message += holder.totalNanos() >= pool.totalNanos() / 100
+                    ? " The likely holder is the statement that takes most time: " + statement + "."
+                    : " No statement takes long, so connections are held between statements, or leak. The heaviest is "
+                            + statement + ".";
+        }
+        return waits.describe(
+                        new Finding(
+                                StarvedPoolRule.CODE,
+                                Finding.Severity.HIGH,
+                                message,
+                                "Shorten what runs while a connection is held: slow statements, and other work inside transactions. Or enlarge the pool, if the database can take more."))
+                .with("pool", pool.name())
+                .with("holder", holder == null ? null : holder.name())
+                .with("holderCaller", holder == null ? null : holder.caller());
+    }
+}
