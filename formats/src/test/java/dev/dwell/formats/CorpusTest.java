@@ -17,12 +17,18 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 
 class CorpusTest {
     private static final List<String> REFUSED_FORMAT = List.of("elastic-recording.jfr", "jmc-8u60.jfr");
+
+    @BeforeAll
+    static void skipWithoutTheData() {
+        TestData.folder();
+    }
 
     private static long count(Recording recording, String event) {
         return recording.profiles().stream()

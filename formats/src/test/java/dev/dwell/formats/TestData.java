@@ -19,11 +19,15 @@ import org.junit.jupiter.api.DynamicTest;
 public final class TestData {
     private TestData() {}
 
-    /** Skips the calling test where the data is absent. */
+    /** Skips the calling test where the data is absent. A skip is an exception, which {@code assertThatThrownBy} catches. */
+    public static Path folder() {
+        String folder = System.getenv().getOrDefault("DWELL_TEST_DATA", "");
+        assumeTrue(!folder.isEmpty() && Files.isDirectory(Path.of(folder)), "DWELL_TEST_DATA does not name a folder");
+        return Path.of(folder);
+    }
+
     public static Path path(String relative) {
-        String folder = System.getenv("DWELL_TEST_DATA");
-        assumeTrue(folder != null, "DWELL_TEST_DATA is not set");
-        return Path.of(folder, relative);
+        return folder().resolve(relative);
     }
 
     public static Recording read(String relative) {
