@@ -32,6 +32,15 @@ public final class Jvm {
         return this;
     }
 
+    /** Adds OpenTelemetry's agent, which exports nothing. */
+    public Jvm openTelemetry() {
+        return options(
+                "-javaagent:" + Product.openTelemetryJar(),
+                "-Dotel.traces.exporter=none",
+                "-Dotel.metrics.exporter=none",
+                "-Dotel.logs.exporter=none");
+    }
+
     public Jvm options(String... more) {
         options.addAll(List.of(more));
         return this;
@@ -53,6 +62,11 @@ public final class Jvm {
 
     public Child start(Class<?> main, Object... arguments) {
         return Child.start(command(main, arguments));
+    }
+
+    /** Starts a program that has only what {@link #classPath} was given. */
+    public Child start(String main, Object... arguments) {
+        return Child.start(command(List.of("-cp", String.join(File.pathSeparator, classPath), main), arguments));
     }
 
     public Child startJar(Path jar, Object... arguments) {

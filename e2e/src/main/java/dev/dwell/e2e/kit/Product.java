@@ -30,6 +30,10 @@ public final class Product {
         return built("examples/shop/target/dwell-shop.jar");
     }
 
+    public static Path openTelemetryJar() {
+        return built("cli/target/dwell/examples/opentelemetry-javaagent.jar");
+    }
+
     /** The jar or folder that a class came from. */
     public static Path locationOf(Class<?> type) {
         try {
