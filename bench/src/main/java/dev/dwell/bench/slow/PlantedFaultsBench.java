@@ -4,57 +4,121 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.dwell.bench.agent.Figures;
 import dev.dwell.e2e.kit.Jdk;
 import dev.dwell.e2e.kit.Jvm;
+import dev.dwell.e2e.kit.Postgres;
 import dev.dwell.e2e.kit.Recording;
 import dev.dwell.e2e.kit.Scratch;
+import dev.dwell.e2e.kit.Service;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** How often {@code dwell slow} names the planted cause and culprit. The argument is the seed. */
+/**
+ * How often {@code dwell slow} names a planted fault: its cause and culprit, or for the database its pattern, statement
+ * and caller. A fault that is not listed counts as wrong. The arguments are the seed, and any of {@code threads},
+ * {@code database} and {@code tails} to run only those.
+ */
 public final class PlantedFaultsBench {
     private PlantedFaultsBench() {}
 
     public static void main(String[] arguments) throws IOException {
         long seed = arguments.length > 0 ? Long.parseLong(arguments[0]) : 1;
-        System.out.println("| JDK | Faults found | Right cause and culprit | Median unobserved |\n|---|---|---|---|");
+        List<String> groups = arguments.length > 1
+                ? List.of(arguments).subList(1, arguments.length)
+                : List.of("threads", "database", "tails");
+        System.out.println("| JDK | Faults | Found | Right | Median unobserved |\n|---|---|---|---|---|");
         for (Jdk jdk : Jdk.all()) {
-            try (Scratch folder = new Scratch()) {
-                Jvm jvm = Jvm.on(jdk)
-                        .agent("file=" + folder.resolve("out"), "app.packages=" + Faults.class.getName())
-                        .options("-Xmx1g");
-                Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
-                        .map(Path::of)
-                        .forEach(jvm::classPath);
-                jvm.run(PlantedFaults.class, seed).orFail();
-                report(jdk, new Recording(folder.resolve("out")).slow().path("requests"));
+            for (String group : groups) {
+                try (Scratch folder = new Scratch()) {
+                    switch (group) {
+                        case "threads" -> runThreads(jdk, seed, folder.resolve("out"));
+                        case "database", "tails" -> runService(jdk, group, seed, folder.resolve("out"));
+                        default -> throw new IllegalArgumentException("there are no faults called " + group);
+                    }
+                }
             }
         }
     }
 
-    private static void report(Jdk jdk, JsonNode requests) {
+    private static void runThreads(Jdk jdk, long seed, Path out) {
+        jvm(jdk, out).run(PlantedFaults.class, seed).orFail();
+        report(
+                jdk,
+                "threads",
+                PlantedFaults.COUNT,
+                listed(out, request -> request.path("labels").has("cause")),
+                request -> request.at("/labels/cause").equals(request.path("cause"))
+                        && request.at("/labels/culprit").equals(request.path("culprit")));
+    }
+
+    private static void runService(Jdk jdk, String group, long seed, Path out) throws IOException {
+        try (Postgres database = new Postgres();
+                Service service = new Service(jvm(jdk, out).start(FaultyService.class, database.jdbcUrl()))) {
+            database.run(DatabaseFaults.SCHEMA);
+            PlantedOverHttp planted = new PlantedOverHttp(service, database, seed);
+            Map<String, Predicate<JsonNode>> answers =
+                    group.equals("tails") ? planted.plantTails() : planted.plantDatabaseFaults();
+            service.process().finish().orFail();
+            report(
+                    jdk,
+                    group,
+                    answers.size(),
+                    listed(
+                            out,
+                            request ->
+                                    answers.containsKey(request.path("traceId").asText())),
+                    request -> Objects.requireNonNull(
+                                    answers.get(request.path("traceId").asText()))
+                            .test(request));
+        }
+    }
+
+    private static Jvm jvm(Jdk jdk, Path out) {
+        Jvm jvm = Jvm.on(jdk)
+                .agent("file=" + out, "app.packages=" + Faults.class.getName() + "," + DatabaseFaults.class.getName())
+                .options("-Xmx1g");
+        Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
+                .map(Path::of)
+                .forEach(jvm::classPath);
+        return jvm;
+    }
+
+    /** The list also has the servers that faults call, the holders of locks, and tail samples of healthy requests. */
+    private static List<JsonNode> listed(Path out, Predicate<JsonNode> isPlanted) {
+        return new Recording(out)
+                .slow()
+                .path("requests")
+                .valueStream()
+                .filter(isPlanted)
+                .toList();
+    }
+
+    private static void report(Jdk jdk, String group, int planted, List<JsonNode> found, Predicate<JsonNode> isRight) {
         int right = 0;
         List<Double> unobserved = new ArrayList<>();
-        for (JsonNode request : requests) {
-            JsonNode planted = request.path("labels");
+        for (JsonNode request : found) {
             unobserved.add(request.at("/breakdown/unobserved").asDouble()
                     / request.path("durationMs").asDouble());
-            if (planted.path("cause").equals(request.path("cause"))
-                    && planted.path("culprit").equals(request.path("culprit"))) {
+            if (isRight.test(request)) {
                 right++;
             } else {
                 System.err.println("missed " + request.path("name").asText() + ": "
-                        + request.path("culprit").asText() + " " + request.path("breakdown"));
+                        + request.path("culprit").asText() + " " + request.path("breakdown") + " "
+                        + request.at("/calls/0"));
             }
         }
         Figures.row(
-                "%d | %d of %d | %.1f%% | %.1f%%",
+                "%d | %s | %d of %d | %.1f%% | %.1f%%",
                 jdk.feature(),
-                requests.size(),
-                PlantedFaults.COUNT,
-                100.0 * right / PlantedFaults.COUNT,
-                100 * Figures.median(unobserved));
+                group,
+                found.size(),
+                planted,
+                100.0 * right / planted,
+                found.isEmpty() ? Double.NaN : 100 * Figures.median(unobserved));
     }
 }
