@@ -5,6 +5,7 @@ export interface Finding {
   severity: "high" | "medium" | "low";
   message: string;
   advice: string;
+  evidence: Record<string, unknown>;
   frames: string[];
   /** The profile type that shows its frames. */
   type: string | null;

@@ -1,4 +1,5 @@
 import type { Note } from "./flame";
+import type { Call } from "./slow";
 
 export interface Config {
   version: string;
@@ -22,16 +23,23 @@ export interface Service {
   labels: Record<string, string[]>;
 }
 
+export interface EndpointCall extends Call {
+  perRequest: number;
+  msPerRequest: number;
+}
+
 export interface Endpoint {
   name: string;
   count: number;
   slowCount: number;
+  errors: number | null;
   meanMs: number;
   p50Ms: number | null;
   p90Ms: number | null;
   p99Ms: number | null;
   cpuNanosPerRequest: number | null;
   bytesPerRequest: number | null;
+  calls: EndpointCall[];
 }
 
 export interface Endpoints {

@@ -2,6 +2,26 @@ import type { Note } from "./flame";
 
 export type Part = "cpu" | "runQueue" | "lock" | "io" | "wait" | "gc" | "queued" | "unobserved";
 
+export type CallPattern = "repeated" | "row-lock" | "pool" | "slow";
+
+/** What a request's and an endpoint's calls of one kind and name both have. */
+export interface Call {
+  kind: string;
+  name: string;
+  shortName: string;
+  count: number;
+  maxMs: number;
+  errors: number;
+  caller: string | null;
+  rowLockMs: number;
+  rowLockHolder: string | null;
+}
+
+export interface RequestCall extends Call {
+  totalMs: number;
+  pattern: CallPattern | null;
+}
+
 export interface SlowSummary {
   id: string;
   service: string;
@@ -14,16 +34,24 @@ export interface SlowSummary {
   durationMs: number;
   thresholdMs: number;
   finished: boolean;
+  /** Not slow, but an outlier of its endpoint. */
+  tail: boolean;
+  status: string | null;
+  failed: boolean;
   cause: Part;
   culprit: string | null;
   breakdown: Record<Part, number>;
   deadlock: string[];
+  calls: RequestCall[];
+  dominantCall: RequestCall | null;
 }
 
 export interface SlowGroup {
   name: string;
   cause: Part;
   culprit: string | null;
+  dominantCall: RequestCall | null;
+  tail: boolean;
   count: number;
   totalMs: number;
   medianMs: number;
@@ -32,8 +60,12 @@ export interface SlowGroup {
 }
 
 export interface SlowList {
+  /** How many there are, or why there are none. */
+  summary: string;
   requests: SlowSummary[];
+  /** Tail samples included. */
   count: number;
+  tailCount: number;
   groups: SlowGroup[];
   notes: Note[];
 }
@@ -53,6 +85,8 @@ export interface LaneSpan {
   endMs: number;
   kind: Part;
   frame: string | null;
+  /** An index into the request's calls. */
+  call: number | null;
 }
 
 export interface SlowDetail extends SlowSummary {

@@ -1,16 +1,26 @@
 import { useApi } from "../api/client";
 import { type Endpoint, type Endpoints, labelPairs } from "../api/service";
-import { link, pick, scope } from "../app/route";
+import { here, link, param, pick, scope } from "../app/route";
 import type { ScreenProps } from "../app/screen";
-import { count, millis, quantity } from "../format";
+import { count, digits, MISSING, millis, quantity } from "../format";
 import { Field } from "../parts/Field";
 import { Empty, Loaded } from "../parts/Loaded";
 import { Notes } from "../parts/Notes";
 import { Panel } from "../parts/Panel";
 import { type Column, Table } from "../parts/Table";
+import { EndpointCalls } from "./EndpointCalls";
 
 function latency(title: string, of: (endpoint: Endpoint) => number | null): Column<Endpoint> {
   return { title, value: of, show: (endpoint) => millis(of(endpoint)) };
+}
+
+function callsPerRequest({ calls }: Endpoint): number {
+  return calls.reduce((sum, { perRequest }) => sum + perRequest, 0);
+}
+
+/** The endpoint that the address names, or else the heaviest that makes calls. */
+function chosen(endpoints: Endpoint[]): Endpoint | undefined {
+  return endpoints.find(({ name }) => name === param("calls")) ?? endpoints.find(({ calls }) => calls.length > 0);
 }
 
 export function EndpointsScreen({ service }: ScreenProps) {
@@ -48,19 +58,32 @@ export function EndpointsScreen({ service }: ScreenProps) {
         <a href={slowCount ? link("/slow", { ...filters, request: name }) : undefined}>{count(slowCount)}</a>
       ),
     },
+    { title: "Errors", value: ({ errors }) => errors, show: ({ errors }) => count(errors) },
     latency("Mean", ({ meanMs }) => meanMs),
     latency("Median", ({ p50Ms }) => p50Ms),
     latency("p90", ({ p90Ms }) => p90Ms),
     latency("p99", ({ p99Ms }) => p99Ms),
+    {
+      title: "Calls a request",
+      value: callsPerRequest,
+      show: (endpoint) =>
+        endpoint.calls.length === 0 ? (
+          MISSING
+        ) : (
+          <a href={here({ calls: endpoint.name })}>{digits(callsPerRequest(endpoint))}</a>
+        ),
+    },
     cost("CPU a request", "cpu", "nanoseconds", ({ cpuNanosPerRequest }) => cpuNanosPerRequest),
     cost("Bytes a request", "alloc", "bytes", ({ bytesPerRequest }) => bytesPerRequest),
   ];
+  const shown = chosen(answer.data?.endpoints ?? []);
   return (
     <>
       <div class="toolbar">
         <Field name="instance" label="Instance" suggestions={service?.labels.instance} />
         <Field name="label" label="Label" placeholder="key=value" suggestions={labelPairs(service)} />
       </div>
+      {shown && param("calls") && <EndpointCalls endpoint={shown} />}
       <Panel title="Endpoints, by the time that they took in all">
         <Loaded answer={answer}>
           {({ endpoints, notes }) =>
@@ -75,6 +98,7 @@ export function EndpointsScreen({ service }: ScreenProps) {
           }
         </Loaded>
       </Panel>
+      {shown && !param("calls") && <EndpointCalls endpoint={shown} />}
     </>
   );
 }

@@ -16,7 +16,11 @@ const ROWS = 5;
 export function ServiceGlance({ service: { name }, names }: { service: Service; names: string[] }) {
   const params = { ...scope(), service: name };
   const findings = useApi<Findings>("findings", params);
-  const slow = useApi<SlowList>("slow-requests", { ...params, limit: 1 }, { isEmpty: (list) => list.count === 0 });
+  const slow = useApi<SlowList>(
+    "slow-requests",
+    { ...params, limit: 1, tail: "false" },
+    { isEmpty: (list) => list.count === 0 },
+  );
   return (
     <>
       {names.length > 1 && (
@@ -27,9 +31,9 @@ export function ServiceGlance({ service: { name }, names }: { service: Service; 
       <div class="halves">
         <Panel title="Why requests are slow" aside={<a href={link("/slow", params)}>All slow requests</a>}>
           <Loaded answer={slow}>
-            {({ groups }) =>
+            {({ groups, summary }) =>
               groups.length === 0 ? (
-                <Empty>No request was slow.</Empty>
+                <Empty>{summary}</Empty>
               ) : (
                 <GroupTable groups={groups.slice(0, ROWS)} service={name} brief />
               )

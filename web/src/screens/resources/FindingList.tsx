@@ -3,6 +3,7 @@ import { link, pick } from "../../app/route";
 import { clock, shortFrame } from "../../format";
 import { exactly } from "../../parts/FrameName";
 import { Empty } from "../../parts/Loaded";
+import { Sentence } from "../../parts/Sentence";
 
 /** What a link to a finding's worst moment shows before and after it. */
 const BEFORE_PEAK_MS = 20_000;
@@ -13,10 +14,12 @@ export function FindingList({ findings, service, brief }: { findings: Finding[];
   const filters = { ...pick("instance", "label"), service };
   return (
     <ol class={brief ? "findings brief" : "findings"}>
-      {findings.map(({ code, severity, message, advice, frames, type, peak }) => (
+      {findings.map(({ code, severity, message, advice, frames, type, peak, evidence }) => (
         <li key={code + message}>
           <b class={`badge ${severity}`}>{severity}</b>
-          <p title={brief ? message : undefined}>{message}</p>
+          <p title={brief ? message : undefined}>
+            <Sentence text={message} />
+          </p>
           {!brief && <p class="muted">{advice}</p>}
           {!brief && (
             <p class="toolbar">
@@ -27,7 +30,9 @@ export function FindingList({ findings, service, brief }: { findings: Finding[];
                   href={
                     type
                       ? link("/profile", { ...filters, type, frame, search: exactly(frame) })
-                      : link("/slow", { ...filters, culprit: frame })
+                      : typeof evidence.endpoint === "string"
+                        ? link("/endpoints", { ...filters, calls: evidence.endpoint })
+                        : link("/slow", { ...filters, culprit: frame })
                   }
                 >
                   <code>{shortFrame(frame)}</code>

@@ -3,20 +3,36 @@ import { link, pick } from "../../app/route";
 import { count, MISSING, millis } from "../../format";
 import { FrameName } from "../../parts/FrameName";
 import { type Column, Table } from "../../parts/Table";
+import { callFilter, DominantCall, TailBadge } from "./calls";
 import { Cause } from "./causes";
 
 export function requestLink(id: string, service: string): string {
   return link(`/slow/${encodeURIComponent(id).replaceAll("%3A", ":")}`, { service });
 }
 
-/** Slow requests that share an endpoint, a cause and a culprit. */
+/** Slow requests that share an endpoint, a cause, a culprit and a dominant call. */
 export function GroupTable({ groups, service, brief }: { groups: SlowGroup[]; service: string; brief?: boolean }) {
-  const narrowed = ({ name, cause, culprit }: SlowGroup) =>
-    link("/slow", { ...pick("instance", "label"), service, request: name, cause, culprit });
+  const narrowed = ({ name, cause, culprit, dominantCall }: SlowGroup) =>
+    link("/slow", {
+      ...pick("instance", "label"),
+      service,
+      request: name,
+      cause,
+      culprit,
+      call: dominantCall && callFilter(dominantCall),
+    });
   const times: Column<SlowGroup>[] = [
     { title: "Time in all", value: ({ totalMs }) => totalMs, show: ({ totalMs }) => millis(totalMs) },
     { title: "Median", value: ({ medianMs }) => medianMs, show: ({ medianMs }) => millis(medianMs) },
   ];
+  const culprit = ({ culprit }: SlowGroup) => (culprit ? <FrameName name={culprit} /> : MISSING);
+  const call: Column<SlowGroup> = {
+    title: "Call",
+    kind: "wide",
+    value: ({ dominantCall }) => dominantCall?.name,
+    show: ({ dominantCall }) => <DominantCall call={dominantCall} />,
+  };
+  const withCalls = !brief && groups.some(({ dominantCall }) => dominantCall);
   return (
     <Table
       id="groups"
@@ -26,15 +42,20 @@ export function GroupTable({ groups, service, brief }: { groups: SlowGroup[]; se
           title: "Endpoint",
           kind: "text",
           value: ({ name }) => name,
-          show: (group) => <a href={narrowed(group)}>{group.name}</a>,
+          show: (group) => (
+            <>
+              <a href={narrowed(group)}>{group.name}</a> {group.tail && <TailBadge />}
+            </>
+          ),
         },
         { title: "Cause", kind: "text", value: ({ cause }) => cause, show: ({ cause }) => <Cause part={cause} /> },
         {
           title: "Culprit",
-          kind: "wide",
+          kind: withCalls ? "text" : "wide",
           value: ({ culprit }) => culprit,
-          show: ({ culprit }) => (culprit ? <FrameName name={culprit} /> : MISSING),
+          show: (group) => (brief && group.dominantCall ? <DominantCall call={group.dominantCall} /> : culprit(group)),
         },
+        ...(withCalls ? [call] : []),
         { title: "Count", value: (group) => group.count, show: (group) => count(group.count) },
         ...(brief ? [] : times),
         {

@@ -1,37 +1,53 @@
-import type { SlowDetail } from "../../api/slow";
+import type { LaneSpan, SlowDetail } from "../../api/slow";
 import { millis, shortFrame } from "../../format";
 import { PARTS } from "./causes";
 
 const TICKS = [0, 0.25, 0.5, 0.75, 1];
 
-/** What each thread did for the request, against the time since it began. */
-export function Lanes({ request: { timeline, durationMs } }: { request: SlowDetail }) {
+/** The heaviest calls have a lane each, under the threads'. */
+const CALL_LANES = 6;
+
+/** What each thread did for the request and when its calls ran, against the time since it began. */
+export function Lanes({ request: { timeline, calls, durationMs } }: { request: SlowDetail }) {
   if (timeline.length === 0) return <p class="muted">No thread was seen.</p>;
   const endMs = timeline.reduce((latest, span) => Math.max(latest, span.endMs), durationMs);
-  const threads = [...new Set(timeline.map((span) => span.thread))];
+  const lanes = [
+    ...[...new Set(timeline.map((span) => span.thread))].map((thread) => ({
+      label: thread || "no thread",
+      title: thread,
+      isCall: false,
+      spans: timeline.filter((span) => span.thread === thread),
+    })),
+    ...calls.slice(0, CALL_LANES).map((call, index) => ({
+      label: call.shortName,
+      title: call.name,
+      isCall: true,
+      spans: timeline.filter((span) => span.call === index),
+    })),
+  ].filter(({ spans }) => spans.length > 0);
+  const bar = ({ startMs, endMs: untilMs, kind, frame, call }: LaneSpan, index: number) => {
+    const { label, color } = PARTS[kind];
+    const callName = call === null ? null : calls[call].shortName;
+    const share = (untilMs - startMs) / endMs;
+    return (
+      <span
+        key={index}
+        class={share < 0.01 ? `${kind} thin` : kind}
+        title={[label, `${millis(startMs)} to ${millis(untilMs)}`, callName, frame && `in ${frame}`]
+          .filter(Boolean)
+          .join(", ")}
+        style={{ left: `${(100 * startMs) / endMs}%`, width: `${100 * share}%`, background: color }}
+      >
+        {share > 0.05 && [label, callName ?? (frame && shortFrame(frame))].filter(Boolean).join(" · ")}
+      </span>
+    );
+  };
   return (
     <div class="lanes">
-      {threads.map((thread) => (
-        <div key={thread}>
-          <code title={thread}>{thread || "no thread"}</code>
-          <div class="lane">
-            {timeline
-              .filter((span) => span.thread === thread)
-              .map(({ startMs, endMs: untilMs, kind, frame }) => (
-                <span
-                  key={startMs}
-                  class={kind}
-                  title={`${PARTS[kind].label}, ${millis(startMs)} to ${millis(untilMs)}${frame ? `, in ${frame}` : ""}`}
-                  style={{
-                    left: `${(100 * startMs) / endMs}%`,
-                    width: `${(100 * (untilMs - startMs)) / endMs}%`,
-                    background: PARTS[kind].color,
-                  }}
-                >
-                  {(untilMs - startMs) / endMs > 0.05 && PARTS[kind].label + (frame ? ` · ${shortFrame(frame)}` : "")}
-                </span>
-              ))}
-          </div>
+      {lanes.map(({ label, title, isCall, spans }, index) => (
+        <div key={index} class={isCall ? "of-call" : undefined}>
+          <code title={title}>{label}</code>
+          <div class="lane">{spans.map(bar)}</div>
         </div>
       ))}
       <div>

@@ -7,9 +7,12 @@ import { FrameName } from "../../parts/FrameName";
 import { Loaded } from "../../parts/Loaded";
 import { Notes } from "../../parts/Notes";
 import { Panel } from "../../parts/Panel";
+import { Sentence } from "../../parts/Sentence";
 import { CallTree } from "./CallTree";
+import { callFilter, TailBadge } from "./calls";
 import { BreakdownBar, BreakdownLegend } from "./causes";
 import { Lanes } from "./Lanes";
+import { RequestCalls } from "./RequestCalls";
 
 export function RequestScreen({ config }: ScreenProps) {
   const route = `slow-requests/${location.pathname.slice("/slow/".length)}`;
@@ -20,7 +23,9 @@ export function RequestScreen({ config }: ScreenProps) {
         <>
           <section class="panel">
             <Heading request={request} traceUrl={config.traceUrl} />
-            <p class="why">{request.summary}</p>
+            <p class="why">
+              <Sentence text={request.summary} />
+            </p>
             <BreakdownBar request={request} />
             <BreakdownLegend request={request} />
             {request.deadlock.length > 0 && (
@@ -28,7 +33,8 @@ export function RequestScreen({ config }: ScreenProps) {
             )}
             <Notes notes={request.notes} />
           </section>
-          <Panel title="Threads">
+          <RequestCalls request={request} />
+          <Panel title="Timeline">
             <Lanes request={request} />
           </Panel>
           <div class="halves">
@@ -69,7 +75,8 @@ function Heading({ request, traceUrl }: { request: SlowDetail; traceUrl: string 
     service,
     instance,
     started: clock(start),
-    threshold: millis(request.thresholdMs),
+    status: request.status,
+    [request.tail ? "outliers begin at" : "threshold"]: millis(request.thresholdMs),
     trace: traceId,
     ...request.labels,
   };
@@ -80,6 +87,8 @@ function Heading({ request, traceUrl }: { request: SlowDetail; traceUrl: string 
           {name} <span class="muted">{millis(durationMs)}</span>
         </h1>
         {!request.finished && <b class="badge high">still running</b>}
+        {request.failed && <b class="badge high">failed</b>}
+        {request.tail && <TailBadge />}
         <span class="spring" />
         {trace && (
           <a class="button" href={trace} target="_blank" rel="noreferrer">
@@ -96,7 +105,13 @@ function Heading({ request, traceUrl }: { request: SlowDetail; traceUrl: string 
         </a>
         <a
           class="button"
-          href={link("/slow", { service, request: name, cause: request.cause, culprit: request.culprit })}
+          href={link("/slow", {
+            service,
+            request: name,
+            cause: request.cause,
+            culprit: request.culprit,
+            call: request.dominantCall && callFilter(request.dominantCall),
+          })}
         >
           Others like it
         </a>

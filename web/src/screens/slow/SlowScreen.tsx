@@ -1,11 +1,11 @@
 import { useApi } from "../../api/client";
 import { labelPairs } from "../../api/service";
 import type { SlowList, SlowSummary } from "../../api/slow";
-import { go, param, pick, scope } from "../../app/route";
+import { go, here, param, pick, scope } from "../../app/route";
 import type { ScreenProps } from "../../app/screen";
 import { Chart } from "../../charts/Chart";
 import { FlamePanel } from "../../flame/FlamePanel";
-import { clock, count, MISSING, millis } from "../../format";
+import { clock, MISSING, millis } from "../../format";
 import { Chip, Field } from "../../parts/Field";
 import { FrameName } from "../../parts/FrameName";
 import { Empty, Loaded } from "../../parts/Loaded";
@@ -13,6 +13,7 @@ import { Notes } from "../../parts/Notes";
 import { Panel } from "../../parts/Panel";
 import { type Column, Table } from "../../parts/Table";
 import { Tabs } from "../../parts/Tabs";
+import { DominantCall, TailBadge } from "./calls";
 import { BreakdownBar, Cause, PART_KEYS, PARTS } from "./causes";
 import { GroupTable, requestLink } from "./GroupTable";
 
@@ -30,12 +31,19 @@ const COLUMNS: Column<SlowSummary>[] = [
   {
     title: "Duration",
     value: ({ durationMs }) => durationMs,
-    show: ({ durationMs, finished, deadlock }) => (
+    show: ({ durationMs, finished, deadlock, tail }) => (
       <>
+        {tail && <TailBadge />}
         {!finished && <b class="badge high">{deadlock.length > 0 ? "deadlocked" : "still running"}</b>}{" "}
         {millis(durationMs)}
       </>
     ),
+  },
+  {
+    title: "Status",
+    kind: "text",
+    value: ({ status }) => status,
+    show: ({ status, failed }) => (failed ? <b class="badge high">{status ?? "failed"}</b> : (status ?? MISSING)),
   },
   {
     title: "Breakdown",
@@ -45,10 +53,11 @@ const COLUMNS: Column<SlowSummary>[] = [
   },
   { title: "Cause", kind: "text", value: ({ cause }) => cause, show: ({ cause }) => <Cause part={cause} /> },
   {
-    title: "Culprit",
+    title: "Call or culprit",
     kind: "wide",
-    value: ({ culprit }) => culprit,
-    show: ({ culprit }) => (culprit ? <FrameName name={culprit} /> : MISSING),
+    value: ({ dominantCall, culprit }) => dominantCall?.name ?? culprit,
+    show: ({ dominantCall, culprit }) =>
+      culprit && !dominantCall ? <FrameName name={culprit} /> : <DominantCall call={dominantCall} />,
   },
   {
     title: "Trace",
@@ -59,7 +68,7 @@ const COLUMNS: Column<SlowSummary>[] = [
 ];
 
 export function SlowScreen({ service }: ScreenProps) {
-  const filters = pick("request", "instance", "label", "trace", "cause", "culprit");
+  const filters = pick("request", "instance", "label", "trace", "cause", "culprit", "call", "tail");
   // A trace id is looked for in every service, since the user may not know which one was slow.
   const params = { ...scope(), ...filters, ...(param("trace") && { service: null }) };
   const answer = useApi<SlowList>(
@@ -67,6 +76,7 @@ export function SlowScreen({ service }: ScreenProps) {
     { ...params, limit: PLOTTED },
     { isEmpty: (list) => list.count === 0 },
   );
+  const withTail = param("tail") !== "false";
   const view = param("view") || "list";
   return (
     <>
@@ -77,8 +87,12 @@ export function SlowScreen({ service }: ScreenProps) {
           label="Endpoint"
           suggestions={[...new Set(answer.data?.groups.map((group) => group.name))]}
         />
+        <Field name="call" label="Call" placeholder="regular expression" />
         <Field name="instance" label="Instance" suggestions={service?.labels.instance} />
         <Field name="label" label="Label" placeholder="key=value" suggestions={labelPairs(service)} />
+        <button type="button" aria-pressed={withTail} onClick={() => go(here({ tail: withTail ? "false" : null }))}>
+          Tail samples
+        </button>
         <Chip name="cause" label="cause" />
         <Chip name="culprit" label="culprit" />
       </div>
@@ -86,10 +100,7 @@ export function SlowScreen({ service }: ScreenProps) {
         {(list) =>
           list.count === 0 ? (
             <section class="panel">
-              <Empty>
-                No slow request matches. One that stays under the agent's threshold is only counted, on the Endpoints
-                screen.
-              </Empty>
+              <Empty>{list.summary}</Empty>
             </section>
           ) : (
             <>
@@ -97,7 +108,7 @@ export function SlowScreen({ service }: ScreenProps) {
               <section class="panel">
                 <LatencyChart requests={list.requests} />
               </section>
-              <Panel title={`${count(list.count)} slow, by cause and culprit`}>
+              <Panel title="By cause, culprit and call" aside={<span class="muted">{list.summary}</span>}>
                 <GroupTable groups={list.groups} service={param("service")} />
               </Panel>
               <div class="toolbar">
@@ -108,7 +119,7 @@ export function SlowScreen({ service }: ScreenProps) {
                   label={(one) => (one === "list" ? "Latest requests" : "Merged flame graph")}
                 />
                 {view === "list" && list.count > LISTED && (
-                  <span class="muted">The latest {LISTED}. Drag over the chart for others.</span>
+                  <span class="muted">The latest {LISTED}, slow ones first. Drag over the chart for others.</span>
                 )}
               </div>
               {view === "flame" ? (
@@ -117,7 +128,11 @@ export function SlowScreen({ service }: ScreenProps) {
                 </div>
               ) : (
                 <section class="panel">
-                  <Table id="requests" rows={list.requests.slice(0, LISTED)} columns={COLUMNS} />
+                  <Table
+                    id="requests"
+                    rows={[...list.requests].sort((a, b) => Number(a.tail) - Number(b.tail)).slice(0, LISTED)}
+                    columns={COLUMNS}
+                  />
                 </section>
               )}
             </>
