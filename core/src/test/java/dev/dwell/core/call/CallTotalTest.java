@@ -19,7 +19,7 @@ class CallTotalTest {
         for (int batch = 0; batch < 100; batch++) {
             List<CallTotal> parts = new ArrayList<>(table);
             for (int row = 0; row < 50; row++) {
-                long calls = 1 + random.nextInt(9);
+                long calls = 1L + random.nextInt(9);
                 long time = random.nextInt(1_000_000);
                 parts.add(new CallTotal(
                         row % 2 == 0 ? "sql" : "kind" + random.nextInt(99),

@@ -18,6 +18,8 @@ import dev.dwell.formats.Recordings;
 import dev.dwell.formats.jfr.MadeChunk;
 import dev.dwell.protocol.DwellFile;
 import dev.dwell.protocol.v1.*;
+import dev.dwell.protocol.v1.CallSpans;
+import dev.dwell.protocol.v1.CallTotal;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.Arrays;
@@ -27,6 +29,11 @@ import org.junit.jupiter.api.Test;
 
 public class DwellReaderTest {
     private static final long SECOND = 1_000_000_000;
+    private static final CallTotal STATEMENT = CallTotal.newBuilder()
+            .setKind("sql")
+            .setName("select a from t")
+            .setCount(1)
+            .build();
 
     /** One second in which thread "one" spends 30 of 100 CPU nanoseconds on a request, and a slow request is seen once. */
     private static Batch batch(int sequence) {
@@ -55,7 +62,8 @@ public class DwellReaderTest {
                                 .addGapNanos(start + 50)
                                 .addDurationNanos(150)
                                 .addRequest(0)))
-                .addRequestCounts(RequestCount.newBuilder().setName("GET /").setCount(3))
+                .addRequestCounts(
+                        RequestCount.newBuilder().setName("GET /").setCount(3).addCalls(STATEMENT))
                 .setStacks(StackTree.newBuilder()
                         .addFrames(
                                 StackFrame.newBuilder().setClassName("app.Main").setMethod("nap"))
@@ -63,6 +71,12 @@ public class DwellReaderTest {
                         .addFrame(0))
                 .addSlowRequests(SlowFragment.newBuilder()
                         .setId(7)
+                        .addCallTotals(STATEMENT)
+                        .setCallSpans(CallSpans.newBuilder()
+                                .addCall(0)
+                                .addTask(1)
+                                .addOffset(0)
+                                .addDurationNanos(0))
                         .setName("GET /")
                         .setStartUnixNanos(10 * SECOND)
                         .setDurationNanos((sequence + 1) * SECOND)

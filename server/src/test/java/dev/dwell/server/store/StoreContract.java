@@ -259,6 +259,20 @@ public abstract class StoreContract {
     }
 
     @Test
+    void findsTailSamplesApartFromSlowRequests() {
+        put(batch("a", 1, 0).label("zone", "tail").slow(1, "GET", "", T, 0, 600, true, "reserve"));
+        put(batch("a", 2, 10_000)
+                .slow(2, "GET", "", T + 10_000, 0, 90, true, "reserve")
+                .with(batch -> batch.setSlowRequests(
+                        0, batch.getSlowRequests(0).toBuilder().setTail(true))));
+
+        assertThat(pairs(ask("slow-requests").get("requests"), "durationMs", "tail"))
+                .containsExactly("90=true", "600=false");
+        assertThat(pairs(ask("slow-requests", "tail", "false").get("requests"), "durationMs", "tail"))
+                .containsExactly("600=false");
+    }
+
+    @Test
     void joinsASlowRequestsFragmentsEvenFromOutsideTheRange() {
         put(batch("a", 1, 0).slow(5, "GET", "", T + 9_000, 0, 1_000, false, "reserve"));
         assertThat(ask("slow-requests").at("/requests/0/finished").asBoolean(true))
