@@ -1,8 +1,9 @@
 package dev.dwell.agent;
 
 import dev.dwell.agent.config.Identity;
-import dev.dwell.agent.config.Setting;
 import dev.dwell.agent.health.Health;
+import dev.dwell.agent.hook.Hooks;
+import dev.dwell.agent.jvm.AppCode;
 import dev.dwell.agent.request.RequestTracker;
 import dev.dwell.agent.request.Ticker;
 import dev.dwell.agent.resources.ResourceProbe;
@@ -21,10 +22,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts each interval's batch together from its parts. */
 final class Batches {
+    private static final long TAILS_EVERY_NANOS = 500_000_000;
+
     private final Identity identity;
     private final String instance;
     private final String version;
-    private final List<String> appPackages;
+    private final AppCode app;
+    private final Hooks hooks;
     private final RequestTracker tracker;
     private final Watchdog watchdog;
     private final Samplers samplers;
@@ -32,6 +36,7 @@ final class Batches {
     private final ResourceProbe resources = new ResourceProbe();
     private final LongLockWaits lockWaits;
     private long sequence;
+    private long nextTails;
     private long start = Ticker.now();
     private long startUnixNanos = unixNanos();
 
@@ -39,7 +44,8 @@ final class Batches {
         this.identity = identity;
         this.instance = run.instance;
         this.version = run.version;
-        this.appPackages = run.settings.list(Setting.APP_PACKAGES);
+        this.app = run.app;
+        this.hooks = run.hooks;
         this.tracker = run.tracker;
         this.health = run.health;
         this.watchdog = watchdog;
@@ -49,6 +55,11 @@ final class Batches {
 
     /** Called several times a second. Returns whether the interval should end early. */
     boolean tick() {
+        hooks.sayFailures();
+        if (Ticker.now() >= nextTails) {
+            nextTails = Ticker.now() + TAILS_EVERY_NANOS;
+            tracker.learnTails();
+        }
         if (samplers.recordsLocksInRuns()) {
             lockWaits.lookIfDue(samplers.lastBreak());
         } else {
@@ -64,7 +75,7 @@ final class Batches {
                 .setFormatVersion(Protocol.FORMAT_VERSION)
                 .setInstance(instance)
                 .setSequence(sequence++)
-                .setService(identity.service())
+                .setService(identity.service(tracker.tracerService()))
                 .putAllLabels(identity.labels())
                 .setStartUnixNanos(startUnixNanos)
                 .setEndUnixNanos(end);
@@ -72,9 +83,10 @@ final class Batches {
         AgentStatus.Builder status = AgentStatus.newBuilder()
                 .setVersion(version)
                 .setJavaVersion(System.getProperty("java.version", ""))
-                .addAllAppPackages(appPackages);
+                .addAllAppPackages(app.refresh())
+                .setHooks(hooks.status());
 
-        batch.addAllRequestCounts(tracker.drainCounts());
+        batch.addAllRequestCounts(tracker.drainCounts(app::callerOf));
         boolean hadLocks = samplers.recordsLocksInRuns();
         if (hadLocks || (next != null && next.contains(Types.LOCK))) {
             lockWaits.look(samplers.lastBreak());

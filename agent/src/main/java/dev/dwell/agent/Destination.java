@@ -24,7 +24,7 @@ final class Destination implements Subscriber {
     }
 
     /** Those that the settings name. */
-    static List<Subscriber> all(Settings settings, String service, Health health) {
+    static List<Subscriber> all(Settings settings, Health health) {
         Set<String> types = Types.usable(settings.list(Setting.EVENTS), health.log()::say);
         List<Subscriber> all = new ArrayList<>();
         if (settings.has(Setting.SERVER)) {
@@ -32,8 +32,7 @@ final class Destination implements Subscriber {
         }
         if (settings.has(Setting.FILE)) {
             Path folder = Path.of(settings.text(Setting.FILE));
-            all.add(new Destination(
-                    new RollingFiles(folder, service, settings.number(Setting.FILE_SIZE), health), types));
+            all.add(new Destination(new RollingFiles(folder, settings.number(Setting.FILE_SIZE), health), types));
         }
         return all;
     }

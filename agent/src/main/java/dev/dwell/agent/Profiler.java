@@ -52,6 +52,7 @@ final class Profiler implements Runnable {
     void start() {
         Runtime.getRuntime().addShutdownHook(exitHook);
         Trackers.install(run.tracker);
+        run.hooks.install();
         thread.start();
     }
 
@@ -83,18 +84,18 @@ final class Profiler implements Runnable {
         Watchdog watchdog = null;
         try {
             LateStacks lateStacks = new LateStacks();
-            watchdog = new Watchdog(run.settings, run.tracker, lateStacks, run.internals, run.health);
+            watchdog = new Watchdog(run.settings, run.tracker, run.app, lateStacks, run.internals, run.health);
             watchdog.start();
             Identity identity = new Identity(run.settings, System.getProperties(), System.getenv());
             Samplers samplers = new Samplers(run.settings, library, lateStacks, run.internals, run.health);
-            subscribers.addAll(takeJoining(identity));
+            subscribers.addAll(takeJoining());
             LongLockWaits lockWaits = watchdog.newLockWaits();
             lockWaits.look(samplers.lastBreak());
             samplers.start(exiting ? Set.of() : typesOf(subscribers));
             Batches batches = new Batches(run, identity, watchdog, samplers, lockWaits);
             subscribers.forEach(subscriber -> subscriber.started(samplers.types(), samplers.notes()));
             started.countDown();
-            makeBatches(batches, samplers, identity);
+            makeBatches(batches, samplers);
         } catch (Throwable e) {
             run.health.log().say("The agent could not start: " + e);
         } finally {
@@ -102,7 +103,7 @@ final class Profiler implements Runnable {
         }
     }
 
-    private void makeBatches(Batches batches, Samplers samplers, Identity identity) {
+    private void makeBatches(Batches batches, Samplers samplers) {
         long intervalNanos = run.settings.number(Setting.UPLOAD_INTERVAL);
         long intervalStart = Ticker.now();
         boolean last = false;
@@ -112,7 +113,7 @@ final class Profiler implements Runnable {
             }
             try {
                 boolean atExit = exiting;
-                List<Subscriber> joined = takeJoining(identity);
+                List<Subscriber> joined = takeJoining();
                 List<Subscriber> staying = new ArrayList<>(subscribers);
                 staying.removeIf(Subscriber::isFinished);
                 long age = Ticker.now() - intervalStart;
@@ -148,12 +149,12 @@ final class Profiler implements Runnable {
         }
     }
 
-    private synchronized List<Subscriber> takeJoining(Identity identity) {
+    private synchronized List<Subscriber> takeJoining() {
         List<Subscriber> joined = new ArrayList<>(joining);
         List<Settings> taken = new ArrayList<>(configurations);
         joining.clear();
         configurations.clear();
-        taken.forEach(settings -> joined.addAll(Destination.all(settings, identity.service(), run.health)));
+        taken.forEach(settings -> joined.addAll(Destination.all(settings, run.health)));
         return joined;
     }
 
@@ -171,6 +172,7 @@ final class Profiler implements Runnable {
         long deadline = exiting ? exitDeadline : System.nanoTime() + STOP_NANOS;
         if (!exiting) {
             Trackers.install(null);
+            run.hooks.uninstall();
             if (watchdog != null) {
                 watchdog.stop(deadline);
             }

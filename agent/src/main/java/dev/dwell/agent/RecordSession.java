@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
@@ -43,8 +44,12 @@ final class RecordSession implements Subscriber {
         file = new BatchFile(folder.resolve(RecordFolder.RECORDING));
     }
 
-    /** The settings for when no agent is running yet. */
+    /** The settings for when no agent is running yet. What the JVM says about its own code still applies. */
     Settings settings() {
+        Settings own = new Settings("", System.getProperties(), System.getenv());
+        for (Setting setting : List.of(Setting.HOOKS, Setting.REQUEST_METHODS, Setting.APP_PACKAGES)) {
+            asked.putIfAbsent(setting.property(), own.text(setting));
+        }
         return new Settings("", asked, Map.of());
     }
 

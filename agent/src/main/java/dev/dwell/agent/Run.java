@@ -1,9 +1,12 @@
 package dev.dwell.agent;
 
 import dev.dwell.agent.config.Identity;
+import dev.dwell.agent.config.Setting;
 import dev.dwell.agent.config.Settings;
 import dev.dwell.agent.health.Health;
 import dev.dwell.agent.health.Log;
+import dev.dwell.agent.hook.Hooks;
+import dev.dwell.agent.jvm.AppCode;
 import dev.dwell.agent.jvm.Internals;
 import dev.dwell.agent.request.RequestTracker;
 
@@ -15,6 +18,8 @@ final class Run {
     final Health health;
     final String instance = Identity.newInstance();
     final RequestTracker tracker;
+    final AppCode app;
+    final Hooks hooks;
 
     Run(Settings settings, String version, Internals internals, Log log) {
         this.settings = settings;
@@ -22,5 +27,7 @@ final class Run {
         this.internals = internals;
         this.health = new Health(log);
         this.tracker = new RequestTracker(settings, instance, health);
+        this.app = new AppCode(settings.list(Setting.APP_PACKAGES), internals);
+        this.hooks = new Hooks(settings, tracker, internals, health);
     }
 }

@@ -9,6 +9,10 @@ public final class DwellExtension implements AutoConfigurationCustomizerProvider
     public void customize(AutoConfigurationCustomizer customizer) {
         DwellOpenTelemetry.followContexts();
         customizer
+                .addResourceCustomizer((resource, config) -> {
+                    RequestSpanProcessor.tellService(resource);
+                    return resource;
+                })
                 .addSamplerCustomizer((sampler, config) -> new RecordingSampler(sampler))
                 .addTracerProviderCustomizer((builder, config) -> DwellOpenTelemetry.install(builder));
     }

@@ -1,20 +1,37 @@
 package dev.dwell.otel;
 
+import dev.dwell.api.Request;
+import dev.dwell.api.internal.Spans;
 import dev.dwell.api.internal.Tracker;
 import dev.dwell.api.internal.Trackers;
 import io.opentelemetry.api.common.AttributeKey;
 import io.opentelemetry.api.trace.SpanContext;
 import io.opentelemetry.api.trace.SpanKind;
+import io.opentelemetry.api.trace.StatusCode;
 import io.opentelemetry.context.Context;
+import io.opentelemetry.sdk.resources.Resource;
 import io.opentelemetry.sdk.trace.ReadWriteSpan;
 import io.opentelemetry.sdk.trace.ReadableSpan;
 import io.opentelemetry.sdk.trace.internal.ExtendedSpanProcessor;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Begins and ends a request with each local root span. */
 final class RequestSpanProcessor implements ExtendedSpanProcessor {
-    private static final AttributeKey<String> SERVER_ADDRESS = AttributeKey.stringKey("server.address");
+    private static final AttributeKey<String> SERVICE = AttributeKey.stringKey("service.name");
+    private static final List<AttributeKey<Long>> STATUSES =
+            List.of(AttributeKey.longKey("http.response.status_code"), AttributeKey.longKey("http.status_code"));
+
+    /** The most client spans that are open at once. */
+    private static final int MAX_CALLS = 50_000;
 
     private final SpanRequests requests;
+    private final Map<String, BiConsumer<String, UnaryOperator<@Nullable String>>> calls = new ConcurrentHashMap<>();
+    private volatile boolean serviceTold;
 
     RequestSpanProcessor(SpanRequests requests) {
         this.requests = requests;
@@ -38,33 +55,79 @@ final class RequestSpanProcessor implements ExtendedSpanProcessor {
         // A consumer's span may have a local parent that is over: the poll that fetched its message.
         if (outer != null && !outer.isEnded) {
             requests.addChild(ids, outer);
+            if (span.getKind() == SpanKind.CLIENT) {
+                beginCall((Spans) tracker, outer.request, ids);
+            }
         } else if (mayBeginRequest(span.getKind(), span.getParentSpanContext())) {
             requests.begin(ids, tracker.follow(span::getName).trace(ids.getTraceId(), ids.getSpanId()));
+            if (!serviceTold) {
+                serviceTold = true;
+                tellService(span.toSpanData().getResource());
+            }
+        }
+    }
+
+    /** The SDK makes up a name that starts with {@code unknown_service} where it found none. */
+    static void tellService(Resource resource) {
+        String name = resource.getAttribute(SERVICE);
+        Tracker tracker = Trackers.current();
+        if (tracker != null && name != null && !name.startsWith("unknown_service")) {
+            ((Spans) tracker).service(name);
+        }
+    }
+
+    private void beginCall(Spans spans, Request request, SpanContext ids) {
+        var call = spans.beginCall(request);
+        if (call != null) {
+            if (calls.size() >= MAX_CALLS) {
+                calls.clear(); // Spans that are never ended must not fill the heap.
+            }
+            calls.put(ids.getSpanId(), call);
         }
     }
 
     /** The last moment at which a span takes attributes. */
     @Override
     public void onEnding(ReadWriteSpan span) {
+        var call = span.getKind() == SpanKind.CLIENT
+                ? calls.remove(span.getSpanContext().getSpanId())
+                : null;
+        if (call != null) {
+            call.accept(span.getName(), key -> attribute(span, key));
+        }
         Tracker tracker = Trackers.current();
         SpanRequests.Root root = requests.find(span.getSpanContext());
         if (tracker == null || root == null) {
             return;
         }
         if (root.spanId.equals(span.getSpanContext().getSpanId())) {
+            ((Spans) tracker).outcome(root.request, status(span), failed(span));
             root.request.close();
             requests.end(root);
             tracker.link(root.request).forEach(span::setAttribute);
             return;
         }
-        if (span.getKind() == SpanKind.CLIENT && span.getLatencyNanos() >= Tracker.SHORTEST_CALL_NANOS) {
-            String server = span.getAttribute(SERVER_ADDRESS);
-            tracker.called(
-                    root.request,
-                    server == null ? span.getName() : span.getName() + " " + server,
-                    span.getLatencyNanos());
-        }
         requests.removeChild(span.getSpanContext(), root);
+    }
+
+    private static @Nullable String attribute(ReadableSpan span, String key) {
+        return key.equals(Spans.FAILED)
+                ? (failed(span) ? "true" : null)
+                : span.getAttribute(AttributeKey.stringKey(key));
+    }
+
+    private static String status(ReadableSpan span) {
+        for (AttributeKey<Long> key : STATUSES) {
+            Long status = span.getAttribute(key);
+            if (status != null) {
+                return status.toString();
+            }
+        }
+        return "";
+    }
+
+    private static boolean failed(ReadableSpan span) {
+        return span.toSpanData().getStatus().getStatusCode() == StatusCode.ERROR;
     }
 
     @Override

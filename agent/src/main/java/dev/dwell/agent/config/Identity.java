@@ -12,7 +12,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What a JVM's batches are filed under. */
 public final class Identity {
-    private final String service;
+    private final @Nullable String given;
+    private final Program program;
+    private @Nullable String service;
     private final Map<String, String> labels = new LinkedHashMap<>();
 
     public Identity(Settings settings, Properties properties, Map<String, String> environment) {
@@ -23,7 +25,8 @@ public final class Identity {
                 ? settings.text(Setting.SERVICE)
                 : properties.getProperty(
                         "otel.service.name", environment.getOrDefault("OTEL_SERVICE_NAME", fromResource));
-        service = clip(name == null || name.isBlank() ? programName(properties) : name);
+        given = name == null || name.isBlank() ? null : name;
+        program = new Program(properties, environment);
         addLabels(settings.pairs(Setting.LABELS));
         addLabels(resource);
     }
@@ -39,7 +42,13 @@ public final class Identity {
         return text.length() <= Protocol.MAX_NAME_LENGTH ? text : text.substring(0, Protocol.MAX_NAME_LENGTH);
     }
 
-    public String service() {
+    /** Settled at the first call, so that all of a JVM's batches have one name. */
+    public String service(@Nullable String fromTracer) {
+        if (service == null) {
+            // OpenTelemetry falls back on the jar's name too.
+            String traced = fromTracer == null || Program.isGeneric(fromTracer) ? null : fromTracer;
+            service = clip(given != null ? given : traced != null ? traced : program.name());
+        }
         return service;
     }
 
@@ -63,15 +72,5 @@ public final class Identity {
         } catch (IllegalArgumentException e) {
             return new HashMap<>(); // OpenTelemetry reports its own malformed settings.
         }
-    }
-
-    /** The main class or jar, and never the arguments after it. */
-    private static String programName(Properties properties) {
-        String command = properties.getProperty("sun.java.command", "");
-        String jar = properties.getProperty("java.class.path", "");
-        String program = jar.endsWith(".jar") && command.startsWith(jar) ? jar : command.split(" ", 2)[0];
-        program = program.substring(Math.max(program.lastIndexOf('/'), program.lastIndexOf('\\')) + 1);
-        program = program.endsWith(".jar") ? program.substring(0, program.length() - ".jar".length()) : program;
-        return program.isEmpty() ? "java" : program;
     }
 }

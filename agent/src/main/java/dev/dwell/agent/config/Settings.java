@@ -19,7 +19,7 @@ public final class Settings {
             if (value == null) {
                 value = properties.getProperty(setting.property(), environment.get(setting.variable()));
             }
-            if (value != null && !value.isBlank()) {
+            if (value != null && !value.isBlank() && !isAutomatic(setting, value)) {
                 accept(setting, value.strip());
             }
         }
@@ -48,6 +48,9 @@ public final class Settings {
         if (setting == Setting.SLOW_INTERVAL && !has(setting)) {
             return number(Setting.SLOW_TICK);
         }
+        if (setting == Setting.SLOW_THRESHOLD && !has(setting)) {
+            return Thresholds.AUTO_NANOS;
+        }
         return Values.number(setting.kind, text(setting));
     }
 
@@ -67,6 +70,10 @@ public final class Settings {
     public String url(Setting setting) {
         String url = text(setting);
         return url.endsWith("/") ? url.substring(0, url.length() - 1) : url;
+    }
+
+    private static boolean isAutomatic(Setting setting, String value) {
+        return setting == Setting.SLOW_THRESHOLD && value.strip().equals(setting.fallback);
     }
 
     private void accept(Setting setting, String value) {

@@ -36,6 +36,13 @@ final class Values {
                     "auto, jfr-cpu-time, async or jfr");
         } else if (kind == Setting.Kind.FLAG) {
             require(value.equals("true") || value.equals("false"), "true or false");
+        } else if (kind == Setting.Kind.METHODS) {
+            for (String method : list(value)) {
+                int dot = method.lastIndexOf('.');
+                require(
+                        dot > 0 && dot < method.length() - 1 && method.indexOf('(') < 0,
+                        "CLASS.METHOD names with commas between them, such as com.acme.Job.run");
+            }
         } else if (kind == Setting.Kind.PAIRS) {
             pairs(value);
         } else if (kind == Setting.Kind.THRESHOLDS) {

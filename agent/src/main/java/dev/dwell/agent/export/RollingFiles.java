@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -23,21 +24,26 @@ public final class RollingFiles implements Sink {
     private static final int FILES_PER_FOLDER = 8;
 
     private final Path folder;
-    private final String prefix;
-    private final Pattern ownFiles;
     private final long capacityBytes;
     private final Health health;
     private @Nullable BatchFile file;
     private Path path;
+    private String prefix = "";
+    private Predicate<String> ownFiles = name -> false;
 
-    public RollingFiles(Path folder, String service, long capacityBytes, Health health) {
-        String safe = service.replaceAll("[^A-Za-z0-9._-]", "_").replaceAll("^[.-]", "_");
+    public RollingFiles(Path folder, long capacityBytes, Health health) {
         this.folder = folder;
         this.path = folder;
-        this.prefix = safe.substring(0, Math.min(safe.length(), 100)) + "_";
-        this.ownFiles = Pattern.compile(Pattern.quote(prefix) + "[0-9a-z]+-[0-9a-z]+_\\d{8}\\.dwell");
         this.capacityBytes = capacityBytes;
         this.health = health;
+    }
+
+    /** A service's name is settled only by its first batch. */
+    private void nameFilesAfter(String service) {
+        String safe = service.replaceAll("[^A-Za-z0-9._-]", "_").replaceAll("^[.-]", "_");
+        prefix = safe.substring(0, Math.min(safe.length(), 100)) + "_";
+        ownFiles = Pattern.compile(Pattern.quote(prefix) + "[0-9a-z]+-[0-9a-z]+_\\d{8}\\.dwell")
+                .asMatchPredicate();
     }
 
     @Override
@@ -47,6 +53,7 @@ public final class RollingFiles implements Sink {
             // The file is gone if somebody picked it up, or another JVM of this service made room.
             if (file == null || file.size() >= capacityBytes / FILES_PER_FOLDER || !Files.exists(path)) {
                 closeFile();
+                nameFilesAfter(batch.getService());
                 Files.createDirectories(folder);
                 path = folder.resolve(String.format(
                         Locale.ROOT, "%s%s_%08d.dwell", prefix, batch.getInstance(), batch.getSequence()));
@@ -81,7 +88,7 @@ public final class RollingFiles implements Sink {
     private void deleteOldest() throws IOException {
         Map<File, Long> modified = new HashMap<>();
         try (Stream<Path> files = Files.list(folder)) {
-            files.filter(each -> ownFiles.matcher(each.getFileName().toString()).matches())
+            files.filter(each -> ownFiles.test(each.getFileName().toString()))
                     .map(Path::toFile)
                     .forEach(each -> modified.put(each, each.lastModified()));
         }

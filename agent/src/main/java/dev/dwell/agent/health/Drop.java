@@ -10,6 +10,11 @@ public enum Drop {
     SNAPSHOTS("", " stacks of slow requests were skipped to keep within the pause and memory budgets", false),
     SCOPES("", " request scopes did not fit in memory, so their samples are tied to no request", false),
     REQUEST_NAMES("Too many request names: ", " requests were counted as [other]; name routes, not paths", true),
+    PATH_NAMES(
+            "",
+            " requests had no route and a path beyond the 200 that are told apart, so they count as [other]",
+            false),
+    CALL_NAMES("", " calls had more names than fit, so they count as [other]", false),
     BATCHES("The backlog is full: ", " batches were dropped; raise dwell.buffer.size", true),
     REFUSED_BATCHES("", " batches could not be stored", false);
 

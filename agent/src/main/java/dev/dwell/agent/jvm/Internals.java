@@ -16,12 +16,21 @@ public final class Internals {
 
     /** Loads a JDK class and makes all its members accessible. */
     public Class<?> open(String className) throws ReflectiveOperationException {
-        if (instrumentation == null) {
-            throw new IllegalAccessException(className);
-        }
         Class<?> type = Class.forName(className, false, ClassLoader.getPlatformClassLoader());
+        open(type);
+        return type;
+    }
+
+    /** Makes all members of a class in any module accessible. */
+    public void open(Class<?> type) throws IllegalAccessException {
+        if (instrumentation == null) {
+            throw new IllegalAccessException(type.getName());
+        }
         Map<String, Set<Module>> toAgent = Map.of(type.getPackageName(), Set.of(Internals.class.getModule()));
         instrumentation.redefineModule(type.getModule(), Set.of(), toAgent, toAgent, Set.of(), Map.of());
-        return type;
+    }
+
+    public @Nullable Instrumentation instrumentation() {
+        return instrumentation;
     }
 }

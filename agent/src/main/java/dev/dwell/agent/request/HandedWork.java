@@ -5,12 +5,17 @@ import dev.dwell.api.internal.Handover;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Work on its way to another thread. It may run there once, many times or never. */
-final class HandedWork implements Handover {
+public final class HandedWork implements Handover {
     private final Task queued;
     private final AtomicBoolean taken = new AtomicBoolean();
 
     HandedWork(Task queued) {
         this.queued = queued;
+    }
+
+    /** For work that its pool refused. */
+    public void withdraw() {
+        queued.withdrawn = taken.compareAndSet(false, true);
     }
 
     @Override

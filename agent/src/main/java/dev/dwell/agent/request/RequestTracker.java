@@ -1,5 +1,8 @@
 package dev.dwell.agent.request;
 
+import dev.dwell.agent.call.CallLog;
+import dev.dwell.agent.call.CallName;
+import dev.dwell.agent.call.CallNames;
 import dev.dwell.agent.config.Setting;
 import dev.dwell.agent.config.Settings;
 import dev.dwell.agent.config.Thresholds;
@@ -7,8 +10,10 @@ import dev.dwell.agent.health.Drop;
 import dev.dwell.agent.health.Health;
 import dev.dwell.api.Request;
 import dev.dwell.api.internal.Handover;
+import dev.dwell.api.internal.Spans;
 import dev.dwell.api.internal.Tracker;
 import dev.dwell.protocol.v1.RequestCount;
+import dev.dwell.protocol.v1.StackFrame;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -16,16 +21,20 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jctools.queues.atomic.MpscAtomicArrayQueue;
 import org.jspecify.annotations.Nullable;
 
-/** The agent's side of the API. */
-public final class RequestTracker implements Tracker {
+/** The agent's side of the API, and of the hooks. */
+public final class RequestTracker implements Tracker, Spans {
     /** A logged task keeps its request and trace ids alive; the log may take a fiftieth of the heap. */
     private static final long HEAP_BYTES_PER_LOGGED_TASK = 50 * 300;
 
     private static final int MAX_LOGGED_TASKS = 1 << 17;
+    private static final long UNKNOWN_ORIGINS_EVERY_NANOS = 100_000_000;
 
     @SuppressWarnings("ThreadLocalUsage") // Lanes must not outlive a recording's tracker.
     private final ThreadLocal<@Nullable Lane> lanes = new ThreadLocal<>();
@@ -33,12 +42,20 @@ public final class RequestTracker implements Tracker {
     private final Queue<Lane> platformLanes = new ConcurrentLinkedQueue<>();
     private final AtomicLong ids = new AtomicLong();
     private final Queue<TrackedRequest> endedSlow = new MpscAtomicArrayQueue<>(8192);
+    private final Queue<TrackedRequest> endedInTail = new MpscAtomicArrayQueue<>(256);
+    private final Doorbell doorbell = new Doorbell();
+    private final CallTimer calls = new CallTimer(this);
     private final OpenRequests open;
     private final TaskLog log;
     private final Endpoints endpoints;
     private final Health health;
     private final String instance;
     private final String linkUrl;
+
+    private volatile @Nullable String tracerService;
+
+    /** Before this, no request of a name that has never ended notes where its calls are made. */
+    private volatile long nextUnknownOrigins;
 
     public RequestTracker(Settings settings, String instance, Health health) {
         this.health = health;
@@ -62,7 +79,39 @@ public final class RequestTracker implements Tracker {
 
     @Override
     public Request follow(Supplier<String> name) {
-        return register(new TrackedRequest(this, null, name), lane());
+        Lane lane = lane();
+        TrackedRequest outer = outerRequest(lane);
+        if (outer != null && outer.adopt()) {
+            outer.follow(name);
+            return new AdoptedRequest(outer);
+        }
+        return register(new TrackedRequest(this, null, name), lane);
+    }
+
+    /** Begins a request that a hook found, on this thread. Call it only where {@link #running} is null. */
+    public FoundRequest found(String name) {
+        return found(new TrackedRequest(this, name, null));
+    }
+
+    public FoundRequest foundHttp(@Nullable String method, @Nullable String path) {
+        return found(new TrackedRequest(this, null, new HttpName(method, path)));
+    }
+
+    private FoundRequest found(TrackedRequest request) {
+        Lane lane = lane();
+        FoundRequest found = request.foundOn(lane);
+        register(request, lane);
+        return found;
+    }
+
+    /** This thread's request, unless it has ended. */
+    public @Nullable TrackedRequest running() {
+        Task task = runningTask();
+        return task == null ? null : task.request;
+    }
+
+    public CallTimer calls() {
+        return calls;
     }
 
     @Override
@@ -77,31 +126,80 @@ public final class RequestTracker implements Tracker {
         if (parent == null) {
             return null;
         }
+        parent.wrapped++;
+        return handOver(parent, true);
+    }
+
+    /** For a hook. Null outside a request, and for work that {@code Dwell.wrap} has just recorded. */
+    public @Nullable HandedWork handOverFound() {
+        Task parent = runningTask();
+        if (parent != null && parent.wrapped > 0) {
+            parent.wrapped--;
+            return null;
+        }
+        return parent == null ? null : handOver(parent, false);
+    }
+
+    private HandedWork handOver(Task parent, boolean byHand) {
         long now = Ticker.now();
         Task task = new Task(parent.request, now);
         task.parentId = parent.id;
         parent.handedOn = true;
-        if (parent.request.end() == 0 && parent.lane().mayCaptureStack(now)) {
+        if (parent.request.end() == 0
+                && (byHand || parent.request.notesOrigins(now))
+                && parent.lane().mayCaptureStack(now)) {
             task.origin = new Throwable();
         }
         parent.request.link(task);
         return new HandedWork(task);
     }
 
+    /** Only older copies of the bridge to OpenTelemetry call this. */
     @Override
     public void called(Request request, String name, long nanos) {
-        if (request instanceof TrackedRequest && nanos >= SHORTEST_CALL_NANOS) {
-            long now = Ticker.now();
-            ((TrackedRequest) request).called(name, now - nanos, now);
+        TrackedRequest tracked = tracked(request);
+        if (tracked != null) {
+            calls.addEnded(tracked, CallNames.of("other", name), nanos);
         }
     }
 
     @Override
+    public @Nullable BiConsumer<String, UnaryOperator<@Nullable String>> beginCall(Request request) {
+        TrackedRequest tracked = tracked(request);
+        return tracked == null ? null : calls.beginSpan(tracked);
+    }
+
+    @Override
+    public void outcome(Request request, String status, boolean failed) {
+        TrackedRequest tracked = tracked(request);
+        if (tracked != null) {
+            tracked.outcome(status, failed);
+        }
+    }
+
+    @Override
+    public void service(String name) {
+        tracerService = name;
+    }
+
+    /** The service's name as a tracer resolved it; null if none did. */
+    public @Nullable String tracerService() {
+        return tracerService;
+    }
+
+    private static @Nullable TrackedRequest tracked(Request request) {
+        if (request instanceof AdoptedRequest) {
+            return ((AdoptedRequest) request).request;
+        }
+        return request instanceof TrackedRequest ? (TrackedRequest) request : null;
+    }
+
+    @Override
     public Map<String, String> link(Request request) {
-        if (!(request instanceof TrackedRequest)) {
+        TrackedRequest tracked = tracked(request);
+        if (tracked == null) {
             return Map.of();
         }
-        TrackedRequest tracked = (TrackedRequest) request;
         long end = tracked.end() == 0 ? Ticker.now() : tracked.end();
         if (end - tracked.start < thresholdNanos(tracked.name())) {
             return Map.of();
@@ -131,13 +229,42 @@ public final class RequestTracker implements Tracker {
         return endpoints.thresholdNanos(name);
     }
 
-    /** The next request that ended past its threshold. For one thread at a time. */
-    public @Nullable TrackedRequest pollSlow() {
-        return endedSlow.poll();
+    /** From this length a request of this name is one of its endpoint's outliers. */
+    public long tailNanos(String name) {
+        Endpoint endpoint = endpoints.find(name);
+        return endpoint == null ? Thresholds.NEVER : endpoint.tailNanos();
     }
 
-    public List<RequestCount> drainCounts() {
-        return endpoints.drain();
+    /** From this age a request of this name may turn out to be kept, and is worth a closer look. */
+    public long suspectNanos(String name) {
+        Endpoint endpoint = endpoints.find(name);
+        return endpoint == null ? Endpoint.suspectNanos(endpoints.thresholdNanos(name)) : endpoint.suspectNanos();
+    }
+
+    /** The application frame that last made a call for an endpoint; null if none is known. */
+    public @Nullable StackFrame callerOf(String name, CallName call) {
+        Endpoint endpoint = endpoints.find(name);
+        return endpoint == null ? null : endpoint.calls.callerOf(call);
+    }
+
+    public Doorbell doorbell() {
+        return doorbell;
+    }
+
+    /** The next request that ended past its threshold, or else in its endpoint's tail. For one thread at a time. */
+    public @Nullable TrackedRequest pollEnded() {
+        TrackedRequest slow = endedSlow.poll();
+        return slow == null ? endedInTail.poll() : slow;
+    }
+
+    /** For the thread that drains the counts. */
+    public void learnTails() {
+        endpoints.learnTails();
+    }
+
+    /** @param callerOf finds the application's frame in a stack trace */
+    public List<RequestCount> drainCounts(Function<Throwable, @Nullable StackFrame> callerOf) {
+        return endpoints.drain(callerOf);
     }
 
     /** Whether tasks end so fast that the next batch should come early. */
@@ -199,21 +326,66 @@ public final class RequestTracker implements Tracker {
         }
     }
 
-    /** Returns whether the request was slow. */
-    boolean ended(TrackedRequest request, String name, long nanos) {
-        boolean slow = endpoints.count(name, nanos);
+    void ended(TrackedRequest request, String name, boolean fromPath, long end) {
+        Endpoint endpoint = endpoints.forName(name, fromPath);
+        long nanos = end - request.start;
+        long threshold = endpoint.name.equals(name) ? endpoint.thresholdNanos : endpoints.thresholdNanos(name);
+        boolean slow = nanos >= threshold && !request.endless;
+        boolean inTail = !slow && nanos >= endpoint.tailNanos() && !request.endless;
+        endpoint.count(nanos, slow, request.failed());
+        CallLog made = request.calls();
+        if (made != null) {
+            long unnamed = made.close(end);
+            if (unnamed > 0) {
+                health.dropped(Drop.CALL_NAMES, unnamed);
+            }
+            made.addTo(endpoint.calls);
+        }
+        request.settle(
+                slow
+                        ? TrackedRequest.Verdict.SLOW
+                        : inTail ? TrackedRequest.Verdict.TAIL : TrackedRequest.Verdict.FAST);
         if (slow && !endedSlow.offer(request)) {
             health.dropped(Drop.SLOW_REQUESTS, 1);
+        } else if (inTail && !endedInTail.offer(request)) {
+            request.forgetDetails();
         }
         open.remove(request);
-        return slow;
+    }
+
+    boolean isKnown(String name) {
+        return endpoints.find(name) != null;
+    }
+
+    boolean claimOrigins(String name, long now) {
+        Endpoint endpoint = endpoints.find(name);
+        if (endpoint != null) {
+            return endpoint.calls.claimOrigins(now);
+        }
+        boolean due = now >= nextUnknownOrigins;
+        if (due) {
+            nextUnknownOrigins = now + UNKNOWN_ORIGINS_EVERY_NANOS;
+        }
+        return due;
+    }
+
+    /**
+     * The running request that a new one would be opened inside. One that a hook found, and that has been opened and closed
+     * by hand already, ends here: so a loop of requests inside a job counts each of them.
+     */
+    private @Nullable TrackedRequest outerRequest(Lane lane) {
+        Task outer = lane.current();
+        if (outer != null && outer.request.wasAdopted() && !outer.request.isHeldBy(TrackedRequest.ADOPTER)) {
+            outer.request.close();
+        }
+        return outer == null || outer.request.end() != 0 ? null : outer.request;
     }
 
     private Request start(String name, boolean onThisThread) {
         Lane lane = lane();
-        Task outer = lane.current();
-        if (outer != null && outer.request.end() == 0) {
-            return new InnerRequest(outer.request);
+        TrackedRequest outer = outerRequest(lane);
+        if (outer != null) {
+            return outer.adopt() ? new AdoptedRequest(outer).name(name) : new InnerRequest(outer);
         }
         TrackedRequest request = new TrackedRequest(this, name, null);
         if (onThisThread) {
@@ -226,7 +398,14 @@ public final class RequestTracker implements Tracker {
         if (!open.add(request, lane)) {
             health.dropped(Drop.UNWATCHED_REQUESTS, 1);
         }
+        doorbell.ring();
         return request;
+    }
+
+    @Nullable
+    Task runningTask() {
+        Task task = currentTask();
+        return task == null || task.request.end() != 0 ? null : task;
     }
 
     private @Nullable Task currentTask() {

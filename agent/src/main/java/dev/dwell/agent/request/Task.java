@@ -3,12 +3,15 @@ package dev.dwell.agent.request;
 import dev.dwell.api.Scope;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLongFieldUpdater;
+import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
 /** One stay of a request on one thread. */
 public final class Task implements Scope {
     private static final AtomicLongFieldUpdater<Task> START = AtomicLongFieldUpdater.newUpdater(Task.class, "start");
     private static final AtomicLongFieldUpdater<Task> END = AtomicLongFieldUpdater.newUpdater(Task.class, "end");
+    private static final AtomicReferenceFieldUpdater<Task, @Nullable OpenCall> CALL =
+            AtomicReferenceFieldUpdater.newUpdater(Task.class, OpenCall.class, "call");
     private static final long BRIEF_NANOS = 1_000_000;
 
     private static final int MAX_NESTING = 64;
@@ -42,6 +45,18 @@ public final class Task implements Scope {
 
     boolean handedOn;
 
+    /** The call that its thread is inside. */
+    volatile @Nullable OpenCall call;
+
+    /** The last client span that a tracer began here, until a hook sees a call. */
+    CallTimer.@Nullable ClientSpan span;
+
+    /** Hand-overs that {@code Dwell.wrap} has recorded here, and that a hook is yet to see. */
+    int wrapped;
+
+    /** Set on one that was refused by its pool, and so never waited. */
+    volatile boolean withdrawn;
+
     /** Written before {@link #start}, which publishes them. */
     private @Nullable Lane lane;
 
@@ -67,6 +82,10 @@ public final class Task implements Scope {
         nesting = beneath == null ? 0 : beneath.nesting + 1;
         START.lazySet(this, now);
         on.push(this);
+    }
+
+    void enter(@Nullable OpenCall inside) {
+        CALL.lazySet(this, inside);
     }
 
     @Override

@@ -1,5 +1,8 @@
 package dev.dwell.agent.request;
 
+import dev.dwell.agent.call.Call;
+import dev.dwell.agent.call.CallLog;
+import dev.dwell.agent.call.RowLocks;
 import dev.dwell.agent.config.Identity;
 import dev.dwell.api.Request;
 import dev.dwell.api.Scope;
@@ -11,6 +14,8 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import java.util.function.Supplier;
@@ -19,7 +24,16 @@ import org.jspecify.annotations.Nullable;
 /** One request. Application threads write it and the watchdog reads it, neither waiting for the other. */
 public final class TrackedRequest implements Request {
     static final int MAX_TASKS = 1024;
-    private static final int MAX_CALLS = 256;
+
+    /** Who may hold a request open that a hook found: the hook, and whoever opened it again. */
+    static final int HOOK = 1;
+
+    static final int ADOPTER = 2;
+    private static final int ADOPTED = 4;
+
+    /** From this age every request notes where its calls are made. */
+    private static final long OLD_NANOS = 100_000_000;
+
     private static final String[] NO_LABELS = {};
     private static final Scope ALREADY_ATTACHED = () -> {};
 
@@ -31,14 +45,32 @@ public final class TrackedRequest implements Request {
             AtomicReferenceFieldUpdater.newUpdater(TrackedRequest.class, Task.class, "tasks");
     private static final AtomicReferenceFieldUpdater<TrackedRequest, String[]> LABELS =
             AtomicReferenceFieldUpdater.newUpdater(TrackedRequest.class, String[].class, "labels");
-    private static final AtomicReferenceFieldUpdater<TrackedRequest, Call> CALLS =
-            AtomicReferenceFieldUpdater.newUpdater(TrackedRequest.class, Call.class, "calls");
+    private static final AtomicReferenceFieldUpdater<TrackedRequest, @Nullable CallLog> CALLS =
+            AtomicReferenceFieldUpdater.newUpdater(TrackedRequest.class, CallLog.class, "calls");
+    private static final AtomicIntegerFieldUpdater<TrackedRequest> HOLDERS =
+            AtomicIntegerFieldUpdater.newUpdater(TrackedRequest.class, "holders");
+    private static final AtomicReferenceFieldUpdater<TrackedRequest, Verdict> VERDICT =
+            AtomicReferenceFieldUpdater.newUpdater(TrackedRequest.class, Verdict.class, "verdict");
+
+    /** What an ended request turned out to be. */
+    public enum Verdict {
+        FAST,
+        TAIL,
+        SLOW
+    }
 
     public final long start;
     final RequestTracker tracker;
 
     /** Its place in the table of open requests, or -1. */
     int slot = -1;
+
+    /** Whether it is a stream, which is never slow. */
+    boolean endless;
+
+    /** The thread whose death means that its end will never be seen. */
+    @Nullable
+    Thread boundThread;
 
     /** The stay that ends with the request, for one that began on a thread. */
     private @Nullable Task own;
@@ -48,6 +80,12 @@ public final class TrackedRequest implements Request {
     private @Nullable Supplier<String> changingName;
     private String traceId = "";
     private String spanId = "";
+    private String status = "";
+    private boolean failed;
+
+    /** From when it notes where its calls are made; 0 until its first call. */
+    private long originsFrom;
+
     private boolean tasksLeftOut;
     private long negligibleNanos;
     private boolean endReported;
@@ -56,7 +94,9 @@ public final class TrackedRequest implements Request {
     private volatile long id;
     private volatile @Nullable Task tasks;
     private volatile String @Nullable [] labels;
-    private volatile @Nullable Call calls;
+    private volatile @Nullable CallLog calls;
+    private volatile int holders;
+    private volatile @Nullable Verdict verdict;
 
     TrackedRequest(RequestTracker tracker, @Nullable String name, @Nullable Supplier<String> changingName) {
         this.tracker = tracker;
@@ -67,12 +107,74 @@ public final class TrackedRequest implements Request {
 
     /** Called before any other thread can see the request. */
     void beginOn(Lane lane) {
+        own = firstTask(lane);
+    }
+
+    /** Likewise, for a hook, which takes it off the thread itself. */
+    FoundRequest foundOn(Lane lane) {
+        HOLDERS.lazySet(this, HOOK);
+        return new FoundRequest(this, firstTask(lane));
+    }
+
+    private Task firstTask(Lane lane) {
         Task task = new Task(this, 0);
         task.id = 1;
         task.listLength = 1;
-        own = task;
         TASKS.lazySet(this, task);
         task.begin(lane, start);
+        return task;
+    }
+
+    /** False unless a hook found it, and nobody has opened it again yet. */
+    boolean adopt() {
+        return HOLDERS.compareAndSet(this, HOOK, HOOK | ADOPTER | ADOPTED);
+    }
+
+    boolean wasAdopted() {
+        return isHeldBy(ADOPTED);
+    }
+
+    boolean isHeldBy(int holder) {
+        return (holders & holder) != 0;
+    }
+
+    void release(int holder) {
+        int before;
+        do {
+            before = holders;
+        } while (!HOLDERS.compareAndSet(this, before, before & ~holder));
+        if ((before & ~ADOPTED) == holder) {
+            close();
+        }
+    }
+
+    void follow(Supplier<String> source) {
+        changingName = source;
+        if (originsFrom > start) {
+            originsFrom = 0;
+        }
+    }
+
+    /** Names an HTTP request by its route, unless it has one or was named by hand. */
+    public void route(String route) {
+        Supplier<String> source = changingName;
+        if (source instanceof HttpName) {
+            ((HttpName) source).route(route);
+            follow(source);
+        }
+    }
+
+    /** Whether {@link #route} would change its name. */
+    public boolean lacksRoute() {
+        Supplier<String> source = changingName;
+        return source instanceof HttpName && !((HttpName) source).isRouted();
+    }
+
+    void outcome(String code, boolean isFailure) {
+        if (end == 0) {
+            status = code.isEmpty() ? status : Identity.clip(code);
+            failed |= isFailure;
+        }
     }
 
     @Override
@@ -135,18 +237,43 @@ public final class TrackedRequest implements Request {
         if (!END.compareAndSet(this, 0, now)) {
             return;
         }
-        if (changingName != null) {
-            name = name();
+        boolean fromPath = lacksRoute();
+        Supplier<String> source = changingName;
+        if (source != null) {
+            name = usable(source.get());
             changingName = null;
+            // A scan's addresses are refused or sent to a login page. One that was ever served has its name.
+            if (fromPath && (status.startsWith("3") || status.startsWith("4")) && !tracker.isKnown(name)) {
+                name = ((HttpName) source).method + " [unmatched]";
+                fromPath = false;
+            }
         }
         if (own != null) {
             own.endWithRequest(now);
         }
-        if (!tracker.ended(this, name, now - start)) {
-            // The task log holds a fast request until the next batch; it need not hold these.
-            for (Task task = tasks; task != null; task = task.older) {
-                task.origin = null;
-            }
+        tracker.ended(this, name, fromPath, now);
+    }
+
+    /** Ends it without counting it. */
+    public void discard() {
+        if (END.compareAndSet(this, 0, Ticker.now())) {
+            settle(Verdict.FAST);
+            tracker.open().remove(this);
+        }
+    }
+
+    void settle(Verdict decided) {
+        if (decided == Verdict.FAST) {
+            forgetDetails();
+        }
+        VERDICT.lazySet(this, decided);
+    }
+
+    /** The task log holds a request until the next batch; it need not hold these. */
+    public void forgetDetails() {
+        CALLS.lazySet(this, null);
+        for (Task task = tasks; task != null; task = task.older) {
+            task.origin = null;
         }
     }
 
@@ -174,12 +301,23 @@ public final class TrackedRequest implements Request {
         }
     }
 
-    void called(String callee, long from, long to) {
-        Call before;
-        do {
-            before = calls;
-        } while ((before == null || before.count < MAX_CALLS)
-                && !CALLS.compareAndSet(this, before, new Call(usable(callee), Math.max(start, from), to, before)));
+    CallLog callLog(RowLocks rowLocks) {
+        CallLog log = calls;
+        if (log != null) {
+            return log;
+        }
+        CallLog fresh = new CallLog(rowLocks);
+        return CALLS.compareAndSet(this, null, fresh) ? fresh : Objects.requireNonNullElse(calls, fresh);
+    }
+
+    /** Stack traces cost microseconds. They are taken once a request may be kept, or if its endpoint lacks one. */
+    boolean notesOrigins(long now) {
+        if (originsFrom == 0) {
+            String known = name();
+            originsFrom =
+                    tracker.claimOrigins(known, now) ? start : start + Math.min(OLD_NANOS, tracker.suspectNanos(known));
+        }
+        return now >= originsFrom;
     }
 
     /** Unique in this JVM. Only slow requests are ever asked, so fast ones do not contend for the counter. */
@@ -230,7 +368,9 @@ public final class TrackedRequest implements Request {
     public List<Task> tasks() {
         List<Task> list = new ArrayList<>();
         for (Task task = tasks; task != null; task = task.older) {
-            list.add(task);
+            if (!task.withdrawn) {
+                list.add(task);
+            }
         }
         Collections.reverse(list);
         return list;
@@ -248,8 +388,42 @@ public final class TrackedRequest implements Request {
         return first;
     }
 
-    public @Nullable Call lastCall() {
+    /** Null while it runs, and for a moment after its end. */
+    public @Nullable Verdict verdict() {
+        return verdict;
+    }
+
+    public String status() {
+        return status;
+    }
+
+    public boolean failed() {
+        return failed;
+    }
+
+    public boolean isEndless() {
+        return endless;
+    }
+
+    public boolean hasLostItsThread() {
+        return boundThread != null && !boundThread.isAlive();
+    }
+
+    /** Null if it made no call. */
+    public @Nullable CallLog calls() {
         return calls;
+    }
+
+    /** The calls that its threads are inside. */
+    public List<Call> callsOnThreads() {
+        List<Call> inside = new ArrayList<>();
+        for (Task task = tasks; task != null; task = task.older) {
+            OpenCall call = task.call;
+            if (call != null && call.holdsThread()) {
+                inside.add(call);
+            }
+        }
+        return inside;
     }
 
     private static String usable(@Nullable String name) {

@@ -59,6 +59,7 @@ final class CallStack {
                 || type.startsWith("java.lang.invoke.LambdaForm$")
                 || (type.startsWith("java.lang.invoke.") && type.endsWith("$Holder"))
                 || type.startsWith("dev.dwell.api.")
-                || type.startsWith("dev.dwell.agent.request.");
+                || type.startsWith("dev.dwell.agent.")
+                || type.equals("java.lang.DwellBridge");
     }
 }

@@ -1,17 +1,21 @@
 package dev.dwell.agent.slow;
 
+import dev.dwell.agent.call.CallLog;
+import dev.dwell.agent.call.CallSum;
 import dev.dwell.agent.health.Drop;
 import dev.dwell.agent.health.Health;
-import dev.dwell.agent.request.Call;
+import dev.dwell.agent.jvm.AppCode;
 import dev.dwell.agent.request.Lane;
+import dev.dwell.agent.request.RequestTracker;
 import dev.dwell.agent.request.Task;
 import dev.dwell.agent.request.Ticker;
 import dev.dwell.agent.request.TrackedRequest;
-import dev.dwell.protocol.v1.SlowCall;
+import dev.dwell.protocol.v1.CallTotal;
 import dev.dwell.protocol.v1.SlowFragment;
 import dev.dwell.protocol.v1.SlowPause;
 import dev.dwell.protocol.v1.SlowSnapshot;
 import dev.dwell.protocol.v1.SlowTask;
+import dev.dwell.protocol.v1.StackFrame;
 import dev.dwell.protocol.v1.StackTree;
 import java.util.List;
 
@@ -20,9 +24,13 @@ final class FragmentWriter {
     private final StackTreeWriter tree = new StackTreeWriter();
     private final long unixOffset = Ticker.unixOffset();
     private final StackReader stacks;
+    private final RequestTracker tracker;
+    private final AppCode app;
     private final Health health;
 
-    FragmentWriter(StackReader stacks, Health health) {
+    FragmentWriter(StackReader stacks, RequestTracker tracker, AppCode app, Health health) {
+        this.tracker = tracker;
+        this.app = app;
         this.stacks = stacks;
         this.health = health;
     }
@@ -41,6 +49,9 @@ final class FragmentWriter {
                 .setFinished(finished)
                 .setThresholdNanos(watch.thresholdNanos)
                 .setTasksComplete(request.hasAllTasks())
+                .setTail(watch.inTail)
+                .setStatus(request.status())
+                .setFailed(request.failed())
                 .addAllGcPauses(pauses);
 
         List<Task> tasks = request.tasks();
@@ -58,13 +69,11 @@ final class FragmentWriter {
                 fragment.addTasks(write(task, watch, tasks, until));
             }
         }
-        for (Call call = request.lastCall(); call != null; call = call.older) {
-            fragment.addCalls(SlowCall.newBuilder()
-                    .setName(call.name)
-                    .setOffset(call.start - request.start)
-                    .setDurationNanos(call.end - call.start));
+        CallLog calls = request.calls();
+        if (calls != null) {
+            addCalls(request, finished ? calls : calls.copyAt(until, request.callsOnThreads()), fragment);
         }
-        if (finished && watch.skipped() > 0) {
+        if (finished && !watch.inTail && watch.skipped() > 0) {
             health.dropped(Drop.SNAPSHOTS, watch.skipped());
         }
         return fragment.setSkippedSnapshots(watch.skipped()).build();
@@ -72,6 +81,22 @@ final class FragmentWriter {
 
     StackTree tree() {
         return tree.build();
+    }
+
+    private void addCalls(TrackedRequest request, CallLog calls, SlowFragment.Builder fragment) {
+        for (CallSum sum : calls.sums()) {
+            CallTotal.Builder total = sum.toProto();
+            Throwable place = sum.origin();
+            StackFrame caller = place == null ? tracker.callerOf(request.name(), sum.name) : app.callerOf(place);
+            total.setStack(place == null ? 0 : nodeOf(place));
+            fragment.addCallTotals(caller == null ? total : total.setCaller(caller));
+        }
+        fragment.setCallSpans(calls.spansFrom(request.start));
+    }
+
+    private int nodeOf(Throwable place) {
+        StackTraceElement[] frames = place.getStackTrace();
+        return tree.add(stacks.stackOf(frames, frames.length >= CallStack.TRACE_DEPTH));
     }
 
     private SlowSnapshot write(Snapshot snapshot, int stack, long origin) {
@@ -115,9 +140,7 @@ final class FragmentWriter {
         }
         Throwable place = task.origin();
         if (place != null) {
-            StackTraceElement[] frames = place.getStackTrace();
-            return written.setSubmitStack(tree.add(stacks.stackOf(frames, frames.length >= CallStack.TRACE_DEPTH)))
-                    .build();
+            return written.setSubmitStack(nodeOf(place)).build();
         }
         Handovers.Origin inferred = start == 0 ? null : watch.handovers.originOf(task, all);
         if (inferred != null && (task.submitted == 0 || inferred.parent.id() == task.parentId())) {

@@ -32,13 +32,15 @@ public final class LongLockWaits {
 
     private final ThreadMXBean bean = ManagementFactory.getThreadMXBean();
     private final StackReader stacks;
+    private final PauseBudget budget;
     private final RequestTracker tracker;
     private final List<Wait> ended = new ArrayList<>();
     private Map<Long, Wait> waits = new HashMap<>();
     private Thread[] threads = new Thread[64];
     private long nextLook;
 
-    LongLockWaits(StackReader stacks, RequestTracker tracker) {
+    LongLockWaits(StackReader stacks, PauseBudget budget, RequestTracker tracker) {
+        this.budget = budget;
         this.stacks = stacks;
         this.tracker = tracker;
     }
@@ -157,7 +159,7 @@ public final class LongLockWaits {
                 wait.request = tracker.requestOn(wait.thread);
             }
         });
-        stacks.read(wanted, false).forEach((id, view) -> {
+        stacks.read(wanted, budget, false).forEach((id, view) -> {
             Wait wait = waits.get(id);
             ThreadInfo after = bean.getThreadInfo(id, 0);
             if (wait != null && after != null && after.getLockInfo() != null && numberOf(after) == wait.number) {

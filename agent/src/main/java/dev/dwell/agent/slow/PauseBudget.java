@@ -1,6 +1,7 @@
 package dev.dwell.agent.slow;
 
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** A token bucket of time for which the watchdog may hold the application up. */
 final class PauseBudget {
@@ -9,24 +10,43 @@ final class PauseBudget {
 
     static final long BURST_NANOS = 40_000_000;
 
+    /** The part of it that close looks at young requests may take. */
+    static final double CLOSE_LOOK_SHARE = 0.002;
+
     private final LongSupplier clock;
+    private final double share;
+    private final @Nullable PauseBudget whole;
     private long balanceNanos = BURST_NANOS;
     private long refilled;
 
     PauseBudget(LongSupplier clock) {
+        this(clock, SHARE, null);
+    }
+
+    private PauseBudget(LongSupplier clock, double share, @Nullable PauseBudget whole) {
         this.clock = clock;
+        this.share = share;
+        this.whole = whole;
         this.refilled = clock.getAsLong();
+    }
+
+    /** A smaller budget that also spends from this one, and never from its reserve. */
+    PauseBudget forCloseLooks() {
+        return new PauseBudget(clock, CLOSE_LOOK_SHARE, this);
     }
 
     /** Half of the burst is reserved for requests that are likely to turn out slow. */
     synchronized boolean allows(boolean likelySlow) {
         long now = clock.getAsLong();
-        balanceNanos = Math.min(BURST_NANOS, balanceNanos + (long) ((now - refilled) * SHARE));
+        balanceNanos = Math.min(BURST_NANOS, balanceNanos + (long) ((now - refilled) * share));
         refilled = now;
-        return balanceNanos > (likelySlow ? 0 : BURST_NANOS / 2);
+        return balanceNanos > (likelySlow ? 0 : BURST_NANOS / 2) && (whole == null || whole.allows(false));
     }
 
     synchronized void charge(long nanos) {
         balanceNanos -= nanos;
+        if (whole != null) {
+            whole.charge(nanos);
+        }
     }
 }

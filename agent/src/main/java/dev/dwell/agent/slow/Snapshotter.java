@@ -29,16 +29,18 @@ final class Snapshotter {
         this.locks = locks;
     }
 
-    void capture(List<Watch> watches) {
+    /** @param closeNanos for a close look, which is left out if its stack cannot be paid for, the time between those; else 0 */
+    void capture(List<Watch> watches, PauseBudget budget, long closeNanos) {
         long now = Ticker.now();
         List<Look> looks = new ArrayList<>();
         for (Watch watch : watches) {
             List<Task> running =
                     watch.request.tasks().stream().filter(Task::isRunning).collect(Collectors.toList());
-            watch.skip(Math.max(0, running.size() - MAX_THREADS_PER_REQUEST));
+            watch.skip(closeNanos > 0 ? 0 : Math.max(0, running.size() - MAX_THREADS_PER_REQUEST));
             running.stream().limit(MAX_THREADS_PER_REQUEST).forEach(task -> looks.add(new Look(watch, task)));
         }
-        boolean likelySlow = watches.stream().anyMatch(watch -> watch.isLikelySlow(now));
+        boolean likelySlow =
+                watches.stream().anyMatch(watch -> closeNanos > 0 ? watch.isOutlier(now) : watch.isLikelySlow(now));
 
         Map<Long, @Nullable Thread> threads = new LinkedHashMap<>();
         for (Look look : looks) {
@@ -55,13 +57,15 @@ final class Snapshotter {
                 threads.putIfAbsent(look.wait.ownerId, look.wait.owner);
             }
         }
-        Map<Long, ThreadView> views = stacks.read(threads, likelySlow);
+        Map<Long, ThreadView> views = stacks.read(threads, budget, likelySlow);
         for (Look look : looks) {
-            record(look, views);
+            if (closeNanos == 0 || views.containsKey(look.task.lane().threadId)) {
+                record(look, views, closeNanos == 0 ? look.watch.intervalNanos : closeNanos);
+            }
         }
     }
 
-    private void record(Look look, Map<Long, ThreadView> views) {
+    private void record(Look look, Map<Long, ThreadView> views, long intervalNanos) {
         Lane lane = look.task.lane();
         ThreadView view = views.get(lane.threadId);
         if (view == null) {
@@ -74,7 +78,7 @@ final class Snapshotter {
         }
         LockWait wait = view.state == Thread.State.RUNNABLE ? LockWait.NONE : look.wait;
         Snapshot snapshot =
-                new Snapshot(look.task, view, look.watch.intervalNanos, look.runQueueNanos, wait, locks.deadlock(wait));
+                new Snapshot(look.task, view, intervalNanos, look.runQueueNanos, wait, locks.deadlock(wait));
         ThreadView owner = views.get(wait.ownerId);
         if (owner != null) {
             snapshot.ownerStack = owner.stack;

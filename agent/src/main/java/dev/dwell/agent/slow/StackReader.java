@@ -26,12 +26,10 @@ final class StackReader {
     private final boolean hasHandshakes = Runtime.version().feature() >= 21;
     private final Map<StackTraceElement, StackTraceElement> interned = new ConcurrentHashMap<>();
     private final Map<Long, ThreadView> lastSeen = new ConcurrentHashMap<>();
-    private final PauseBudget budget;
     private final SafepointClock safepoints;
     private final Timing latency;
 
-    StackReader(PauseBudget budget, SafepointClock safepoints, Timing latency) {
-        this.budget = budget;
+    StackReader(SafepointClock safepoints, Timing latency) {
         this.safepoints = safepoints;
         this.latency = latency;
     }
@@ -47,13 +45,13 @@ final class StackReader {
     }
 
     /** Reads what the budget allows. A thread may be null where only its id is known. */
-    Map<Long, ThreadView> read(Map<Long, @Nullable Thread> wanted, boolean likelySlow) {
+    Map<Long, ThreadView> read(Map<Long, @Nullable Thread> wanted, PauseBudget budget, boolean likelySlow) {
         Map<Long, ThreadView> views = new HashMap<>();
         List<Long> atSafepoint = new ArrayList<>();
         wanted.forEach((id, thread) -> {
             ThreadView view = unchanged(id);
             if (view == null && thread != null && hasHandshakes && budget.allows(likelySlow)) {
-                view = byHandshake(id, thread);
+                view = byHandshake(id, thread, budget);
             }
             if (view == null) {
                 atSafepoint.add(id);
@@ -63,7 +61,7 @@ final class StackReader {
         });
         // Never an empty array: JDK-8074368.
         if (!atSafepoint.isEmpty() && budget.allows(likelySlow)) {
-            readAtSafepoint(atSafepoint.stream().mapToLong(Long::longValue).toArray(), views);
+            readAtSafepoint(atSafepoint.stream().mapToLong(Long::longValue).toArray(), budget, views);
         }
         return views;
     }
@@ -91,7 +89,7 @@ final class StackReader {
     }
 
     /** Null for a platform thread that is deeper than a handshake can show. */
-    private @Nullable ThreadView byHandshake(long id, Thread thread) {
+    private @Nullable ThreadView byHandshake(long id, Thread thread, PauseBudget budget) {
         long cpu = cpuNanos(id);
         long start = Ticker.now();
         long ownCpu = cpuNanos(Thread.currentThread().getId());
@@ -111,7 +109,7 @@ final class StackReader {
         return remember(id, new ThreadView(stackOf(frames, cut), state, cpu, end));
     }
 
-    private void readAtSafepoint(long[] ids, Map<Long, ThreadView> views) {
+    private void readAtSafepoint(long[] ids, PauseBudget budget, Map<Long, ThreadView> views) {
         long[] cpu = Arrays.stream(ids).map(this::cpuNanos).toArray();
         long pausedBefore = safepoints.pausedMillis();
         long start = Ticker.now();

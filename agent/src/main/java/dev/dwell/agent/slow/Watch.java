@@ -1,5 +1,6 @@
 package dev.dwell.agent.slow;
 
+import dev.dwell.agent.config.Thresholds;
 import dev.dwell.agent.request.TrackedRequest;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,6 +23,15 @@ final class Watch {
     String endpoint;
     long thresholdNanos;
     long intervalNanos;
+
+    /** From this length it is one of its endpoint's outliers. */
+    long tailNanos = Thresholds.NEVER;
+
+    /** When its next usual snapshot is due. Those before are close looks. */
+    long nextRound;
+
+    /** Whether it is kept as an outlier, and not as a slow request. */
+    boolean inTail;
 
     /** When its last fragment was made; 0 before the first. */
     long exportedUntil;
@@ -51,6 +61,15 @@ final class Watch {
 
     boolean isLikelySlow(long now) {
         return now - request.start >= thresholdNanos / 2;
+    }
+
+    boolean isOutlier(long now) {
+        return now - request.start >= Math.min(tailNanos, thresholdNanos / 2);
+    }
+
+    /** Only for a request that has ended. */
+    long durationNanos() {
+        return request.end() - request.start;
     }
 
     synchronized void add(Snapshot snapshot) {
@@ -88,6 +107,12 @@ final class Watch {
         freeBytes.addAndGet(heldBytes);
         heldBytes = 0;
         return taken;
+    }
+
+    /** For one that will not be exported. */
+    void drop() {
+        finish();
+        request.forgetDetails();
     }
 
     /** Frees its memory, and keeps a capture that is under way from taking more. */

@@ -1,10 +1,12 @@
 package dev.dwell.agent.slow;
 
+import dev.dwell.agent.call.CallLog;
 import dev.dwell.agent.config.Setting;
 import dev.dwell.agent.config.Settings;
 import dev.dwell.agent.config.Thresholds;
 import dev.dwell.agent.health.Drop;
 import dev.dwell.agent.health.Health;
+import dev.dwell.agent.jvm.AppCode;
 import dev.dwell.agent.jvm.Daemons;
 import dev.dwell.agent.jvm.Internals;
 import dev.dwell.agent.request.RequestTracker;
@@ -40,10 +42,30 @@ public final class Watchdog {
     private static final long SNAPSHOT_BYTES = 16 << 20;
     private static final long ABANDON_AFTER_NANOS = TimeUnit.HOURS.toNanos(2);
 
+    /** A request that may turn out to be an outlier gets a close look this often, up to the age below. */
+    private static final long CLOSE_LOOK_NANOS = 20_000_000;
+
+    private static final long CLOSE_LOOK_AGE_NANOS = 300_000_000;
+
+    /** The wheel goes back to its usual tick when no request has begun for this long. */
+    private static final long QUIET_NANOS = 500_000_000;
+
+    /** The most spans of calls that ended requests may hold until the next batch. */
+    private static final int CALL_SPANS = 100_000;
+
     private final RequestTracker tracker;
+    private final AppCode app;
     private final Health health;
     private final long tickNanos;
     private final long intervalNanos;
+    private final int maxActive;
+
+    /** False where the settings give the times of snapshots. */
+    private final boolean looksClosely;
+
+    private final PauseBudget budget = new PauseBudget(Ticker::now);
+    private final PauseBudget closeLookBudget = budget.forCloseLooks();
+    private final TailSamples tails = new TailSamples();
     private final TimeWheel<Watch> wheel;
     private final StackReader stacks;
     private final Snapshotter snapshotter;
@@ -60,19 +82,30 @@ public final class Watchdog {
     private final ExecutorService pool = Executors.newFixedThreadPool(CAPTURE_THREADS, this::captureThread);
     private final Thread thread = Daemons.create("wheel", this::run);
     private long nextScan;
+    private long lastArrival;
+    private int freeCallSpans = CALL_SPANS;
     private int waitingRequests;
     private volatile boolean stopped;
 
     public Watchdog(
-            Settings settings, RequestTracker tracker, LateStacks lateStacks, Internals internals, Health health) {
+            Settings settings,
+            RequestTracker tracker,
+            AppCode app,
+            LateStacks lateStacks,
+            Internals internals,
+            Health health) {
         this.tracker = tracker;
         this.health = health;
         this.intervalNanos = settings.number(Setting.SLOW_INTERVAL);
         this.tickNanos = settings.number(Setting.SLOW_TICK);
-        this.wheel = new TimeWheel<>(Math.min(tickNanos, intervalNanos), 64, Ticker.now());
-        this.stacks = new StackReader(new PauseBudget(Ticker::now), new SafepointClock(internals), health.stackCapture);
+        this.app = app;
+        this.maxActive = (int) settings.number(Setting.SLOW_MAX_ACTIVE);
+        this.looksClosely = !settings.has(Setting.SLOW_TICK) && !settings.has(Setting.SLOW_INTERVAL);
+        this.wheel =
+                new TimeWheel<>(looksClosely ? CLOSE_LOOK_NANOS : Math.min(tickNanos, intervalNanos), 64, Ticker.now());
+        this.stacks = new StackReader(new SafepointClock(internals), health.stackCapture);
         this.snapshotter = new Snapshotter(stacks, new LockOwners(internals), lateStacks);
-        this.active = new FairShare<>((int) settings.number(Setting.SLOW_MAX_ACTIVE));
+        this.active = new FairShare<>(maxActive);
         this.ended = new FairShare<>((int) settings.number(Setting.SLOW_MAX_EXPORTS));
     }
 
@@ -90,7 +123,7 @@ public final class Watchdog {
 
     /** It shares the watchdog's budget for pauses. */
     public LongLockWaits newLockWaits() {
-        return new LongLockWaits(stacks, tracker);
+        return new LongLockWaits(stacks, budget, tracker);
     }
 
     /** Adds the slow requests that ended since the last batch, and what is new about those that still run. */
@@ -100,16 +133,19 @@ public final class Watchdog {
         status.putGauges("task_queue_size", waitingRequests)
                 .putGauges("active_tasks", watches.size())
                 .putGauges("data_queue_size", ended.size() + endedAfterExport.size());
-        FragmentWriter writer = new FragmentWriter(stacks, health);
+        FragmentWriter writer = new FragmentWriter(stacks, tracker, app, health);
         endedAfterExport.addAll(ended.items());
+        endedAfterExport.addAll(tails.drain());
         Stream.concat(endedAfterExport.stream(), watches.values().stream())
                 .forEach(watch -> watch.forEachSnapshot(snapshotter::complete));
         snapshotter.forgetLateStacks();
         for (Watch watch : endedAfterExport) {
             batch.addSlowRequests(write(writer, watch, true, watch.request.end()));
+            watch.drop();
         }
         endedAfterExport.clear();
         ended.clear();
+        freeCallSpans = CALL_SPANS;
         for (Watch watch : watches.values()) {
             long now = Ticker.now();
             if (watch.request.end() == 0 && now - watch.request.start >= watch.thresholdNanos) {
@@ -129,9 +165,14 @@ public final class Watchdog {
 
     private void run() {
         while (!stopped) {
-            long wait = wheel.nextTickTime() - Ticker.now();
-            if (wait > 0) {
-                Daemons.pause(wait);
+            long now = Ticker.now();
+            lastArrival = tracker.doorbell().answer() ? now : lastArrival;
+            if (looksClosely && now - lastArrival > QUIET_NANOS && now < nextScan) {
+                tracker.doorbell().await(nextScan - now);
+                continue;
+            }
+            if (now < wheel.nextTickTime()) {
+                Daemons.pause(wheel.nextTickTime() - now);
                 continue;
             }
             try {
@@ -148,37 +189,65 @@ public final class Watchdog {
         long now = wheel.lastTickTime();
         gcPauses.poll();
         collectEnded();
-        if (now >= nextScan) {
+        boolean usual = now >= nextScan;
+        if (usual) {
             nextScan = now + tickNanos;
-            scan(now, due);
         }
-        due.removeIf(watch -> watches.get(watch.request) != watch || !renew(watch, now));
-        List<Watch> ordered = inFairOrder(due);
-        for (int from = 0; from < ordered.size(); from += REQUESTS_PER_CAPTURE) {
-            List<Watch> some = ordered.subList(from, Math.min(ordered.size(), from + REQUESTS_PER_CAPTURE));
-            pool.execute(() -> capture(some, now));
+        if (usual || looksClosely) {
+            scan(now, usual, due);
+        }
+        List<Watch> rounds = new ArrayList<>();
+        List<Watch> closeLooks = new ArrayList<>();
+        for (Watch watch : due) {
+            if (watches.get(watch.request) == watch && follow(watch)) {
+                renew(watch, now, rounds, closeLooks);
+            }
+        }
+        dispatch(rounds, now, budget, 0);
+        dispatch(closeLooks, now, closeLookBudget, CLOSE_LOOK_NANOS);
+    }
+
+    private void dispatch(List<Watch> due, long now, PauseBudget from, long closeNanos) {
+        List<Watch> ordered = due.size() > 1 ? inFairOrder(due) : due;
+        for (int first = 0; first < ordered.size(); first += REQUESTS_PER_CAPTURE) {
+            List<Watch> some = ordered.subList(first, Math.min(ordered.size(), first + REQUESTS_PER_CAPTURE));
+            pool.execute(() -> capture(some, now, from, closeNanos));
         }
     }
 
-    /** A request is first watched at the tick nearest to its being one tick old. */
-    private void scan(long now, List<Watch> due) {
+    /** A request is first watched at the usual tick nearest to its being one tick old, or as soon as it is suspect. */
+    private void scan(long now, boolean usual, List<Watch> due) {
         List<TrackedRequest> open = tracker.open().list();
         for (TrackedRequest request : open) {
             Watch watch = watches.get(request);
-            if (now - request.start > ABANDON_AFTER_NANOS) {
+            long age = now - request.start;
+            if (age > ABANDON_AFTER_NANOS || request.hasLostItsThread()) {
                 tracker.open().remove(request);
                 unwatch(watch);
-            } else if (watch == null && now - request.start >= tickNanos / 2 && request.end() == 0) {
-                admit(newWatch(request), due);
+            } else if (watch == null && request.end() == 0 && !request.isEndless()) {
+                if (usual && age >= tickNanos / 2) {
+                    admit(newWatch(request), now, due);
+                } else if (active.size() < maxActive / 2 && isSuspect(request, age)) {
+                    admit(newWatch(request), request.start + tickNanos, due);
+                }
             }
         }
         waitingRequests = Math.max(0, open.size() - watches.size());
     }
 
-    private void admit(Watch watch, List<Watch> due) {
+    private boolean isSuspect(TrackedRequest request, long age) {
+        if (!looksClosely || age < CLOSE_LOOK_NANOS / 2 || age >= CLOSE_LOOK_AGE_NANOS) {
+            return false;
+        }
+        String name = request.name();
+        return age >= Math.max(tracker.suspectNanos(name), tails.shortestKept(name));
+    }
+
+    private void admit(Watch watch, long firstRound, List<Watch> due) {
         if (watch.thresholdNanos == Thresholds.NEVER) {
             return;
         }
+        watch.nextRound = firstRound;
         Watch loser = active.offer(watch.endpoint, watch, false);
         if (loser != watch) {
             unwatch(loser);
@@ -187,10 +256,10 @@ public final class Watchdog {
         }
     }
 
-    /** Schedules the next snapshot, and says whether to take this one. */
-    private boolean renew(Watch watch, long now) {
-        // A tracer learns the route only after the request began, and the route decides the threshold.
+    /** A route is known only after the request began, and it decides the threshold. False if the watch ends here. */
+    private boolean follow(Watch watch) {
         String name = watch.request.name();
+        watch.tailNanos = tracker.tailNanos(name);
         if (!name.equals(watch.endpoint)) {
             watch.endpoint = name;
             watch.thresholdNanos = tracker.thresholdNanos(name);
@@ -201,14 +270,24 @@ public final class Watchdog {
             active.remove(watch);
             unwatch(active.offer(name, watch, false));
         }
-        boolean free = watch.capturing.compareAndSet(false, true);
-        if (free) {
-            watch.countRound();
-        } else {
-            watch.skip(1);
+        return true;
+    }
+
+    /** Schedules the next snapshot, and adds the watch to the list for this one, if it is to have one. */
+    private void renew(Watch watch, long now, List<Watch> rounds, List<Watch> closeLooks) {
+        long age = now - watch.request.start;
+        if (now >= watch.nextRound) {
+            if (watch.capturing.compareAndSet(false, true)) {
+                watch.countRound();
+                rounds.add(watch);
+            } else {
+                watch.skip(1);
+            }
+            watch.nextRound = now + watch.intervalNanos;
+        } else if (isSuspect(watch.request, age) && watch.capturing.compareAndSet(false, true)) {
+            closeLooks.add(watch);
         }
-        wheel.schedule(watch, now + watch.intervalNanos);
-        return free;
+        wheel.schedule(watch, looksClosely && age < CLOSE_LOOK_AGE_NANOS ? now + CLOSE_LOOK_NANOS : watch.nextRound);
     }
 
     /** The budget may run out partway, so every endpoint gets a first turn before any gets a second. */
@@ -223,10 +302,10 @@ public final class Watchdog {
         return due;
     }
 
-    private void capture(List<Watch> some, long due) {
+    private void capture(List<Watch> some, long due, PauseBudget from, long closeNanos) {
         health.taskRelease.add(Ticker.now() - due);
         try {
-            snapshotter.capture(some);
+            snapshotter.capture(some, from, closeNanos);
         } catch (Throwable e) {
             health.failed("snapshots", e);
         } finally {
@@ -237,13 +316,13 @@ public final class Watchdog {
     private void collectEnded() {
         for (Watch watch : new ArrayList<>(watches.values())) {
             TrackedRequest request = watch.request;
-            if (request.end() != 0) {
+            if (request.verdict() != null) {
                 watches.remove(request);
                 active.remove(watch);
                 finish(watch);
             }
         }
-        for (TrackedRequest request = tracker.pollSlow(); request != null; request = tracker.pollSlow()) {
+        for (TrackedRequest request = tracker.pollEnded(); request != null; request = tracker.pollEnded()) {
             // One that ended just now is still watched, and is left for the next round.
             if (!watches.containsKey(request)) {
                 Watch unwatched = newWatch(request);
@@ -255,22 +334,34 @@ public final class Watchdog {
 
     private void finish(Watch watch) {
         TrackedRequest request = watch.request;
-        long threshold = tracker.thresholdNanos(request.name());
-        boolean slow = request.end() - request.start >= threshold;
+        boolean slow = request.verdict() == TrackedRequest.Verdict.SLOW;
         if (slow) {
-            watch.thresholdNanos = threshold;
+            watch.thresholdNanos = tracker.thresholdNanos(request.name());
         }
-        if (!request.claimEnd() || (!slow && watch.exportedUntil == 0)) {
+        if (!request.claimEnd()) {
             watch.finish();
         } else if (watch.exportedUntil != 0) {
             endedAfterExport.add(watch);
+        } else if (slow) {
+            keepSlow(watch);
+        } else if (request.verdict() == TrackedRequest.Verdict.TAIL) {
+            tails.offer(watch, tracker.tailNanos(request.name()));
         } else {
-            Watch loser = ended.offer(request.name(), watch, watch.lastSnapshot() != 0);
-            if (loser != null) {
-                loser.finish();
-                health.dropped(Drop.SLOW_REQUESTS, 1);
-            }
+            watch.finish();
         }
+    }
+
+    private void keepSlow(Watch watch) {
+        Watch loser = ended.offer(watch.request.name(), watch, watch.lastSnapshot() != 0);
+        if (loser != null) {
+            loser.drop();
+            health.dropped(Drop.SLOW_REQUESTS, 1);
+        }
+        CallLog calls = watch.request.calls();
+        if (calls != null && calls.spanCount() > freeCallSpans) {
+            calls.dropSpans();
+        }
+        freeCallSpans -= calls == null ? 0 : calls.spanCount();
     }
 
     private void unwatch(@Nullable Watch watch) {

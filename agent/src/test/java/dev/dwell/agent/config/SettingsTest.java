@@ -91,8 +91,8 @@ class SettingsTest {
                 Map.of("java.class.path", "/my apps/shop.jar", "sun.java.command", "/my apps/shop.jar --password x/y"));
         Map<String, String> otel = Map.of("OTEL_RESOURCE_ATTRIBUTES", "service.name=cart,zone=eu%20west,team=a");
 
-        assertThat(new Identity(of(""), jar, Map.of()).service()).isEqualTo("shop");
-        assertThat(new Identity(of(""), jar, otel).service()).isEqualTo("cart");
+        assertThat(new Identity(of(""), jar, Map.of()).service(null)).isEqualTo("shop");
+        assertThat(new Identity(of(""), jar, otel).service(null)).isEqualTo("cart");
         assertThat(new Identity(of("labels=team=b"), jar, otel).labels())
                 .isEqualTo(Map.of("zone", "eu west", "team", "b"));
     }

@@ -39,12 +39,13 @@ class RollingFilesTest {
     }
 
     private void write(String service, String instance, int batches) {
-        RollingFiles files = new RollingFiles(folder, service, 80_000, new Health(new Log(null)));
+        RollingFiles files = new RollingFiles(folder, 80_000, new Health(new Log(null)));
         for (int i = 0; i < batches; i++) {
             files.accept(Batch.newBuilder()
+                    .setService(service)
                     .setInstance(instance)
                     .setSequence(i)
-                    .setService("s".repeat(1000))
+                    .putLabels("padding", "s".repeat(1000))
                     .build());
         }
         files.close(0);

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.awaitility.Awaitility.await;
 
+import dev.dwell.agent.call.EndpointCalls;
 import dev.dwell.agent.config.Settings;
 import dev.dwell.agent.config.Thresholds;
 import dev.dwell.agent.health.Drop;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
@@ -41,7 +43,7 @@ class RequestTrackerTest {
         outer.close();
         outer.close();
         assertThat(tracker.current()).isNull();
-        assertThat(tracker.drainCounts())
+        assertThat(tracker.drainCounts(place -> null))
                 .singleElement()
                 .matches(count -> count.getName().equals("outer") && count.getCount() == 1);
     }
@@ -93,13 +95,14 @@ class RequestTrackerTest {
         for (Thread thread : threads) {
             do {
                 thread.join(1);
-                counted += tracker.drainCounts().stream()
+                counted += tracker.drainCounts(place -> null).stream()
                         .mapToLong(RequestCount::getCount)
                         .sum();
             } while (thread.isAlive());
         }
-        counted +=
-                tracker.drainCounts().stream().mapToLong(RequestCount::getCount).sum();
+        counted += tracker.drainCounts(place -> null).stream()
+                .mapToLong(RequestCount::getCount)
+                .sum();
 
         assertThat(counted).isEqualTo(200_000);
         assertThat(tracker.open().list()).isEmpty();
@@ -109,11 +112,13 @@ class RequestTrackerTest {
     void namesBeyondTheLimitAreCountedTogetherUntilOthersFallIdle() {
         IntStream.range(0, 1200).forEach(i -> tracker.request("/orders/" + i).close());
 
-        assertThat(tracker.drainCounts()).hasSize(1001).last().matches(other -> other.getCount() == 200);
+        assertThat(tracker.drainCounts(place -> null)).hasSize(1001).last().matches(other -> other.getCount() == 200);
         assertThat(health.drops(Drop.REQUEST_NAMES)).isEqualTo(200);
-        tracker.drainCounts();
+        tracker.drainCounts(place -> null);
         tracker.request("fresh").close();
-        assertThat(tracker.drainCounts()).extracting(RequestCount::getName).containsExactly("fresh");
+        assertThat(tracker.drainCounts(place -> null))
+                .extracting(RequestCount::getName)
+                .containsExactly("fresh");
     }
 
     @Test
@@ -137,9 +142,10 @@ class RequestTrackerTest {
 
     @Property(seed = "1", tries = 300)
     void aLatencyIsKeptToWithinFourPercent(@ForAll @LongRange(min = 5_000, max = 7_200_000_000_000L) long nanos) {
-        Endpoint endpoint = new Endpoint("name", Thresholds.NEVER);
-        endpoint.count(nanos, false);
+        Endpoint endpoint =
+                new Endpoint("name", Thresholds.NEVER, false, false, new EndpointCalls(new AtomicInteger(), health));
+        endpoint.count(nanos, false, false);
 
-        assertThat(endpoint.drain().getLatencyNanos(0)).isCloseTo(nanos, withinPercentage(4));
+        assertThat(endpoint.drain(place -> null).getLatencyNanos(0)).isCloseTo(nanos, withinPercentage(4));
     }
 }

@@ -9,11 +9,13 @@ import java.lang.reflect.Method;
 import java.util.Collections;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The agent's tracker as a second copy of the API sees it: the same methods, on types that it cannot name. */
-final class ForeignTracker implements Tracker {
+final class ForeignTracker implements Tracker, Spans {
     private static final MethodHandle INSTALLED = find(Trackers.class, "current");
     private static final MethodHandle REQUEST = find(Tracker.class, "request");
     private static final MethodHandle BEGIN = find(Tracker.class, "begin");
@@ -22,6 +24,9 @@ final class ForeignTracker implements Tracker {
     private static final MethodHandle FOLLOW = find(Tracker.class, "follow");
     private static final MethodHandle CALLED = find(Tracker.class, "called");
     private static final MethodHandle LINK = find(Tracker.class, "link");
+    private static final MethodHandle BEGIN_CALL = find(Spans.class, "beginCall");
+    private static final MethodHandle OUTCOME = find(Spans.class, "outcome");
+    private static final MethodHandle SERVICE = find(Spans.class, "service");
     private static final MethodHandle TAKE_UP = find(Handover.class, "attach");
     private static final MethodHandle NAME = find(Request.class, "name");
     private static final MethodHandle LABEL = find(Request.class, "label");
@@ -83,6 +88,23 @@ final class ForeignTracker implements Tracker {
     public Map<String, String> link(Request request) {
         Object link = call(LINK, tracker, ((ForeignRequest) request).request, null, null);
         return link == null ? Map.of() : (Map<String, String>) link;
+    }
+
+    @Override
+    @SuppressWarnings("unchecked")
+    public @Nullable BiConsumer<String, UnaryOperator<@Nullable String>> beginCall(Request request) {
+        return (BiConsumer<String, UnaryOperator<@Nullable String>>)
+                call(BEGIN_CALL, tracker, ((ForeignRequest) request).request, null, null);
+    }
+
+    @Override
+    public void outcome(Request request, String status, boolean failed) {
+        call(OUTCOME, tracker, ((ForeignRequest) request).request, status, failed);
+    }
+
+    @Override
+    public void service(String name) {
+        call(SERVICE, tracker, name, null, null);
     }
 
     private static Scope scope(@Nullable Object scope) {

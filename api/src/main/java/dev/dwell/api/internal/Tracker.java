@@ -7,9 +7,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The agent's side of the API. */
 public interface Tracker {
-    /** A shorter call explains nothing, and is not kept. */
-    long SHORTEST_CALL_NANOS = 1_000_000;
-
     Request request(String name);
 
     Request begin(String name);
@@ -24,7 +21,7 @@ public interface Tracker {
     /** Starts a request on no thread. The watchdog asks {@code name} again while the request runs. */
     Request follow(Supplier<String> name);
 
-    /** Notes that a request waited for another service from {@code nanos} ago until now. */
+    /** Notes a call from {@code nanos} ago until now. Older copies of the API link to it; {@link Spans} says more. */
     void called(Request request, String name, long nanos);
 
     /** The attributes that lead from a span to its request's page; empty unless the request is slow by now. */

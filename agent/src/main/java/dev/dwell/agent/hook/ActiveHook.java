@@ -1,0 +1,70 @@
+package dev.dwell.agent.hook;
+
+import dev.dwell.agent.request.RequestTracker;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/** One hook in one run of the agent. It switches itself off at its first failure. */
+final class ActiveHook {
+    /** Only {@code dwell.request.methods} can come near it. */
+    private static final int MAX_SITES = 10_000;
+
+    final HookKind kind;
+    private final RequestTracker tracker;
+    private final Reflection reflection;
+    private final MethodPatterns methods;
+    private final Map<Advice<?>, Integer> sites = new ConcurrentHashMap<>();
+    private final AtomicReference<@Nullable Hook> hook = new AtomicReference<>();
+    private volatile @Nullable Throwable failure;
+
+    ActiveHook(HookKind kind, RequestTracker tracker, Reflection reflection, MethodPatterns methods) {
+        this.kind = kind;
+        this.tracker = tracker;
+        this.reflection = reflection;
+        this.methods = methods;
+    }
+
+    /** Takes no lock, since the caller may hold a class loader's. */
+    @Nullable
+    Advice<?> adviceFor(String className, String method, String descriptor) {
+        if (hook.get() == null) {
+            hook.compareAndSet(null, kind.create(tracker, reflection, methods));
+        }
+        return Objects.requireNonNull(hook.get()).adviceFor(className, method, descriptor);
+    }
+
+    int siteOf(Advice<?> advice) {
+        Integer site = sites.get(advice);
+        if (site == null) {
+            if (sites.size() >= MAX_SITES) {
+                throw new IllegalStateException("it matches more than " + MAX_SITES + " methods");
+            }
+            site = Site.register(advice, this);
+            sites.put(advice, site);
+        }
+        return site;
+    }
+
+    boolean hasWoven() {
+        return !sites.isEmpty();
+    }
+
+    boolean isOn() {
+        return failure == null;
+    }
+
+    @Nullable
+    Throwable failure() {
+        return failure;
+    }
+
+    /** A full stack or heap is the application's trouble, and passes. */
+    void failed(Throwable cause) {
+        if (!(cause instanceof VirtualMachineError) && failure == null) {
+            failure = cause;
+        }
+    }
+}

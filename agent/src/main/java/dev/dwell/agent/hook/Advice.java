@@ -1,0 +1,60 @@
+package dev.dwell.agent.hook;
+
+import dev.dwell.agent.request.FoundRequest;
+import dev.dwell.agent.request.OpenCall;
+import org.jspecify.annotations.Nullable;
+
+/** What runs when a woven method is entered, and when it returns or throws. */
+public final class Advice<T> {
+    /** Gets {@code this} and the first two parameters that are objects. Any that the method lacks is null. */
+    public interface Enter<T> {
+        /** Returns what the exit is to get; null to skip it. */
+        @Nullable
+        T run(Object self, Object first, Object second) throws Exception;
+    }
+
+    /** The result is boxed if it is an int or a long, and null for other primitives and after a throw. */
+    public interface Exit<T> {
+        void run(T token, @Nullable Object result, @Nullable Throwable thrown) throws Exception;
+    }
+
+    /** As {@link Enter}, for an advice without an exit. */
+    public interface Before {
+        void run(Object self, Object first, Object second) throws Exception;
+    }
+
+    final Enter<T> onEnter;
+    final Exit<T> onExit;
+
+    public Advice(Enter<T> onEnter, Exit<T> onExit) {
+        this.onEnter = onEnter;
+        this.onExit = onExit;
+    }
+
+    public static Advice<Object> before(Before before) {
+        return new Advice<>(
+                (self, first, second) -> {
+                    before.run(self, first, second);
+                    return null;
+                },
+                (token, result, thrown) -> {});
+    }
+
+    /** For a method that is a call from start to end, and fails only by throwing. */
+    public static Advice<OpenCall> timing(Enter<OpenCall> begin) {
+        return new Advice<>(begin, (call, result, thrown) -> call.end(thrown != null));
+    }
+
+    /** For a method that begins a call which ends elsewhere, unless the method throws. */
+    public static Advice<OpenCall> starting(Enter<OpenCall> begin) {
+        return new Advice<>(begin, (call, result, thrown) -> call.leaveThread(thrown != null));
+    }
+
+    /** For a method that is a request from start to end. */
+    public static Advice<FoundRequest> request(Enter<FoundRequest> begin) {
+        return new Advice<>(begin, (request, result, thrown) -> {
+            request.leaveThread();
+            request.end("", thrown != null);
+        });
+    }
+}

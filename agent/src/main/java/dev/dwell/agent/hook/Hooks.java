@@ -1,0 +1,146 @@
+package dev.dwell.agent.hook;
+
+import dev.dwell.agent.config.Setting;
+import dev.dwell.agent.config.Settings;
+import dev.dwell.agent.health.Health;
+import dev.dwell.agent.jvm.Internals;
+import dev.dwell.agent.request.RequestTracker;
+import dev.dwell.protocol.v1.HookStatus;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.instrument.Instrumentation;
+import java.lang.instrument.UnmodifiableClassException;
+import java.security.ProtectionDomain;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+
+/** The hooks of one run of the agent: it weaves them in, reports on them, and takes them out again. */
+public final class Hooks {
+    private final List<ActiveHook> active = new ArrayList<>();
+    private final Set<HookKind> said = EnumSet.noneOf(HookKind.class);
+    private final Internals internals;
+    private final Health health;
+    private final Weaver weaver;
+    private boolean installed;
+
+    public Hooks(Settings settings, RequestTracker tracker, Internals internals, Health health) {
+        this.internals = internals;
+        this.health = health;
+        MethodPatterns methods = new MethodPatterns(settings.list(Setting.REQUEST_METHODS));
+        Reflection reflection = new Reflection(internals);
+        List<String> wanted = new ArrayList<>(settings.list(Setting.HOOKS));
+        boolean all = wanted.remove("all");
+        wanted.remove("none");
+        List<String> keys = new ArrayList<>();
+        for (HookKind kind : HookKind.values()) {
+            keys.add(kind.key());
+            if ((all || wanted.contains(kind.key())) && !(kind == HookKind.METHODS && methods.isEmpty())) {
+                active.add(new ActiveHook(kind, tracker, reflection, methods));
+            }
+        }
+        wanted.removeAll(keys);
+        if (!wanted.isEmpty()) {
+            health.log()
+                    .say("Ignoring a wrong setting: " + String.join(",", wanted)
+                            + " in dwell.hooks, which should be all," + " none, or some of " + String.join(", ", keys));
+        }
+        weaver = new Weaver(active, methods);
+    }
+
+    /** From now on classes are woven as they load. Those that are loaded already are woven here. */
+    public void install() {
+        Instrumentation instrumentation = internals.instrumentation();
+        if (active.isEmpty() || instrumentation == null) {
+            return;
+        }
+        try {
+            defineBridge();
+            instrumentation.addTransformer(weaver, true);
+            installed = true;
+            retransform(instrumentation, weaver.loadedTargets(instrumentation));
+        } catch (ReflectiveOperationException | IOException | RuntimeException | LinkageError e) {
+            for (ActiveHook hook : active) {
+                hook.failed(e);
+                said.add(hook.kind);
+            }
+            health.log().say("A hook is switched off: all of them: " + e);
+        }
+    }
+
+    /** Gives every class its own code back. */
+    public void uninstall() {
+        Instrumentation instrumentation = internals.instrumentation();
+        if (installed && instrumentation != null) {
+            instrumentation.removeTransformer(weaver);
+            Site.unregisterAll();
+            retransform(instrumentation, weaver.loadedTargets(instrumentation));
+        }
+    }
+
+    /** A hook fails on an application's thread, which must not wait for standard error. */
+    public void sayFailures() {
+        for (ActiveHook hook : active) {
+            Throwable failure = hook.failure();
+            if (failure != null && said.add(hook.kind)) {
+                health.log().say("A hook is switched off: " + hook.kind.key() + ": " + failure);
+            }
+        }
+    }
+
+    public HookStatus status() {
+        HookStatus.Builder status = HookStatus.newBuilder();
+        for (ActiveHook hook : active) {
+            if (hook.kind.findsRequests) {
+                status.addEnabled(hook.kind.key());
+                if (!hook.isOn()) {
+                    status.addFailed(hook.kind.key());
+                } else if (hook.hasWoven()) {
+                    status.addFound(hook.kind.key());
+                }
+            }
+        }
+        return status.build();
+    }
+
+    /** All at once is one pause. If the JVM refuses one class it changes none, so then each has its own turn. */
+    private void retransform(Instrumentation instrumentation, List<Class<?>> classes) {
+        try {
+            if (!classes.isEmpty()) {
+                instrumentation.retransformClasses(classes.toArray(new Class<?>[0]));
+            }
+        } catch (UnmodifiableClassException | RuntimeException | LinkageError | InternalError e) {
+            if (classes.size() == 1) {
+                weaver.failedOn(classes.get(0), e);
+            }
+            for (int i = 0; classes.size() > 1 && i < classes.size(); i++) {
+                retransform(instrumentation, classes.subList(i, i + 1));
+            }
+        }
+    }
+
+    /** Appending a jar to the bootstrap path would make the JVM print a warning about class-data sharing. */
+    private void defineBridge() throws ReflectiveOperationException, IOException {
+        String name = Weaver.BRIDGE.replace('/', '.');
+        try {
+            Class.forName(name, false, null);
+        } catch (ClassNotFoundException first) {
+            try (InputStream in = Hooks.class.getClassLoader().getResourceAsStream(Weaver.BRIDGE + ".class")) {
+                byte[] code = Objects.requireNonNull(in).readAllBytes();
+                Class<?> unsafe = internals.open("jdk.internal.misc.Unsafe");
+                unsafe.getMethod(
+                                "defineClass",
+                                String.class,
+                                byte[].class,
+                                int.class,
+                                int.class,
+                                ClassLoader.class,
+                                ProtectionDomain.class)
+                        .invoke(unsafe.getMethod("getUnsafe").invoke(null), name, code, 0, code.length, null, null);
+            }
+            Class.forName(name, true, null);
+        }
+    }
+}

@@ -1,0 +1,106 @@
+package dev.dwell.agent.hook;
+
+import dev.dwell.agent.jvm.Internals;
+import java.lang.reflect.AccessibleObject;
+import java.lang.reflect.Field;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import org.jspecify.annotations.Nullable;
+
+/** Reads frameworks' objects by name. The agent cannot link to them: any loader may hold any version. */
+public final class Reflection {
+    private final Internals internals;
+
+    Reflection(Internals internals) {
+        this.internals = internals;
+    }
+
+    /** A public method, by its name and how many parameters it has. */
+    public Member method(String name, int parameters) {
+        return new Member(name, parameters);
+    }
+
+    public Member method(String name) {
+        return new Member(name, 0);
+    }
+
+    public Member field(String name) {
+        return new Member(name, Member.FIELD);
+    }
+
+    /** A method or a field, which is looked up once for each class. */
+    public final class Member extends ClassValue<AccessibleObject> {
+        private static final int FIELD = -1;
+
+        private final String name;
+        private final int parameters;
+
+        private Member(String name, int parameters) {
+            this.name = name;
+            this.parameters = parameters;
+        }
+
+        /** Null too if the framework's method throws, as on a request that it has already recycled. */
+        public @Nullable Object read(@Nullable Object target, Object... arguments) throws IllegalAccessException {
+            if (target == null) {
+                return null;
+            }
+            AccessibleObject member = get(target.getClass());
+            try {
+                return parameters == FIELD ? ((Field) member).get(target) : ((Method) member).invoke(target, arguments);
+            } catch (InvocationTargetException e) {
+                return null;
+            }
+        }
+
+        public @Nullable String text(@Nullable Object target, Object... arguments) throws IllegalAccessException {
+            Object value = read(target, arguments);
+            return value == null ? null : value.toString();
+        }
+
+        /** 0 where there is none. */
+        public int number(@Nullable Object target) throws IllegalAccessException {
+            Object value = read(target);
+            return value == null ? 0 : ((Number) value).intValue();
+        }
+
+        /** The type of a method's first parameter. */
+        public Class<?> parameterType(Object target) {
+            return ((Method) get(target.getClass())).getParameterTypes()[0];
+        }
+
+        @Override
+        protected AccessibleObject computeValue(Class<?> type) {
+            try {
+                AccessibleObject member = parameters == FIELD ? findField(type) : findMethod(type);
+                if (!member.trySetAccessible()) {
+                    internals.open(((java.lang.reflect.Member) member).getDeclaringClass());
+                    member.setAccessible(true);
+                }
+                return member;
+            } catch (ReflectiveOperationException e) {
+                throw new IllegalStateException(type.getName() + " has no usable " + name, e);
+            }
+        }
+
+        private Field findField(Class<?> type) throws NoSuchFieldException {
+            for (Class<?> at = type; at != null; at = at.getSuperclass()) {
+                for (Field field : at.getDeclaredFields()) {
+                    if (field.getName().equals(name)) {
+                        return field;
+                    }
+                }
+            }
+            throw new NoSuchFieldException(name);
+        }
+
+        private Method findMethod(Class<?> type) throws NoSuchMethodException {
+            for (Method method : type.getMethods()) {
+                if (method.getName().equals(name) && method.getParameterCount() == parameters) {
+                    return method;
+                }
+            }
+            throw new NoSuchMethodException(name);
+        }
+    }
+}

@@ -1,0 +1,77 @@
+package dev.dwell.agent.hook;
+
+import java.lang.ref.WeakReference;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Remembers something about the application's objects without adding a field to them or keeping them alive. It has a
+ * fixed size and takes no lock. Where a key's few slots are all in use, a new entry displaces an old one.
+ */
+public final class WeakTable<V> {
+    private static final int PROBES = 8;
+
+    private final AtomicReferenceArray<@Nullable Entry<V>> slots;
+    private final int mask;
+
+    /** The capacity is a power of two. */
+    public WeakTable(int capacity) {
+        slots = new AtomicReferenceArray<>(capacity + PROBES);
+        mask = capacity - 1;
+    }
+
+    public @Nullable V get(Object key) {
+        int hash = System.identityHashCode(key);
+        for (int slot = first(hash), end = slot + PROBES; slot < end; slot++) {
+            Entry<V> entry = slots.get(slot);
+            if (entry != null && entry.isOf(key, hash)) {
+                return entry.value;
+            }
+        }
+        return null;
+    }
+
+    /** A key may be added several times. Each removal then takes one of its values. */
+    public void add(Object key, V value) {
+        int hash = System.identityHashCode(key);
+        Entry<V> fresh = new Entry<>(key, hash, value);
+        for (int slot = first(hash), end = slot + PROBES; slot < end; slot++) {
+            Entry<V> entry = slots.get(slot);
+            if ((entry == null || entry.get() == null) && slots.compareAndSet(slot, entry, fresh)) {
+                return;
+            }
+        }
+        slots.set(first(hash) + ThreadLocalRandom.current().nextInt(PROBES), fresh);
+    }
+
+    public @Nullable V remove(Object key) {
+        int hash = System.identityHashCode(key);
+        for (int slot = first(hash), end = slot + PROBES; slot < end; slot++) {
+            Entry<V> entry = slots.get(slot);
+            if (entry != null && entry.isOf(key, hash) && slots.compareAndSet(slot, entry, null)) {
+                return entry.value;
+            }
+        }
+        return null;
+    }
+
+    private int first(int hash) {
+        return hash & mask;
+    }
+
+    private static final class Entry<V> extends WeakReference<Object> {
+        final int hash;
+        final V value;
+
+        Entry(Object key, int hash, V value) {
+            super(key);
+            this.hash = hash;
+            this.value = value;
+        }
+
+        boolean isOf(Object key, int keyHash) {
+            return hash == keyHash && get() == key;
+        }
+    }
+}

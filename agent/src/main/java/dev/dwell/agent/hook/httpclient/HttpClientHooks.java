@@ -1,0 +1,46 @@
+package dev.dwell.agent.hook.httpclient;
+
+import dev.dwell.agent.hook.Advice;
+import dev.dwell.agent.hook.Hook;
+import dev.dwell.agent.hook.Reflection;
+import dev.dwell.agent.request.CallTimer;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Makes each client's hook only when that client is loaded, since a runtime may lack the JDK's newer one. */
+public final class HttpClientHooks implements Hook {
+    static final int FIRST_ERROR = 400;
+
+    private final CallTimer timer;
+    private final Reflection reflection;
+    private final Map<String, Hook> byRoot = new ConcurrentHashMap<>();
+
+    public HttpClientHooks(CallTimer timer, Reflection reflection) {
+        this.timer = timer;
+        this.reflection = reflection;
+    }
+
+    @Override
+    public @Nullable Advice<?> adviceFor(String className, String method, String descriptor) {
+        String root = className.substring(0, className.indexOf('/'));
+        if (!byRoot.containsKey(root)) {
+            byRoot.putIfAbsent(root, create(root));
+        }
+        return Objects.requireNonNull(byRoot.get(root)).adviceFor(className, method, descriptor);
+    }
+
+    private Hook create(String root) {
+        switch (root) {
+            case "sun":
+                return new UrlConnectionHook(timer);
+            case "jdk":
+                return new JdkClientHook(timer);
+            case "org":
+                return new ApacheClientHook(timer, reflection);
+            default:
+                return new OkHttpHook(timer, reflection);
+        }
+    }
+}

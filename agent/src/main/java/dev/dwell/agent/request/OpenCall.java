@@ -1,0 +1,77 @@
+package dev.dwell.agent.request;
+
+import dev.dwell.agent.call.Call;
+import dev.dwell.agent.call.CallLog;
+import dev.dwell.agent.call.CallName;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** A call of a request that has not returned. */
+public final class OpenCall extends Call {
+    private static final AtomicIntegerFieldUpdater<OpenCall> ENDED =
+            AtomicIntegerFieldUpdater.newUpdater(OpenCall.class, "ended");
+
+    private final Task from;
+    private final CallLog log;
+    private final boolean holdsThread;
+
+    @SuppressWarnings("UnusedVariable") // Through ENDED.
+    private volatile int ended;
+
+    OpenCall(CallName name, Task from, CallLog log, boolean holdsThread, long start) {
+        super(name, holdsThread ? from.id : 0, start);
+        this.from = from;
+        this.log = log;
+        this.holdsThread = holdsThread;
+    }
+
+    /** Called on the calling thread, while the caller is still on its stack. */
+    void noteOriginIfWanted(long now) {
+        if (from.request.notesOrigins(now)
+                && log.wantsOrigin(name, now - start)
+                && from.lane().mayCaptureStack(now)) {
+            noteOrigin();
+        }
+    }
+
+    boolean holdsThread() {
+        return holdsThread;
+    }
+
+    /** For a call that holds no thread: the method that began it has returned, so the thread may make other calls. */
+    public void leaveThread(boolean threw) {
+        if (from.call == this) {
+            from.enter(null);
+        }
+        if (threw) {
+            end(true);
+        }
+    }
+
+    public void end(boolean failed) {
+        end(failed, 0);
+    }
+
+    /**
+     * A call that holds its thread is ended once, by that thread. Any other may be ended by any thread, and more than once.
+     *
+     * @param rows how many rows a statement changed
+     */
+    public void end(boolean failed, long rows) {
+        long now = Ticker.now();
+        if (holdsThread) {
+            from.enter(null);
+            noteOriginIfWanted(now);
+        }
+        if (holdsThread || ENDED.compareAndSet(this, 0, 1)) {
+            log.add(this, now, failed, rows);
+        }
+    }
+
+    /** Ends it when the future is done. The future itself is left as it is. */
+    public <T> void endWith(CompletionStage<T> future, Predicate<@Nullable T> failed) {
+        CompletionStage<T> unused = future.whenComplete((result, thrown) -> end(thrown != null || failed.test(result)));
+    }
+}

@@ -1,0 +1,66 @@
+package dev.dwell.agent.slow;
+
+import dev.dwell.agent.call.CallLog;
+import dev.dwell.agent.call.CallSum;
+import dev.dwell.agent.config.Thresholds;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The few outliers of each endpoint that the next batch describes. They have their own bounds, and no drop is counted. */
+final class TailSamples {
+    static final int PER_ENDPOINT = 3;
+    static final int MAX = 60;
+
+    /** Each endpoint's, the shortest first. */
+    private final Map<String, List<Watch>> byEndpoint = new HashMap<>();
+
+    private int size;
+
+    /** Once an endpoint has its few, only a request older than the shortest of them is worth a look. */
+    long shortestKept(String endpoint) {
+        List<Watch> kept = byEndpoint.getOrDefault(endpoint, List.of());
+        if (kept.size() < PER_ENDPOINT && size < MAX) {
+            return 0;
+        }
+        return kept.isEmpty() ? Thresholds.NEVER : kept.get(0).durationNanos();
+    }
+
+    /** One that was watched late takes another's place only if it is half as long again, so that most of it was seen. */
+    void offer(Watch watch, long tailNanos) {
+        String endpoint = watch.request.name();
+        long shortest = shortestKept(endpoint);
+        if (!isExplained(watch) || watch.durationNanos() / 3 * 2 < shortest) {
+            watch.drop();
+            return;
+        }
+        watch.inTail = true;
+        watch.thresholdNanos = Math.min(tailNanos, watch.durationNanos());
+        List<Watch> kept = byEndpoint.computeIfAbsent(endpoint, name -> new ArrayList<>());
+        if (shortest > 0) {
+            kept.remove(0).drop();
+        } else {
+            size++;
+        }
+        kept.add(watch);
+        kept.sort(Comparator.comparingLong(Watch::durationNanos));
+    }
+
+    List<Watch> drain() {
+        List<Watch> all = new ArrayList<>();
+        byEndpoint.values().forEach(all::addAll);
+        byEndpoint.clear();
+        size = 0;
+        return all;
+    }
+
+    /** Whether a stack was seen, or calls account for half of its time. */
+    private static boolean isExplained(Watch watch) {
+        CallLog calls = watch.request.calls();
+        return watch.lastSnapshot() > 1
+                || (calls != null
+                        && calls.sums().stream().mapToLong(CallSum::totalNanos).sum() >= watch.durationNanos() / 2);
+    }
+}

@@ -1,0 +1,66 @@
+package dev.dwell.agent.jvm;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class AppCodeTest {
+    @Test
+    void aBootJarsOwnFolderIsTheApplicationWhateverItsPackage() {
+        assertThat(AppCode.prefixes(
+                        List.of(),
+                        "org.springframework.samples.petclinic.App",
+                        Map.of(
+                                "jar:nested:/app.jar/!BOOT-INF/classes/!/",
+                                List.of(
+                                        "org.springframework.samples.petclinic.App",
+                                        "org.springframework.samples.petclinic.vet.Vet"),
+                                "jar:nested:/app.jar/!BOOT-INF/lib/thymeleaf.jar!/",
+                                List.of("org.thymeleaf.Engine"))))
+                .containsExactly("org.springframework.samples.petclinic.");
+    }
+
+    @Test
+    void librariesShadedIntoTheMainJarAreNotTheApplication() {
+        assertThat(AppCode.prefixes(
+                        List.of(),
+                        "com.acme.web.Main",
+                        Map.of(
+                                "file:/a.jar",
+                                List.of("com.acme.web.Main", "com.acme.orders.Order", "com.zaxxer.Pool"))))
+                .containsExactly("com.acme.orders.", "com.acme.web.");
+    }
+
+    @Test
+    void aContainerIsNotTheApplicationThatItStarts() {
+        assertThat(AppCode.prefixes(
+                        List.of(),
+                        "org.apache.catalina.startup.Bootstrap",
+                        Map.of(
+                                "file:/tomcat/bootstrap.jar", List.of("org.apache.catalina.startup.Bootstrap"),
+                                "file:/tomcat/webapps/shop/WEB-INF/classes/", List.of("shop.Cart"))))
+                .containsExactly("shop.");
+    }
+
+    @Test
+    void aClassInNoPackageIsNamedItself() {
+        assertThat(AppCode.prefixes(List.of(), "App", Map.of("file:/work/", List.of("App", "App$Inner"))))
+                .containsExactly("App$", "App.");
+    }
+
+    @Test
+    void aProxyIsTheCallerOnlyWhereNoWrittenFrameIs() {
+        StackTraceElement proxy = new StackTraceElement("shop.Cart$$SpringCGLIB$$0", "add", "<generated>", -1);
+        StackTraceElement library = new StackTraceElement("org.hibernate.Session", "find", "Session.java", 3);
+        AppCode app = new AppCode(List.of("shop."), new Internals(null));
+        Throwable place = new Throwable();
+
+        place.setStackTrace(
+                new StackTraceElement[] {library, proxy, new StackTraceElement("shop.Web", "post", "Web.java", 88)});
+        assertThat(app.callerOf(place).getLine()).isEqualTo(88);
+        place.setStackTrace(new StackTraceElement[] {library, proxy});
+        assertThat(app.callerOf(place).getClassName()).isEqualTo("shop.Cart");
+    }
+}
