@@ -13,6 +13,7 @@ import java.util.stream.IntStream;
 /** One figure for each JVM in each round. JVMs are compared within a round, so a drifting machine cancels out. */
 final class Rounds {
     private static final int RESAMPLES = 2000;
+    private static final int ROUNDS_FOR_AN_INTERVAL = 5;
 
     private final Map<Agents, List<Double>> values = new EnumMap<>(Agents.class);
 
@@ -43,6 +44,9 @@ final class Rounds {
         List<Double> percents = IntStream.range(0, count())
                 .mapToObj(round -> 100 * (of(agent).get(round) / of(baseline).get(round) - 1))
                 .toList();
+        if (count() < ROUNDS_FOR_AN_INTERVAL) {
+            return String.format(Locale.ROOT, "%+.1f%% (too few rounds for an interval)", Figures.median(percents));
+        }
         Random random = new Random(1);
         double[] medians = new double[RESAMPLES];
         Arrays.setAll(
