@@ -87,7 +87,7 @@ export function SlowScreen({ service }: ScreenProps) {
           label="Endpoint"
           suggestions={[...new Set(answer.data?.groups.map((group) => group.name))]}
         />
-        <Field name="call" label="Call" placeholder="regular expression" />
+        <Field name="call" label="Call" placeholder="regex" />
         <Field name="instance" label="Instance" suggestions={service?.labels.instance} />
         <Field name="label" label="Label" placeholder="key=value" suggestions={labelPairs(service)} />
         <button type="button" aria-pressed={withTail} onClick={() => go(here({ tail: withTail ? "false" : null }))}>

@@ -118,16 +118,19 @@ public final class SlowCommand implements Callable<Integer> {
                     files.get(0) + ": it is " + recording.facts().get("format")
                             + ", in which no request is counted; Dwell's agent counts them, in .dwell files");
         }
-        Map<String, Explanation> all = new LinkedHashMap<>();
+        Map<String, SlowRequest> all = new LinkedHashMap<>();
+        // An explanation is many times the size of its request, so none is kept.
+        Function<SlowRequest, Explanation> explain = request -> new Explanation(request, query.app());
         for (SlowRequest request : recording.slowRequests()) {
             if (query.matches(request.name(), request.traceId(), request.labels())
                     && (callName == null || request.made(callName))) {
-                all.put(request.id(), new Explanation(request, query.app()));
+                all.put(request.id(), request);
             }
         }
         if (output != null) {
             SlowProfile stacks = new SlowProfile();
-            (id == null ? all.values() : List.of(find(all, id))).forEach(stacks::add);
+            (id == null ? all.values() : List.of(find(all, id)))
+                    .stream().map(explain).forEach(stacks::add);
             Profile merged = Filters.byStack(stacks.build(), query);
             FlameFile.write(
                     Flame.of(merged, query.withLimit(FlameCommand.FILE_NODES), FlameView.PLAIN),
@@ -136,20 +139,23 @@ public final class SlowCommand implements Callable<Integer> {
             terminal.wrote(output);
         }
         if (id != null && records) {
-            terminal.json(find(all, id).records());
+            terminal.json(explain.apply(find(all, id)).records());
         } else {
             show(
                     () -> SlowList.of(
-                            all.values().stream().map(Explanation::summary).toList(),
+                            all.values().stream()
+                                    .map(explain)
+                                    .map(Explanation::summary)
+                                    .toList(),
                             query,
                             Counted.of(recording.requests(), query.request(), recording.hooks()),
                             callName != null,
                             recording.period().notes()),
-                    one -> find(all, one).detail());
+                    one -> explain.apply(find(all, one)).detail());
         }
     }
 
-    private static Explanation find(Map<String, Explanation> all, String wanted) {
+    private static SlowRequest find(Map<String, SlowRequest> all, String wanted) {
         List<String> matching = all.keySet().stream()
                 .filter(key -> key.equals(wanted) || key.endsWith(":" + wanted))
                 .toList();
