@@ -3,12 +3,13 @@
   <modelVersion>4.0.0</modelVersion>
   <parent><groupId>dev.dwell</groupId><artifactId>dwell-parent</artifactId><version>0.1.0</version><relativePath>../../pom.xml</relativePath></parent>
   <artifactId>dwell-shop</artifactId>
-  <description>A small HTTP service with five performance faults, and a load for it.</description>
+  <description>A small HTTP service with six performance faults, and a load for it.</description>
 
   <!-- Optional: they end up inside dwell-shop.jar, and a module that waits for that jar must not inherit them. -->
   <dependencies>
-    <dependency><groupId>dev.dwell</groupId><artifactId>dwell-api</artifactId><optional>true</optional></dependency>
-    <dependency><groupId>io.undertow</groupId><artifactId>undertow-core</artifactId><version>2.4.4.Final</version><optional>true</optional></dependency>
+    <dependency><groupId>com.h2database</groupId><artifactId>h2</artifactId><version>2.5.252</version><optional>true</optional></dependency>
+    <dependency><groupId>com.zaxxer</groupId><artifactId>HikariCP</artifactId><version>7.1.0</version><optional>true</optional></dependency>
+    <dependency><groupId>org.slf4j</groupId><artifactId>slf4j-simple</artifactId><optional>true</optional></dependency>
     <dependency><groupId>info.picocli</groupId><artifactId>picocli</artifactId><version>4.7.7</version><optional>true</optional></dependency>
   </dependencies>
 

@@ -1,10 +1,19 @@
 package com.shop;
 
+import java.util.Locale;
+
 /** What {@code --fix} can switch off. */
 enum Fault {
     HASHSET,
     ALLOCATION,
     LOCK,
     DOWNSTREAM,
-    POOL
+    POOL,
+    N_PLUS_1;
+
+    /** The name on the command line. */
+    @Override
+    public String toString() {
+        return name().replace("_PLUS_", "+").toLowerCase(Locale.ROOT);
+    }
 }

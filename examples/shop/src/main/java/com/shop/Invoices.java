@@ -1,6 +1,5 @@
 package com.shop;
 
-import dev.dwell.api.Dwell;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -19,7 +18,7 @@ final class Invoices implements AutoCloseable {
     }
 
     String create(long order) throws InterruptedException, ExecutionException {
-        return printers.submit(Dwell.wrap(() -> print(order))).get();
+        return printers.submit(() -> print(order)).get();
     }
 
     @Override

@@ -1,56 +1,56 @@
 package com.shop;
 
-import dev.dwell.api.Dwell;
-import dev.dwell.api.Request;
-import io.undertow.server.HttpHandler;
-import io.undertow.server.HttpServerExchange;
-import io.undertow.server.RoutingHandler;
-import io.undertow.server.handlers.BlockingHandler;
-import io.undertow.util.Headers;
-import java.util.Deque;
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpHandler;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import javax.sql.DataSource;
 
-/** The shop's HTTP endpoints. Each is a Dwell request. */
-final class Routes {
-    private final RoutingHandler routing = new RoutingHandler();
+/** The shop's HTTP endpoints. */
+final class Routes implements HttpHandler {
+    private static final Pattern ID = Pattern.compile("(?<=/)\\d{1,18}(?=/|$)");
 
-    Routes(Set<Fault> fixed, Carrier carrier, Invoices invoices) {
+    private final Map<String, Endpoint> endpoints = new HashMap<>();
+
+    Routes(Set<Fault> fixed, Carrier carrier, Invoices invoices, DataSource database) {
         Catalog catalog = new Catalog(fixed.contains(Fault.ALLOCATION));
         Recommendations recommendations = new Recommendations(fixed.contains(Fault.HASHSET));
         Stock stock = new Stock(fixed.contains(Fault.LOCK));
         Shipping shipping = new Shipping(carrier.url(), fixed.contains(Fault.DOWNSTREAM));
+        OrderHistory history = new OrderHistory(database, fixed.contains(Fault.N_PLUS_1));
 
-        add("GET", "/products", id -> catalog.page());
-        add("GET", "/recommendations/{id}", recommendations::forCustomer);
-        add("POST", "/orders", id -> stock.reserve());
-        add("POST", "/restock", id -> stock.restock());
-        add("GET", "/shipping/{id}", id -> shipping.quote((int) (id % 2)));
-        add("GET", "/invoices/{id}", invoices::create);
+        endpoints.put("GET /products", id -> catalog.page());
+        endpoints.put("GET /recommendations/{id}", recommendations::forCustomer);
+        endpoints.put("POST /orders", id -> stock.reserve());
+        endpoints.put("POST /restock", id -> stock.restock());
+        endpoints.put("GET /shipping/{id}", id -> shipping.quote((int) (id % 2)));
+        endpoints.put("GET /invoices/{id}", invoices::create);
+        endpoints.put("GET /customers/{id}/orders", history::of);
     }
 
-    HttpHandler handler() {
-        return routing;
-    }
-
-    private void add(String method, String path, Endpoint endpoint) {
-        String route = method + " " + path;
-        routing.add(method, path, new BlockingHandler(exchange -> serve(route, endpoint, exchange)));
-    }
-
-    private static void serve(String route, Endpoint endpoint, HttpServerExchange exchange) throws Exception {
-        Deque<String> parameter = exchange.getQueryParameters().get("id");
-        if (parameter != null && !parameter.getFirst().matches("\\d{1,18}")) {
-            exchange.setStatusCode(400);
-            return;
+    @Override
+    public void handle(HttpExchange exchange) throws IOException {
+        Matcher path = ID.matcher(exchange.getRequestURI().getPath());
+        long id = path.find() ? Long.parseLong(path.group()) : 0;
+        Endpoint endpoint = endpoints.get(exchange.getRequestMethod() + " " + path.replaceFirst("{id}"));
+        int status = endpoint == null ? 404 : 200;
+        String json;
+        try {
+            json = endpoint == null ? "{\"error\":\"not found\"}" : endpoint.answer(id);
+        } catch (Exception e) {
+            status = 500;
+            json = "{\"error\":\"" + e.getClass().getSimpleName() + "\"}";
         }
-        long id = parameter == null ? 0 : Long.parseLong(parameter.getFirst());
-        try (Request request = Dwell.request(route)) {
-            // Under OpenTelemetry the request began earlier, with a span that does not know Undertow's route.
-            Dwell.current().name(route);
-            request.label("tier", id % 5 == 4 ? "business" : "retail");
-            String json = endpoint.answer(id);
-            exchange.getResponseHeaders().put(Headers.CONTENT_TYPE, "application/json");
-            exchange.getResponseSender().send(json);
+        try (exchange) {
+            byte[] body = json.getBytes(StandardCharsets.UTF_8);
+            exchange.getResponseHeaders().set("Content-Type", "application/json");
+            exchange.sendResponseHeaders(status, body.length);
+            exchange.getResponseBody().write(body);
         }
     }
 

@@ -21,34 +21,19 @@ final class ExampleShop implements AutoCloseable {
 
     ExampleShop() throws IOException {}
 
-    /** Starts the shop under OpenTelemetry's agent and Dwell's. The result is its address, once it listens. */
+    /** Starts the shop under the agent. The result is its address, once it listens. */
     CompletableFuture<String> start(String server, List<String> fixes) throws IOException {
-        Path agent = Distribution.agentJar();
         List<String> arguments = new ArrayList<>(List.of(
                 "-Xmx512m",
                 "-Xlog:disable",
                 "-XX:-PrintWarnings",
-                "-javaagent:" + agent,
-                "-javaagent:" + Distribution.file("examples/opentelemetry-javaagent.jar"),
-                "-Dotel.javaagent.extensions=" + agent,
-                "-Dotel.javaagent.logging=none",
-                "-Dotel.service.name=shop",
-                "-Dotel.traces.exporter=none",
-                "-Dotel.metrics.exporter=none",
-                "-Dotel.logs.exporter=none",
-                // Only what the shop uses, for a quicker start.
-                "-Dotel.instrumentation.common.default-enabled=false",
-                "-Dotel.instrumentation.undertow.enabled=true",
-                "-Dotel.instrumentation.executors.enabled=true",
+                "-javaagent:" + Distribution.agentJar(),
+                "-Ddwell.service=shop",
                 "-Ddwell.server=" + server,
-                "-Ddwell.app.packages=com.shop",
                 "-Ddwell.upload.interval=2s",
                 "-jar",
                 jar.toString(),
                 "--port=0"));
-        if (Runtime.version().feature() >= 24) {
-            arguments.add(0, "--sun-misc-unsafe-memory-access=allow");
-        }
         fixes.forEach(fix -> arguments.add("--fix=" + fix));
         Process shop = java(arguments, ProcessBuilder.Redirect.PIPE);
         return CompletableFuture.supplyAsync(() -> shop.inputReader()

@@ -31,7 +31,7 @@ public final class Product {
     }
 
     public static Path openTelemetryJar() {
-        return built("cli/target/dwell/examples/opentelemetry-javaagent.jar");
+        return built("e2e/target/opentelemetry-javaagent.jar");
     }
 
     /** The jar or folder that a class came from. */

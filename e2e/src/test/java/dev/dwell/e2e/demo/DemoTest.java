@@ -34,12 +34,31 @@ class DemoTest {
                         .contains(
                                 "POST /orders: lock in com.shop.Stock.reserve",
                                 "GET /shipping/{id}: io in com.shop.Shipping.askCarrier",
-                                "GET /invoices/{id}: queued in com.shop.Invoices.create");
+                                "GET /invoices/{id}: queued in com.shop.Invoices.create",
+                                "GET /customers/{id}/orders: io in com.shop.OrderHistory.total");
                 assertThat(slow.findValuesAsText("traceId")).allMatch(trace -> trace.matches("[0-9a-f]{32}"));
             });
             assertThat(Cli.json("top", "--server", url, "--service", "shop", "--limit", "0")
                             .findValuesAsText("name"))
                     .contains("com.shop.Recommendations.countInSet");
+            JsonNode history = Cli.json("slow", "--server", url, "--service", "shop", "--call", "order_lines");
+            assertThat(history.path("requests"))
+                    .isNotEmpty()
+                    .allMatch(request -> request.path("name").asText().equals("GET /customers/{id}/orders"));
+            JsonNode call = Cli.json(
+                            "endpoints",
+                            "--server",
+                            url,
+                            "--service",
+                            "shop",
+                            "--request",
+                            "GET /customers/{id}/orders")
+                    .at("/endpoints/0/calls/0");
+            assertThat(call.path("perRequest").asDouble()).isEqualTo(300);
+            assertThat(call.path("caller").asText()).matches("com.shop.OrderHistory.total:\\d+");
+            assertThat(Cli.json("diagnose", "--server", url, "--service", "shop")
+                            .findValuesAsText("code"))
+                    .contains("repeated-call");
             List<ProcessHandle> children =
                     ProcessHandle.of(demo.pid()).orElseThrow().descendants().toList();
             demo.signal("TERM");
@@ -52,10 +71,11 @@ class DemoTest {
     @Test
     void theShopAnswersTheSameWithItsFaultsFixed() {
         List<List<String>> answers = new ArrayList<>();
-        for (String fix : List.of("--fix=lock", "--fix=hashset,allocation,downstream,pool")) {
+        for (String fix : List.of("--fix=lock", "--fix=hashset,allocation,downstream,pool,n+1")) {
             try (Child shop = Jvm.on(Jdk.current()).startJar(Product.shopJar(), "--port=0", "--watch-stdin", fix)) {
                 String url = shop.awaitOutput("Shop listening on (\\S+)").group(1);
-                answers.add(Stream.of("/products", "/recommendations/7", "/shipping/1", "/invoices/3")
+                answers.add(Stream.of(
+                                "/products", "/recommendations/7", "/shipping/1", "/invoices/3", "/customers/4/orders")
                         .map(path -> get(url + path))
                         .toList());
                 shop.finish().orFail();

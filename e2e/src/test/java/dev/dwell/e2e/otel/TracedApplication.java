@@ -41,9 +41,8 @@ final class TracedApplication implements AutoCloseable {
             exchange.close();
         });
         collector.start();
-        List<String> agents = new ArrayList<>(List.of(
-                "-javaagent:" + Product.agentJar(),
-                "-javaagent:" + Product.built("cli/target/dwell/examples/opentelemetry-javaagent.jar")));
+        List<String> agents = new ArrayList<>(
+                List.of("-javaagent:" + Product.agentJar(), "-javaagent:" + Product.openTelemetryJar()));
         if (!dwellFirst) {
             Collections.reverse(agents);
         }

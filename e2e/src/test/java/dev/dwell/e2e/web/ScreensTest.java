@@ -6,13 +6,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.dwell.e2e.agent.KnownWork;
+import dev.dwell.e2e.files.MadeRecording;
 import dev.dwell.e2e.kit.Child;
+import dev.dwell.e2e.kit.Cli;
 import dev.dwell.e2e.kit.Jdk;
 import dev.dwell.e2e.kit.Jvm;
 import dev.dwell.e2e.kit.Product;
 import dev.dwell.e2e.kit.Server;
 import dev.dwell.e2e.server.KnownWorkOnCue;
 import dev.dwell.e2e.server.MarkupNames;
+import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -94,6 +97,9 @@ class ScreensTest {
                                 .asLong())
                         .isGreaterThan(version.equals("1") ? 100 : 0);
                 if (version.equals("1")) {
+                    assertThat(server.api("slow-requests?call=order_lines&" + own)
+                                    .findValuesAsText("pattern"))
+                            .contains("repeated");
                     // So many make a finding however long the shop ran.
                     assertThat(server.api("slow-requests?cause=lock&" + own).get("requests"))
                             .hasSizeGreaterThanOrEqualTo(3);
@@ -152,6 +158,21 @@ class ScreensTest {
         page.shows("h2", "Lock held by");
         page.shows(".lane", "Lock");
         page.shows("#tree .culprit", "com.shop.Stock.reserve:");
+    }
+
+    @Test
+    void leadsFromAnEndpointsCallsToARequestWithAnNPlusOne() {
+        open("/endpoints?service=shop");
+        page.click("#endpoints a", "302");
+        page.shows("#endpoint-calls", "from order_lines", "300", "OrderHistory.total:");
+        page.click("#endpoint-calls a", "Slow ones");
+        page.shows("#groups", "N+1", "300 ×");
+        page.click("#groups td:last-child a", "");
+
+        page.shows(".why", "300 ×", "N+1", "OrderHistory.total:");
+        page.shows("#request-calls", "from order_lines", "connection");
+        page.shows(".of-call", "from order_lines");
+        page.shows(".legend", "status 200");
     }
 
     @Test
@@ -230,6 +251,20 @@ class ScreensTest {
 
         page.shows("main", "GET " + MARKUP, "tenant " + MARKUP, "thread " + MARKUP);
         assertThat(page.attribute("a[target]", "href")).isEqualTo("http://127.0.0.1:1/trace/" + MarkupNames.TRACE);
+    }
+
+    @Test
+    void markupInAStatementStaysText(@TempDir Path folder) throws IOException {
+        Path file = new MadeRecording().request("GET /owners", MARKUP, 300, 2).write(folder.resolve("made.dwell"));
+        Cli.run("upload", file, "--server", server.url(), "--service", "made").orFail();
+
+        for (String screen : List.of("/", "/endpoints", "/resources", "/slow")) {
+            open(screen + "?service=made");
+            page.shows("main", MARKUP);
+            page.isSound();
+        }
+        page.click("#requests a", "GET /owners");
+        page.shows("#request-calls", MARKUP);
     }
 
     @Test

@@ -16,6 +16,7 @@ import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import picocli.CommandLine;
@@ -35,7 +36,7 @@ public final class Load implements Callable<Integer> {
             names = "--only",
             split = ",",
             paramLabel = "NAME",
-            description = "Of products, recommendations, orders, restock, shipping and invoices.")
+            description = "Of products, recommendations, orders, restock, shipping, history and invoices.")
     private List<String> only = new ArrayList<>();
 
     @Option(names = "--requests", description = "Stop after this many, and send them without pauses.")
@@ -98,6 +99,7 @@ public final class Load implements Callable<Integer> {
             URI url = shop.resolve(traffic.path().replace("{id}", Integer.toString(id)));
             HttpURLConnection connection = (HttpURLConnection) url.toURL().openConnection();
             connection.setRequestMethod(traffic.method());
+            connection.setRequestProperty("traceparent", traceparent());
             connection.setReadTimeout(TIMEOUT_MILLIS);
             try (InputStream answer = connection.getInputStream()) {
                 answer.transferTo(OutputStream.nullOutputStream());
@@ -110,6 +112,12 @@ public final class Load implements Callable<Integer> {
             micros.computeIfAbsent(traffic.method() + " " + traffic.path(), name -> new LongSummaryStatistics())
                     .accept((System.nanoTime() - start) / 1000);
         }
+    }
+
+    /** Each request begins a trace, as it would at a gateway. */
+    private static String traceparent() {
+        Random random = ThreadLocalRandom.current();
+        return String.format("00-%016x%016x-%016x-01", random.nextLong(), random.nextLong(), random.nextLong());
     }
 
     private int report() {

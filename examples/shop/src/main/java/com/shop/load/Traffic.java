@@ -11,5 +11,6 @@ record Traffic(String name, String method, String path, int customers, int pause
             new Traffic("orders", "POST", "/orders", 2, 250),
             new Traffic("restock", "POST", "/restock", 1, 5000),
             new Traffic("shipping", "GET", "/shipping/{id}", 1, 2500),
+            new Traffic("history", "GET", "/customers/{id}/orders", 1, 2000),
             new Traffic("invoices", "GET", "/invoices/{id}", 5, 3000));
 }
