@@ -8,6 +8,8 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 
 /** Stands in for another company's slow service. It is a bare socket, so that no tracer takes it for the shop's. */
 final class Carrier implements AutoCloseable {
@@ -15,13 +17,10 @@ final class Carrier implements AutoCloseable {
     private static final String ANSWER = "HTTP/1.1 200 OK\r\nContent-Length: 3\r\nConnection: close\r\n\r\n495";
 
     private final ServerSocket socket = new ServerSocket(0, 64, InetAddress.getLoopbackAddress());
+    private final ExecutorService threads = Executors.newCachedThreadPool(job -> new Thread(job, "carrier"));
 
     Carrier() throws IOException {
-        for (int i = 0; i < 8; i++) {
-            Thread thread = new Thread(this::serve, "carrier-" + i);
-            thread.setDaemon(true);
-            thread.start();
-        }
+        threads.execute(this::accept);
     }
 
     URI url() {
@@ -31,22 +30,32 @@ final class Carrier implements AutoCloseable {
     @Override
     public void close() throws IOException {
         socket.close();
+        threads.shutdownNow();
     }
 
-    private void serve() {
+    private void accept() {
         while (!socket.isClosed()) {
-            try (Socket caller = socket.accept()) {
-                BufferedReader request =
-                        new BufferedReader(new InputStreamReader(caller.getInputStream(), StandardCharsets.US_ASCII));
-                String line;
-                do {
-                    line = request.readLine();
-                } while (line != null && !line.isEmpty());
-                Thread.sleep(ANSWER_MILLIS);
-                caller.getOutputStream().write(ANSWER.getBytes(StandardCharsets.US_ASCII));
-            } catch (IOException | InterruptedException e) {
-                // The caller hung up, or the shop is closing.
+            try {
+                Socket caller = socket.accept();
+                threads.execute(() -> answer(caller));
+            } catch (IOException e) {
+                // The shop is closing.
             }
+        }
+    }
+
+    private static void answer(Socket caller) {
+        try (caller) {
+            BufferedReader request =
+                    new BufferedReader(new InputStreamReader(caller.getInputStream(), StandardCharsets.US_ASCII));
+            String line;
+            do {
+                line = request.readLine();
+            } while (line != null && !line.isEmpty());
+            Thread.sleep(ANSWER_MILLIS);
+            caller.getOutputStream().write(ANSWER.getBytes(StandardCharsets.US_ASCII));
+        } catch (IOException | InterruptedException e) {
+            // The caller hung up, or the shop is closing.
         }
     }
 }

@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Slow requests for a terminal. */
 final class SlowText {
+    /** Parts and frames with less of the duration would show as 0.0%. */
+    private static final double LEAST_SHARE = 0.0005;
+
     private static final int BAR = 30;
     private static final int OWNER_FRAMES = 8;
     private static final int MAX_CALL_ROWS = 15;
@@ -108,7 +111,7 @@ final class SlowText {
         Table parts = new Table("PART", ">TIME", ">%", "");
         request.breakdown().forEach((part, millis) -> {
             double share = millis / request.durationMs();
-            if (millis > 0) {
+            if (share >= LEAST_SHARE) {
                 parts.row(part, Units.millis(millis), Units.percent(share), "#".repeat((int) Math.round(share * BAR)));
             }
         });
@@ -120,7 +123,7 @@ final class SlowText {
             owner.stack().stream().limit(OWNER_FRAMES).forEach(frame -> terminal.line("  at " + frame));
         }
         terminal.line("");
-        printTree(detail.tree(), terminal);
+        printTree(detail.tree(), LEAST_SHARE * request.durationMs(), terminal);
     }
 
     private static void printCalls(List<CallSummary> calls, Terminal terminal) {
@@ -147,7 +150,7 @@ final class SlowText {
     }
 
     /** A frame that only passes its time on to one callee is left out, unless it is the application's and not recursing. */
-    private static void printTree(List<SlowDetail.TreeNode> tree, Terminal terminal) {
+    private static void printTree(List<SlowDetail.TreeNode> tree, double leastMs, Terminal terminal) {
         Table table = new Table(">TOTAL", ">SELF", "FRAME");
         Deque<Integer> shownDepths = new ArrayDeque<>();
         int rows = 0;
@@ -163,7 +166,7 @@ final class SlowText {
             boolean informs = remark
                     || !passesOn
                     || (node.app() && !tree.get(at + 1).name().equals(node.name()));
-            if (informs && rows++ < MAX_TREE_ROWS) {
+            if (informs && node.totalMs() >= leastMs && rows++ < MAX_TREE_ROWS) {
                 String name = node.name()
                         + (node.line() > 0 ? ":" + node.line() : "")
                         + (remark && !node.thread().isEmpty() ? " " + node.thread() : "");

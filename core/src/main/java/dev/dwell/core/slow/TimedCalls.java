@@ -26,7 +26,7 @@ final class TimedCalls {
     /** From each key on, the asynchronous call that returns last of those that have begun. */
     private final NavigableMap<Long, CallSpan> lastToReturn = new TreeMap<>();
 
-    /** By call, the stack of a snapshot that was taken inside it. */
+    /** By call, the stack of a snapshot that was taken inside it, or that saw a thread blocked in I/O while it was under way. */
     private final Map<Integer, CallPath> seen = new HashMap<>();
 
     private final Map<Integer, CallPath> stacks = new HashMap<>();
@@ -49,6 +49,9 @@ final class TimedCalls {
         }
         for (SlowRequest.Snapshot snapshot : request.snapshots()) {
             int call = at(snapshot);
+            if (call == NONE && Activity.of(snapshot) == Part.IO) {
+                call = asynchronousAt(snapshot.offset());
+            }
             if (call != NONE && snapshot.stack() != null) {
                 seen.putIfAbsent(call, snapshot.stack());
             }
