@@ -158,7 +158,7 @@ class CallsTest {
                 .containsOnlyKeys(requests)
                 .allSatisfy((name, count) -> assertThat(count).isOne());
         assertThat(recorded.errors()).isEmpty();
-        return requests.stream().map(name -> recorded.slow(name).get(0)).toList();
+        return requests.stream().map(recorded::only).toList();
     }
 
     private static void assertCalls(JsonNode job, Map<String, Long> counts, String... failing) {

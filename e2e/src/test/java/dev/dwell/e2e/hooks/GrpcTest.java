@@ -43,7 +43,7 @@ class GrpcTest {
             assertText(served, "status").isEqualTo("OK");
             assertText(served, "culprit").isEqualTo("com.acme.store.Stock.recount");
 
-            JsonNode job = recorded.slow("StockJob.run").get(0);
+            JsonNode job = recorded.only("StockJob.run");
             assertThat(Recorded.calls(job, "count"))
                     .containsOnly(
                             entry("grpc acme.Stock/Look", 2L),

@@ -91,6 +91,13 @@ final class Recorded {
                 .toList();
     }
 
+    /** An endpoint's only slow request, with all its calls. The list has just the heaviest. */
+    JsonNode only(String name) {
+        List<JsonNode> found = slow(name);
+        assertThat(found).as(name).hasSize(1);
+        return recording.read(List.of("slow"), "--id", found.get(0).path("id").asText());
+    }
+
     /** The one slow request of a trace. */
     JsonNode traced(String traceId) {
         List<JsonNode> found = slow().filter(
