@@ -4,7 +4,6 @@ import dev.dwell.core.Units;
 import dev.dwell.core.call.CallPattern;
 import dev.dwell.core.call.CallText;
 import dev.dwell.core.call.CallTotal;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -33,13 +32,15 @@ final class ConnectionPoolRule {
         });
         byPool(EndpointCall.inSlowRequests(evidence, CallPattern.POOL)).forEach((pool, waits) -> {
             EndpointCall whole = sum(waits);
-            if (whole.requests() >= MIN_SLOW_REQUESTS) {
+            if (whole.requests() >= MIN_SLOW_REQUESTS
+                    || whole.call().errors() > 0
+                    || PoolHolder.amongSlowRequests(pool, evidence.slow()).isPresent()) {
                 starved.putIfAbsent(pool, whole);
             }
         });
-        List<Finding> findings = new ArrayList<>();
-        starved.values().forEach(waits -> findings.add(withHolder(waits, all)));
-        return findings;
+        return starved.values().stream()
+                .map(waits -> finding(waits, all, evidence))
+                .toList();
     }
 
     /** Each pool's waits, the longest first. */
@@ -61,31 +62,19 @@ final class ConnectionPoolRule {
                         >= Math.max(MIN_NANOS_PER_REQUEST, MIN_SHARE * waits.meanRequestNanos());
     }
 
-    /** A connection is held for as long as its statements run, so the heaviest statement is the likely holder. */
-    private static Finding withHolder(EndpointCall waits, List<EndpointCall> all) {
+    private static Finding finding(EndpointCall waits, List<EndpointCall> all, Evidence evidence) {
         CallTotal pool = waits.call();
-        CallTotal holder = CallTotal.merge(all.stream()
-                        .map(EndpointCall::call)
-                        .filter(call -> call.kind().equals(CallTotal.SQL))
-                        .toList())
-                .stream()
-                .filter(call -> !call.isOther())
-                .findFirst()
+        PoolHolder holder = PoolHolder.amongSlowRequests(pool.name(), evidence.slow())
+                .or(() -> PoolHolder.amongStatements(pool, all))
                 .orElse(null);
         String message = "The connection pool " + CallText.quoted(pool.name()) + " is exhausted: "
                 + waits.requestsText() + " waited "
-                + Units.duration(waits.nanosPerRequest()) + " on average for a connection, above all in "
+                + Units.duration(waits.nanosPerRequest())
+                + (waits.requests() == 1 ? " for a connection, in " : " on average for a connection, above all in ")
                 + waits.endpoint()
                 + CallText.from(pool.caller()) + "."
-                + (pool.errors() == 0 ? "" : " Checkouts that failed: " + Units.count(pool.errors()) + ".");
-        if (holder != null) {
-            String statement = CallText.quoted(holder.name()) + CallText.from(holder.caller());
-            // Statements that take a small part of the waiting time cannot be what the waiting is for.
-            message += holder.totalNanos() >= pool.totalNanos() / 100
-                    ? " The likely holder is the statement that takes most time: " + statement + "."
-                    : " No statement takes long, so connections are held between statements, or leak. The heaviest is "
-                            + statement + ".";
-        }
+                + (pool.errors() == 0 ? "" : " Checkouts that failed: " + Units.count(pool.errors()) + ".")
+                + (holder == null ? "" : " " + holder.sentence());
         return waits.describe(
                         new Finding(
                                 StarvedPoolRule.CODE,
@@ -93,7 +82,7 @@ final class ConnectionPoolRule {
                                 message,
                                 "Shorten what runs while a connection is held: slow statements, and other work inside transactions. Or enlarge the pool, if the database can take more."))
                 .with("pool", pool.name())
-                .with("holder", holder == null ? null : holder.name())
+                .with("holder", holder == null ? null : holder.statement())
                 .with("holderCaller", holder == null ? null : holder.caller());
     }
 }

@@ -67,17 +67,20 @@ final class SlowCallRule {
 
     private static Finding rowLock(EndpointCall one) {
         CallTotal call = one.call();
+        String holder = call.rowLockHolder();
+        String waited = one.endpoint() + " waited " + Units.duration((double) call.rowLockNanos());
+        String where = ", in " + CallText.quoted(call.name()) + CallText.from(call.caller()) + ".";
         return one.describe(new Finding(
                         CODE,
                         Finding.Severity.highIf(call.maxNanos() >= SEVERE_NANOS),
-                        one.endpoint() + " waited " + Units.duration((double) call.rowLockNanos())
-                                + (call.count() == 1 ? "" : " in all") + " for "
-                                + CallText.rowLock(call.rowLockHolder()) + ", in " + CallText.quoted(call.name())
-                                + CallText.from(call.caller()) + "."
-                                + (call.count() == 1
-                                        ? ""
-                                        : " The longest of " + Units.count(call.count()) + " runs took "
-                                                + Units.duration((double) call.maxNanos()) + "."),
+                        call.count() == 1
+                                ? waited + " for " + CallText.rowLock(holder) + where
+                                : waited + " in all for "
+                                        + (holder == null
+                                                ? "what were most likely row locks"
+                                                : "row locks, at least one held by " + holder)
+                                        + where + " The longest of " + Units.count(call.count()) + " runs took "
+                                        + Units.duration((double) call.maxNanos()) + ".",
                         (call.rowLockHolder() == null
                                         ? "Find the transaction that holds the rows in the database's view of its locks, and shorten it"
                                         : "Shorten the transaction of " + call.rowLockHolder())

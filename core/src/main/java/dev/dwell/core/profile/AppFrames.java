@@ -143,9 +143,15 @@ public record AppFrames(List<String> prefixes) {
 
     /** Whether a person wrote this frame as part of the application. Generated lambda and proxy classes have no source. */
     public boolean owns(Frame frame) {
-        return origin(frame) == Origin.APP
-                && !frame.name().contains("$$Lambda")
-                && !frame.name().contains("CGLIB");
+        return origin(frame) == Origin.APP && !isGenerated(frame.name());
+    }
+
+    /** A proxy of an interface that is not public is in that interface's package. */
+    public static boolean isGenerated(String name) {
+        return name.contains("$$Lambda")
+                || name.contains("CGLIB")
+                || name.contains(".$Proxy.")
+                || name.contains("$HibernateProxy.");
     }
 
     /** These prefixes, or the other's if none were given. */

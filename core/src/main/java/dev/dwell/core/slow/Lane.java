@@ -44,6 +44,9 @@ final class Lane {
         Map<Integer, List<Look>> looks = new HashMap<>();
         for (int i = 0; i < inOrder.size(); i++) {
             SlowRequest.Snapshot now = inOrder.get(i);
+            if (calls.isMistimed(now)) {
+                continue;
+            }
             looks.computeIfAbsent(calls.at(now), call -> new ArrayList<>())
                     .add(look(inOrder.get(Math.max(0, i - 1)), now, inOrder.get(Math.min(inOrder.size() - 1, i + 1))));
         }

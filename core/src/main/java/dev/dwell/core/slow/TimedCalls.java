@@ -7,9 +7,11 @@ import dev.dwell.core.slow.SlowRequest.CallSpan;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +31,9 @@ final class TimedCalls {
     /** By call, the stack of a snapshot that was taken inside it, or that saw a thread blocked in I/O while it was under way. */
     private final Map<Integer, CallPath> seen = new HashMap<>();
 
+    /** The library methods that a thread is in only during a span. */
+    private final Set<String> spannedEntries = new HashSet<>();
+
     private final Map<Integer, CallPath> stacks = new HashMap<>();
 
     TimedCalls(SlowRequest request, AppFrames app) {
@@ -47,6 +52,7 @@ final class TimedCalls {
                 addTo(task, span);
             }
         }
+        findSpannedEntries();
         for (SlowRequest.Snapshot snapshot : request.snapshots()) {
             int call = at(snapshot);
             if (call == NONE && Activity.of(snapshot) == Part.IO) {
@@ -56,6 +62,43 @@ final class TimedCalls {
                 seen.putIfAbsent(call, snapshot.stack());
             }
         }
+    }
+
+    private void findSpannedEntries() {
+        long[] spans = new long[request.calls().size()];
+        byTask.values().forEach(own -> own.forEach(span -> spans[span.call()]++));
+        Set<String> partly = new HashSet<>();
+        for (int call = 0; call < spans.length; call++) {
+            String entry = entry(call);
+            if (entry != null) {
+                (spans[call] >= total(call).count() ? spannedEntries : partly).add(entry);
+            }
+        }
+        spannedEntries.removeAll(partly);
+    }
+
+    /** The library method through which the call was made; null if its stack does not show one. */
+    private @Nullable String entry(int call) {
+        CallPath stack = request.calls().get(call).stack();
+        return stack == null || app.owns(stack.site().frame())
+                ? null
+                : stack.site().name();
+    }
+
+    /**
+     * Whether a snapshot's stack contradicts its time. The two are not read at once, so among short calls a stack may be
+     * from just inside a call and its time from just outside, or the reverse.
+     */
+    boolean isMistimed(SlowRequest.Snapshot snapshot) {
+        int call = at(snapshot);
+        if (call == NONE) {
+            return !spannedEntries.isEmpty()
+                    && CallPath.nearest(snapshot.stack(), site -> spannedEntries.contains(site.name())) != null;
+        }
+        String entry = entry(call);
+        return entry != null
+                && snapshot.stack() != null
+                && CallPath.nearest(snapshot.stack(), site -> site.name().equals(entry)) == null;
     }
 
     private void addAsynchronous(CallSpan span) {
@@ -156,15 +199,15 @@ final class TimedCalls {
     /** @param trustAgent false if the user has named the application's packages, which the agent did not know */
     @Nullable
     String caller(int call, boolean trustAgent) {
-        if (trustAgent && total(call).caller() != null) {
-            return total(call).caller();
+        String agents = total(call).caller();
+        if (trustAgent && agents != null && !AppFrames.isGenerated(agents)) {
+            return agents;
         }
         CallPath own = ownFrame(request.calls().get(call).stack());
         own = own == null ? ownFrame(seen.get(call)) : own;
         if (own != null) {
             return own.site().nameAndLine();
         }
-        String agents = total(call).caller();
         return agents != null && app.owns(CallPath.Site.parse(agents).frame()) ? agents : null;
     }
 

@@ -90,7 +90,7 @@ class CallFindingsTest {
                     assertThat(finding.code()).isEqualTo("slow-call");
                     assertThat(finding.message())
                             .startsWith(
-                                    "POST /pay waited 7.90 s in all for a row lock held by POST /import, in `update t set a=?`");
+                                    "POST /pay waited 7.90 s in all for row locks, at least one held by POST /import, in `update t set a=?`");
                     assertThat(finding.evidence())
                             .containsEntry("rowLockMs", 7899.0)
                             .containsEntry("rowLockHolder", "POST /import");
@@ -112,6 +112,25 @@ class CallFindingsTest {
         assertThat(found).extracting(Finding::code).containsExactly("pool-starved");
         assertThat(found.get(0).message())
                 .contains("`main`", "100 requests waited 200 ms", "GET /a, from Owners.show:88", "`select b from big`");
+    }
+
+    @Test
+    void oneLongWaitIsStarvationOnlyWhileAnotherRequestHoldsAConnection() {
+        SlowSummary waiter = new MadeRequest(1700)
+                .startingAt(100)
+                .calls("connection", "main", 1650, 0)
+                .explain()
+                .summary();
+        MadeRequest holder =
+                new MadeRequest(1800).calls("connection", "main", 1, 0).calls("sql", "select pg_sleep(?)", 1700, 5);
+
+        assertThat(findings(List.of(waiter))).isEmpty();
+        assertThat(findings(List.of(waiter, holder.explain().summary())))
+                .singleElement()
+                .satisfies(finding -> assertThat(finding.message())
+                        .contains("`main` is exhausted: 1 slow request waited 1.65 s", "`select pg_sleep(?)`"));
+        assertThat(findings(List.of(waiter, holder.startingAt(5000).explain().summary())))
+                .isEmpty();
     }
 
     @Test

@@ -17,6 +17,7 @@ public final class MadeRequest {
     private final List<SlowRequest.Pause> pauses = new ArrayList<>();
     private final List<SlowRequest.Call> calls = new ArrayList<>();
     private final List<SlowRequest.CallSpan> spans = new ArrayList<>();
+    private long startMs;
     private boolean tail;
 
     public MadeRequest(long durationMs) {
@@ -29,6 +30,11 @@ public final class MadeRequest {
         int id = tasks.size() + 1;
         tasks.add(new SlowRequest.Task(
                 id, id == 1 ? 0 : 1, "thread-" + id, false, SlowRequest.NEVER, startMs * MS, endMs * MS, null));
+        return this;
+    }
+
+    public MadeRequest startingAt(long millis) {
+        startMs = millis;
         return this;
     }
 
@@ -93,7 +99,7 @@ public final class MadeRequest {
                         "",
                         "",
                         Map.of(),
-                        0,
+                        startMs * MS,
                         durationMs * MS,
                         true,
                         500 * MS,

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 /** Timed calls beat snapshots, and name what held a request up. */
 class TimedCallsTest {
     private static final String VISITS = "select v.id,v.pet_id,v.visit_date,v.description from visits where pet_id=?";
-    private static final String READING = "com.acme.Owners.show;sun.nio.ch.Net.poll";
+    private static final String READING = "com.acme.Owners.show;org.hibernate.Loader.load;sun.nio.ch.Net.poll";
 
     @Test
     void anNPlusOneIsExactWithoutAnySnapshot() {
@@ -97,6 +97,30 @@ class TimedCallsTest {
                 .startsWith("org.h2.Cursor.next", "[sql: select a from t]", "org.hibernate.Loader.load");
         assertThat(detail.summary()).contains("800 ms in 100 ×", "N+1");
         assertThat(detail.notes()).extracting(Note::code).containsExactly("few-snapshots");
+    }
+
+    @Test
+    void aSnapshotWhoseStackContradictsItsTimeOwnsNothing() {
+        SlowSummary summary = new MadeRequest(1000)
+                .calls("sql", "select a from t", 8, every(10, 100))
+                .snapshot(307, 100, "RUNNABLE", "com.acme.Report.render")
+                .snapshot(608, 100, "RUNNABLE", READING)
+                .explain()
+                .summary();
+
+        assertThat(summary.breakdown()).containsEntry("io", 800.0).containsEntry("unobserved", 200.0);
+    }
+
+    @Test
+    void aProxyInTheApplicationsPackageIsNeitherCallerNorCulprit() {
+        CallTotal total = new CallTotal("sql", "select 1", 1, 90 * MS, 90 * MS, 0, "com.acme.$Proxy.find", 0, 0, null);
+        SlowSummary summary = new MadeRequest(99)
+                .calls(total, "com.acme.Owners.show;com.acme.$Proxy.find", 90, 0)
+                .explain()
+                .summary();
+
+        assertThat(summary.calls().get(0).caller()).isEqualTo("com.acme.Owners.show:7");
+        assertThat(summary.culprit()).isEqualTo("com.acme.Owners.show");
     }
 
     @Test
