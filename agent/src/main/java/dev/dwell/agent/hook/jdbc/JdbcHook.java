@@ -34,6 +34,11 @@ public final class JdbcHook implements Hook {
         }
     };
 
+    @SuppressWarnings("ThreadLocalUsage") // It must not outlive a recording's hooks.
+    private final ThreadLocal<Transaction> transactions = ThreadLocal.withInitial(Transaction::new);
+
+    private final Advice<Transaction> reset =
+            new Advice<>((self, a, b) -> enterReset(self), (transaction, result, thrown) -> transaction.leaveReset());
     private final Advice<Object> prepare = new Advice<>((self, sql, more) -> sql, this::prepared);
     private final Advice<Object> addBatch = Advice.before((self, sql, none) -> addBatch(self, sql));
     private final Advice<Object> close = Advice.before((self, a, b) -> close(self));
@@ -59,7 +64,9 @@ public final class JdbcHook implements Hook {
             case "addBatch":
                 return withSql ? addBatch : null;
             case "close":
-                return className.contains("Statement") ? close : null;
+                return className.contains("Statement") ? close : className.contains("Connection") ? reset : null;
+            case "setAutoCommit":
+                return reset;
             case "commit":
                 return descriptor.equals("()V") ? commit : null;
             case "rollback":
@@ -99,6 +106,7 @@ public final class JdbcHook implements Hook {
         if (caller == null || !(statement instanceof Statement)) {
             return null;
         }
+        transactions.get().executed();
         CallName name = sql == null ? statements.get(statement) : timer.names().sql((String) sql);
         return timer.begin(caller, name == null ? UNKNOWN : name);
     }
@@ -110,7 +118,16 @@ public final class JdbcHook implements Hook {
 
     private Advice<OpenCall> endingTransaction(String text) {
         CallName name = CallNames.of(CallName.SQL, text);
-        return Advice.timing((self, a, b) -> begin(self instanceof Connection ? name : null));
+        return Advice.timing(
+                (self, a, b) -> begin(isInRequest(self) && transactions.get().end() ? name : null));
+    }
+
+    private @Nullable Transaction enterReset(@Nullable Object connection) {
+        return isInRequest(connection) ? transactions.get().enterReset() : null;
+    }
+
+    private boolean isInRequest(@Nullable Object connection) {
+        return connection instanceof Connection && timer.caller() != null;
     }
 
     private @Nullable OpenCall getConnection(Object source) {
