@@ -10,6 +10,7 @@ import dev.dwell.api.Scope;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
+import java.util.Enumeration;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +27,7 @@ public final class ServletHook implements Hook {
     private final Member dispatcherType;
     private final Member method;
     private final Member uri;
-    private final Member header;
+    private final Member headers;
     private final Member status;
     private final Member attribute;
     private final Member setAttribute;
@@ -40,7 +41,8 @@ public final class ServletHook implements Hook {
         dispatcherType = reflection.method("getDispatcherType");
         method = reflection.method("getMethod");
         uri = reflection.method("getRequestURI");
-        header = reflection.method("getHeader", 1);
+        // Undertow has two getHeader methods with one parameter.
+        headers = reflection.method("getHeaders", 1);
         status = reflection.method("getStatus");
         attribute = reflection.method("getAttribute", 1);
         setAttribute = reflection.method("setAttribute", 2);
@@ -63,7 +65,8 @@ public final class ServletHook implements Hook {
         }
         String type = dispatcherType.text(request);
         if ("REQUEST".equals(type)) {
-            String traceparent = header.text(request, "traceparent");
+            Enumeration<?> parents = (Enumeration<?>) headers.read(request, "traceparent");
+            String traceparent = parents != null && parents.hasMoreElements() ? (String) parents.nextElement() : null;
             FoundRequest found = tracker.foundHttp(method.text(request), uri.text(request));
             return new Dispatch(found.trace(traceparent), null, request, response);
         }
