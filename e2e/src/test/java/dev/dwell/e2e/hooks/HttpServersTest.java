@@ -146,19 +146,30 @@ class HttpServersTest {
     }
 
     @Test
-    void aScanOfRandomUrlsLeavesRoomForRealNames() throws IOException {
+    void aScanOfUnknownUrlsIsOneName() throws IOException {
+        assertThat(countsAfterScan(404, "GET /store/"))
+                .containsOnly(entry("GET [unmatched]", 2000L), entry("GET /store/recount", 1L));
+    }
+
+    /** As on an application that answers any path with its single page. */
+    @Test
+    void aScanThatIsAnsweredLeavesRoomForRealNames() throws IOException {
+        Map<String, Long> counts = countsAfterScan(200, "GET /store/orders/");
+
+        assertThat(counts.values().stream().mapToLong(count -> count).sum()).isEqualTo(2001);
+        assertThat(counts.get("GET /store/recount"))
+                .as("among %d names", counts.size())
+                .isEqualTo(1);
+    }
+
+    private Map<String, Long> countsAfterScan(int status, String prefix) throws IOException {
         Random random = new Random(1);
         try (Service store = start("OnTomcat", Libraries.CURRENT, Jdk.current())) {
-            for (int i = 0; i < 1500; i++) {
-                store.expect(404, "GET /store/" + word(random) + "/" + word(random) + ".php");
-                // An application that answers any path, as one with a single page does.
-                store.send("GET /store/orders/" + word(random));
+            for (int i = 0; i < 2000; i++) {
+                store.expect(status, prefix + word(random));
             }
             store.expect(201, "GET /store/recount");
-            Map<String, Long> counts = Recorded.atExit(store.process(), out).counts();
-
-            assertThat(counts).contains(entry("GET [unmatched]", 1500L), entry("GET /store/recount", 1L));
-            assertThat(counts.values().stream().mapToLong(count -> count).sum()).isEqualTo(3001);
+            return Recorded.atExit(store.process(), out).counts();
         }
     }
 

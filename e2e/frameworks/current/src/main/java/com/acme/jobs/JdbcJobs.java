@@ -24,7 +24,8 @@ public final class JdbcJobs {
             hikari.setMaximumPoolSize(1);
             hikari.getConnection().close();
             dbcp.setUrl(arguments[0]);
-            dbcp.setPoolPreparedStatements(true);
+            // On PostgreSQL a pool of statements runs queries of its own, to learn the schema.
+            dbcp.setPoolPreparedStatements(arguments[0].startsWith("jdbc:h2:"));
             dbcp.getConnection().close();
 
             new DriverJob().run(direct);
