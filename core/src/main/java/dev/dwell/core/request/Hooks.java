@@ -21,7 +21,7 @@ public record Hooks(Source source, Set<String> enabled, Set<String> found, Set<S
 
     private static final List<String> SERVERS = List.of("servlet", "jdk-http-server", "grpc", "kafka", "scheduled");
     private static final String OTHER_WAYS =
-            "Name the methods that handle requests in dwell.request.methods, or run under OpenTelemetry.";
+            "If there was traffic, name the methods that handle it in dwell.request.methods, or run under OpenTelemetry.";
 
     /** From the one that tells least. */
     public enum Source {
@@ -76,8 +76,8 @@ public record Hooks(Source source, Set<String> enabled, Set<String> found, Set<S
             return "the agent's hooks are in place (" + listed(watched) + "), but no request ended in this time range.";
         }
         return enabled.containsAll(SERVERS)
-                ? "the agent found no server that it knows (" + String.join(", ", SERVERS) + "). " + OTHER_WAYS
-                : "dwell.hooks leaves on only " + listed(enabled) + ", and the agent found no such server. "
+                ? "the agent found no server that it knows in use (" + String.join(", ", SERVERS) + "). " + OTHER_WAYS
+                : "dwell.hooks leaves on only " + listed(enabled) + ", and the agent found no such server in use. "
                         + OTHER_WAYS;
     }
 
