@@ -135,6 +135,9 @@ class CallsTest {
             assertCalls(jobs.get(0), statements, failing);
             assertCalls(jobs.get(1), with(statements, "connection HikariDataSource"), failing);
             assertCalls(jobs.get(2), with(statements, "connection BasicDataSource"), failing);
+            assertThat(jobs.stream().flatMap(job -> job.path("calls").valueStream()))
+                    .filteredOn(call -> call.path("kind").asText().equals("sql"))
+                    .allSatisfy(call -> assertText(call, "caller").startsWith("com.acme.jobs.JdbcJobs.ship:"));
             assertThat(recorded.bytes()).contains("update parcels").doesNotContain("-secret", "987654321");
         }
     }

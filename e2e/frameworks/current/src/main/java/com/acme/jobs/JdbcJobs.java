@@ -13,7 +13,7 @@ import org.apache.commons.dbcp2.BasicDataSource;
 public final class JdbcJobs {
     private JdbcJobs() {}
 
-    public static void main(String[] arguments) throws SQLException {
+    public static void main(String[] arguments) throws SQLException, InterruptedException {
         try (Connection direct = DriverManager.getConnection(arguments[0]);
                 Statement setUp = direct.createStatement();
                 HikariDataSource hikari = new HikariDataSource();
@@ -34,7 +34,9 @@ public final class JdbcJobs {
         }
     }
 
-    static void ship(Connection connection) throws SQLException {
+    static void ship(Connection connection) throws SQLException, InterruptedException {
+        // The agent notes where calls are made only in requests that are not quick.
+        Thread.sleep(120);
         connection.setAutoCommit(false);
         try (Statement plain = connection.createStatement();
                 PreparedStatement insert = connection.prepareStatement("insert into parcels values (?, ?)");
@@ -67,13 +69,13 @@ public final class JdbcJobs {
 }
 
 final class DriverJob {
-    void run(Connection connection) throws SQLException {
+    void run(Connection connection) throws SQLException, InterruptedException {
         JdbcJobs.ship(connection);
     }
 }
 
 final class HikariJob {
-    void run(DataSource pool) throws SQLException {
+    void run(DataSource pool) throws SQLException, InterruptedException {
         try (Connection connection = pool.getConnection()) {
             JdbcJobs.ship(connection);
         }
@@ -81,7 +83,7 @@ final class HikariJob {
 }
 
 final class DbcpJob {
-    void run(DataSource pool) throws SQLException {
+    void run(DataSource pool) throws SQLException, InterruptedException {
         try (Connection connection = pool.getConnection()) {
             JdbcJobs.ship(connection);
         }
