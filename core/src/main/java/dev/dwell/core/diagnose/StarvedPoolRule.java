@@ -58,6 +58,12 @@ final class StarvedPoolRule {
         Profile waiters = wall.holding(
                 Evidence.named("FutureTask.awaitDone", "CompletableFuture.waitingGet", "CompletableFuture.timedGet"));
         Map<String, Long> workers = byPool(wall.holding(Evidence.named("ThreadPoolExecutor.runWorker")));
+        // Attaching rewrites ThreadPoolExecutor, and async-profiler cannot walk past a worker's frame of the old
+        // version.
+        byPool(wall.holding(Evidence.named("break_interpreted"))
+                        .holding(Evidence.named(
+                                "FutureTask.run", "AsyncSupply.run", "AsyncRun.run", "ThreadPoolExecutor.getTask")))
+                .forEach((pool, nanos) -> workers.merge(pool, nanos, Long::sum));
         Map<String, Long> idle = byPool(wall.holding(Evidence.named("ThreadPoolExecutor.getTask")));
         // More waiters than workers shows a queue. Busy workers alone may just be loops that never end.
         return workers.entrySet().stream()
