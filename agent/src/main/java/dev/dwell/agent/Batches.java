@@ -4,6 +4,7 @@ import dev.dwell.agent.config.Identity;
 import dev.dwell.agent.health.Health;
 import dev.dwell.agent.hook.Hooks;
 import dev.dwell.agent.jvm.AppCode;
+import dev.dwell.agent.pool.Pools;
 import dev.dwell.agent.request.RequestTracker;
 import dev.dwell.agent.request.Ticker;
 import dev.dwell.agent.resources.ResourceProbe;
@@ -15,6 +16,7 @@ import dev.dwell.protocol.Protocol;
 import dev.dwell.protocol.v1.AgentStatus;
 import dev.dwell.protocol.v1.Batch;
 import dev.dwell.protocol.v1.Payload;
+import dev.dwell.protocol.v1.ResourceUsage;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -29,6 +31,7 @@ final class Batches {
     private final String version;
     private final AppCode app;
     private final Hooks hooks;
+    private final Pools pools;
     private final RequestTracker tracker;
     private final Watchdog watchdog;
     private final Samplers samplers;
@@ -46,6 +49,7 @@ final class Batches {
         this.version = run.version;
         this.app = run.app;
         this.hooks = run.hooks;
+        this.pools = run.pools;
         this.tracker = run.tracker;
         this.health = run.health;
         this.watchdog = watchdog;
@@ -55,10 +59,12 @@ final class Batches {
 
     /** Called several times a second. Returns whether the interval should end early. */
     boolean tick() {
-        hooks.sayFailures();
+        hooks.tick();
+        pools.lookIfDue();
         if (Ticker.now() >= nextTails) {
             nextTails = Ticker.now() + TAILS_EVERY_NANOS;
             tracker.learnTails();
+            app.refreshIfManyAreNew();
         }
         if (samplers.recordsLocksInRuns()) {
             lockWaits.lookIfDue(samplers.lastBreak());
@@ -93,14 +99,16 @@ final class Batches {
         }
         long before = start;
         start = Ticker.now();
-        samplers.cut(batch, status, tracker, next, exiting);
+        samplers.cut(batch, status, tracker, app, next, exiting);
         if (hadLocks) {
             lockWaits.look(samplers.lastBreak());
             batch.setUnsampledWaits(lockWaits.drain(before));
         }
-        watchdog.report(batch, status);
+        ResourceUsage.Builder usage = resources.sinceLast().toBuilder();
+        pools.report(usage);
+        watchdog.report(batch, usage, status);
         health.report(status);
-        return batch.setResources(resources.sinceLast()).setAgent(status).build();
+        return batch.setResources(usage).setAgent(status).build();
     }
 
     /** The batch as somebody sees it who asked for only some of the types. */

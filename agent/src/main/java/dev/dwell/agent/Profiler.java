@@ -83,8 +83,11 @@ final class Profiler implements Runnable {
     public void run() {
         Watchdog watchdog = null;
         try {
+            run.hooks.weaveLoaded();
+            run.app.refresh();
             LateStacks lateStacks = new LateStacks();
-            watchdog = new Watchdog(run.settings, run.tracker, run.app, lateStacks, run.internals, run.health);
+            watchdog =
+                    new Watchdog(run.settings, run.tracker, run.pools, run.app, lateStacks, run.internals, run.health);
             watchdog.start();
             Identity identity = new Identity(run.settings, System.getProperties(), System.getenv());
             Samplers samplers = new Samplers(run.settings, library, lateStacks, run.internals, run.health);

@@ -8,6 +8,7 @@ import dev.dwell.agent.health.Log;
 import dev.dwell.agent.hook.Hooks;
 import dev.dwell.agent.jvm.AppCode;
 import dev.dwell.agent.jvm.Internals;
+import dev.dwell.agent.pool.Pools;
 import dev.dwell.agent.request.RequestTracker;
 
 /** What exists from the first moment of a run of the agent: requests are counted before any sampler has started. */
@@ -19,6 +20,7 @@ final class Run {
     final String instance = Identity.newInstance();
     final RequestTracker tracker;
     final AppCode app;
+    final Pools pools = new Pools();
     final Hooks hooks;
 
     Run(Settings settings, String version, Internals internals, Log log) {
@@ -28,6 +30,6 @@ final class Run {
         this.health = new Health(log);
         this.tracker = new RequestTracker(settings, instance, health);
         this.app = new AppCode(settings.list(Setting.APP_PACKAGES), internals);
-        this.hooks = new Hooks(settings, tracker, internals, health);
+        this.hooks = new Hooks(settings, tracker, pools, app, internals, health);
     }
 }

@@ -15,6 +15,7 @@ public enum Drop {
             " requests had no route and a path beyond the 200 that are told apart, so they count as [other]",
             false),
     CALL_NAMES("", " calls had more names than fit, so they count as [other]", false),
+    HAND_OVERS("", " tasks waited in queues too long for the agent to follow, so they are tied to no request", false),
     BATCHES("The backlog is full: ", " batches were dropped; raise dwell.buffer.size", true),
     REFUSED_BATCHES("", " batches could not be stored", false);
 

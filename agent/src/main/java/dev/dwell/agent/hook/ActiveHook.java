@@ -1,6 +1,5 @@
 package dev.dwell.agent.hook;
 
-import dev.dwell.agent.request.RequestTracker;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
@@ -13,16 +12,16 @@ final class ActiveHook {
     private static final int MAX_SITES = 10_000;
 
     final HookKind kind;
-    private final RequestTracker tracker;
+    private final Work work;
     private final Reflection reflection;
     private final MethodPatterns methods;
     private final Map<Advice<?>, Integer> sites = new ConcurrentHashMap<>();
     private final AtomicReference<@Nullable Hook> hook = new AtomicReference<>();
     private volatile @Nullable Throwable failure;
 
-    ActiveHook(HookKind kind, RequestTracker tracker, Reflection reflection, MethodPatterns methods) {
+    ActiveHook(HookKind kind, Work work, Reflection reflection, MethodPatterns methods) {
         this.kind = kind;
-        this.tracker = tracker;
+        this.work = work;
         this.reflection = reflection;
         this.methods = methods;
     }
@@ -31,7 +30,7 @@ final class ActiveHook {
     @Nullable
     Advice<?> adviceFor(String className, String method, String descriptor) {
         if (hook.get() == null) {
-            hook.compareAndSet(null, kind.create(tracker, reflection, methods));
+            hook.compareAndSet(null, kind.create(work, reflection, methods));
         }
         return Objects.requireNonNull(hook.get()).adviceFor(className, method, descriptor);
     }

@@ -2,9 +2,10 @@ package dev.dwell.agent.hook;
 
 import dev.dwell.agent.request.FoundRequest;
 import dev.dwell.agent.request.OpenCall;
+import dev.dwell.api.Scope;
 import org.jspecify.annotations.Nullable;
 
-/** What runs when a woven method is entered, and when it returns or throws. */
+/** What runs when a woven method is entered, and when it returns or throws. A constructor's is entered at its end, with only the object. */
 public final class Advice<T> {
     /** Gets {@code this} and the first two parameters that are objects. Any that the method lacks is null. */
     public interface Enter<T> {
@@ -23,12 +24,39 @@ public final class Advice<T> {
         void run(Object self, Object first, Object second) throws Exception;
     }
 
+    /** Gives what a method returns in place of its own result, which is not null. It must be of the declared type. */
+    public interface Replace<T> {
+        Object run(T token, Object result) throws Exception;
+    }
+
     final Enter<T> onEnter;
     final Exit<T> onExit;
+    final @Nullable Replace<T> replace;
+    final boolean allArguments;
 
     public Advice(Enter<T> onEnter, Exit<T> onExit) {
+        this(onEnter, onExit, null, false);
+    }
+
+    private Advice(Enter<T> onEnter, Exit<T> onExit, @Nullable Replace<T> replace, boolean allArguments) {
         this.onEnter = onEnter;
         this.onExit = onExit;
+        this.replace = replace;
+        this.allArguments = allArguments;
+    }
+
+    /** The same advice, whose first parameter is an array of the method's objects and ints. Other primitives are null. */
+    public Advice<T> withAllArguments() {
+        return new Advice<>(onEnter, onExit, replace, true);
+    }
+
+    public static <T> Advice<T> replacing(Enter<T> onEnter, Replace<T> replace) {
+        return new Advice<>(onEnter, (token, result, thrown) -> {}, replace, false);
+    }
+
+    /** For a method that runs some request's work from start to end. */
+    public static Advice<Scope> staying(Enter<Scope> attach) {
+        return new Advice<>(attach, (stay, result, thrown) -> stay.close());
     }
 
     public static Advice<Object> before(Before before) {

@@ -22,20 +22,20 @@ public abstract class Bridge {
         }
     }
 
-    public static void exit(@Nullable Object result, @Nullable Throwable thrown, int site, @Nullable Object token) {
+    /** Returns the result, or what is to take its place. */
+    public static @Nullable Object exit(
+            @Nullable Object result, @Nullable Throwable thrown, int site, @Nullable Object token) {
         Bridge target = token == null ? null : sites[site];
         try {
-            if (token != null && target != null) {
-                target.exited(token, result, thrown);
-            }
+            return token == null || target == null ? result : target.exited(token, result, thrown);
         } catch (Throwable e) {
-            // As above.
+            return result;
         }
     }
 
     protected abstract @Nullable Object entered(@Nullable Object self, @Nullable Object a, @Nullable Object b);
 
-    protected abstract void exited(Object token, @Nullable Object result, @Nullable Throwable thrown);
+    protected abstract @Nullable Object exited(Object token, @Nullable Object result, @Nullable Throwable thrown);
 
     /** Returns the site's number. */
     protected static synchronized int add(Bridge site) {

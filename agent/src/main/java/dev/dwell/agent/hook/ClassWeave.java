@@ -43,13 +43,16 @@ final class ClassWeave extends ClassVisitor {
     @Override
     public MethodVisitor visitMethod(int access, String name, String descriptor, String signature, String[] thrown) {
         MethodVisitor method = super.visitMethod(access, name, descriptor, signature, thrown);
-        if (!canWeave(access) || name.startsWith("<")) {
+        if (!canWeave(access) || name.equals("<clinit>")) {
             return method;
         }
         for (ActiveHook hook : hooks) {
-            Advice<?> advice = hook.adviceFor(className, name, descriptor);
+            Advice<?> advice = hook.isOn() ? hook.adviceFor(className, name, descriptor) : null;
             if (advice != null) {
-                method = new MethodWeave(method, access, descriptor, hook.siteOf(advice), hasFrames);
+                int site = hook.siteOf(advice);
+                method = name.equals("<init>")
+                        ? new ConstructorWeave(method, site)
+                        : new MethodWeave(method, access, descriptor, advice, site, hasFrames);
                 changed = true;
             }
         }

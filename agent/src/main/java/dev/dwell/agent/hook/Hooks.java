@@ -3,7 +3,9 @@ package dev.dwell.agent.hook;
 import dev.dwell.agent.config.Setting;
 import dev.dwell.agent.config.Settings;
 import dev.dwell.agent.health.Health;
+import dev.dwell.agent.jvm.AppCode;
 import dev.dwell.agent.jvm.Internals;
+import dev.dwell.agent.pool.Pools;
 import dev.dwell.agent.request.RequestTracker;
 import dev.dwell.protocol.v1.HookStatus;
 import java.io.IOException;
@@ -23,14 +25,17 @@ public final class Hooks {
     private final Set<HookKind> said = EnumSet.noneOf(HookKind.class);
     private final Internals internals;
     private final Health health;
+    private final Work work;
     private final Weaver weaver;
     private boolean installed;
 
-    public Hooks(Settings settings, RequestTracker tracker, Internals internals, Health health) {
+    public Hooks(
+            Settings settings, RequestTracker tracker, Pools pools, AppCode app, Internals internals, Health health) {
         this.internals = internals;
         this.health = health;
         MethodPatterns methods = new MethodPatterns(settings.list(Setting.REQUEST_METHODS));
         Reflection reflection = new Reflection(internals);
+        work = new Work(tracker, pools, app, reflection, health);
         List<String> wanted = new ArrayList<>(settings.list(Setting.HOOKS));
         boolean all = wanted.remove("all");
         wanted.remove("none");
@@ -38,7 +43,7 @@ public final class Hooks {
         for (HookKind kind : HookKind.values()) {
             keys.add(kind.key());
             if ((all || wanted.contains(kind.key())) && !(kind == HookKind.METHODS && methods.isEmpty())) {
-                active.add(new ActiveHook(kind, tracker, reflection, methods));
+                active.add(new ActiveHook(kind, work, reflection, methods));
             }
         }
         wanted.removeAll(keys);
@@ -50,7 +55,7 @@ public final class Hooks {
         weaver = new Weaver(active, methods);
     }
 
-    /** From now on classes are woven as they load. Those that are loaded already are woven here. */
+    /** From now on classes are woven as they load. */
     public void install() {
         Instrumentation instrumentation = internals.instrumentation();
         if (active.isEmpty() || instrumentation == null) {
@@ -60,7 +65,6 @@ public final class Hooks {
             defineBridge();
             instrumentation.addTransformer(weaver, true);
             installed = true;
-            retransform(instrumentation, weaver.loadedTargets(instrumentation));
         } catch (ReflectiveOperationException | IOException | RuntimeException | LinkageError e) {
             for (ActiveHook hook : active) {
                 hook.failed(e);
@@ -70,18 +74,27 @@ public final class Hooks {
         }
     }
 
+    /** Weaves the classes that were loaded before, such as {@code Thread}. That is slow, so {@code main} does not wait for it. */
+    public void weaveLoaded() {
+        Instrumentation instrumentation = internals.instrumentation();
+        if (installed && instrumentation != null) {
+            retransform(instrumentation, weaver.loadedTargets(instrumentation));
+        }
+    }
+
     /** Gives every class its own code back. */
     public void uninstall() {
         Instrumentation instrumentation = internals.instrumentation();
         if (installed && instrumentation != null) {
             instrumentation.removeTransformer(weaver);
             Site.unregisterAll();
-            retransform(instrumentation, weaver.loadedTargets(instrumentation));
+            weaveLoaded();
         }
     }
 
-    /** A hook fails on an application's thread, which must not wait for standard error. */
-    public void sayFailures() {
+    /** Called several times a second. A hook fails on an application's thread, which must not wait for standard error. */
+    public void tick() {
+        work.sweepIfDue();
         for (ActiveHook hook : active) {
             Throwable failure = hook.failure();
             if (failure != null && said.add(hook.kind)) {

@@ -11,21 +11,23 @@ import org.objectweb.asm.commons.LocalVariablesSorter;
 final class MethodWeave extends LocalVariablesSorter {
     private static final String OBJECT = "java/lang/Object";
     private static final String THROWABLE = "java/lang/Throwable";
-    private static final String ENTER = "(ILjava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;";
-    private static final String EXIT = "(Ljava/lang/Object;Ljava/lang/Throwable;ILjava/lang/Object;)V";
-    private static final int MORE_STACK = 5;
+    static final String ENTER = "(ILjava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;";
+    private static final String EXIT = "(Ljava/lang/Object;Ljava/lang/Throwable;ILjava/lang/Object;)Ljava/lang/Object;";
+    private static final int MORE_STACK = 6;
 
     private final boolean isStatic;
     private final String descriptor;
+    private final Advice<?> advice;
     private final int site;
     private final boolean hasFrames;
     private final Label body = new Label();
     private int token;
 
-    MethodWeave(MethodVisitor next, int access, String descriptor, int site, boolean hasFrames) {
+    MethodWeave(MethodVisitor next, int access, String descriptor, Advice<?> advice, int site, boolean hasFrames) {
         super(Opcodes.ASM9, access, descriptor, next);
         this.isStatic = (access & Opcodes.ACC_STATIC) != 0;
         this.descriptor = descriptor;
+        this.advice = advice;
         this.site = site;
         this.hasFrames = hasFrames;
     }
@@ -40,6 +42,17 @@ final class MethodWeave extends LocalVariablesSorter {
         } else {
             mv.visitVarInsn(Opcodes.ALOAD, 0);
         }
+        if (advice.allArguments) {
+            passAllArguments();
+        } else {
+            passTwoObjects();
+        }
+        mv.visitMethodInsn(Opcodes.INVOKESTATIC, Weaver.BRIDGE, "enter", ENTER, false);
+        mv.visitVarInsn(Opcodes.ASTORE, token);
+        mv.visitLabel(body);
+    }
+
+    private void passTwoObjects() {
         int slot = isStatic ? 0 : 1;
         int passed = 0;
         for (Type parameter : Type.getArgumentTypes(descriptor)) {
@@ -52,17 +65,42 @@ final class MethodWeave extends LocalVariablesSorter {
         for (; passed < 2; passed++) {
             mv.visitInsn(Opcodes.ACONST_NULL);
         }
-        mv.visitMethodInsn(Opcodes.INVOKESTATIC, Weaver.BRIDGE, "enter", ENTER, false);
-        mv.visitVarInsn(Opcodes.ASTORE, token);
-        mv.visitLabel(body);
+    }
+
+    private void passAllArguments() {
+        Type[] parameters = Type.getArgumentTypes(descriptor);
+        mv.visitLdcInsn(parameters.length);
+        mv.visitTypeInsn(Opcodes.ANEWARRAY, OBJECT);
+        for (int i = 0, slot = isStatic ? 0 : 1; i < parameters.length; slot += parameters[i++].getSize()) {
+            boolean isInt = parameters[i].getSort() == Type.INT;
+            if (isInt || parameters[i].getSort() >= Type.ARRAY) {
+                mv.visitInsn(Opcodes.DUP);
+                mv.visitLdcInsn(i);
+                mv.visitVarInsn(isInt ? Opcodes.ILOAD : Opcodes.ALOAD, slot);
+                if (isInt) {
+                    boxInt();
+                }
+                mv.visitInsn(Opcodes.AASTORE);
+            }
+        }
+        mv.visitInsn(Opcodes.ACONST_NULL);
+    }
+
+    private void boxInt() {
+        mv.visitMethodInsn(Opcodes.INVOKESTATIC, "java/lang/Integer", "valueOf", "(I)Ljava/lang/Integer;", false);
     }
 
     @Override
     public void visitInsn(int opcode) {
-        if (opcode >= Opcodes.IRETURN && opcode <= Opcodes.RETURN) {
+        if (opcode == Opcodes.ARETURN && advice.replace != null) {
+            mv.visitInsn(Opcodes.ACONST_NULL);
+            callExit();
+            mv.visitTypeInsn(Opcodes.CHECKCAST, Type.getReturnType(descriptor).getInternalName());
+        } else if (opcode >= Opcodes.IRETURN && opcode <= Opcodes.RETURN) {
             copyResult(opcode);
             mv.visitInsn(Opcodes.ACONST_NULL);
             callExit();
+            mv.visitInsn(Opcodes.POP);
         }
         super.visitInsn(opcode);
     }
@@ -83,6 +121,7 @@ final class MethodWeave extends LocalVariablesSorter {
         mv.visitInsn(Opcodes.ACONST_NULL);
         mv.visitInsn(Opcodes.SWAP);
         callExit();
+        mv.visitInsn(Opcodes.POP);
         mv.visitInsn(Opcodes.ATHROW);
         super.visitMaxs(maxStack + MORE_STACK, maxLocals);
     }
@@ -92,7 +131,7 @@ final class MethodWeave extends LocalVariablesSorter {
             mv.visitInsn(Opcodes.DUP);
         } else if (descriptor.endsWith(")I")) {
             mv.visitInsn(Opcodes.DUP);
-            mv.visitMethodInsn(Opcodes.INVOKESTATIC, "java/lang/Integer", "valueOf", "(I)Ljava/lang/Integer;", false);
+            boxInt();
         } else if (opcode == Opcodes.LRETURN) {
             mv.visitInsn(Opcodes.DUP2);
             mv.visitMethodInsn(Opcodes.INVOKESTATIC, "java/lang/Long", "valueOf", "(J)Ljava/lang/Long;", false);

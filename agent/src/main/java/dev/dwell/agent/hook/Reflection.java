@@ -17,15 +17,20 @@ public final class Reflection {
 
     /** A public method, by its name and how many parameters it has. */
     public Member method(String name, int parameters) {
-        return new Member(name, parameters);
+        return new Member(name, parameters, null);
     }
 
     public Member method(String name) {
-        return new Member(name, 0);
+        return new Member(name, 0, null);
+    }
+
+    /** A public method with one parameter, where others have the same name. */
+    public Member methodTaking(String name, Class<?> parameter) {
+        return new Member(name, 1, parameter);
     }
 
     public Member field(String name) {
-        return new Member(name, Member.FIELD);
+        return new Member(name, Member.FIELD, null);
     }
 
     /** A method or a field, which is looked up once for each class. */
@@ -34,8 +39,10 @@ public final class Reflection {
 
         private final String name;
         private final int parameters;
+        private final @Nullable Class<?> firstParameter;
 
-        private Member(String name, int parameters) {
+        private Member(String name, int parameters, @Nullable Class<?> firstParameter) {
+            this.firstParameter = firstParameter;
             this.name = name;
             this.parameters = parameters;
         }
@@ -62,6 +69,11 @@ public final class Reflection {
         public int number(@Nullable Object target) throws IllegalAccessException {
             Object value = read(target);
             return value == null ? 0 : ((Number) value).intValue();
+        }
+
+        /** Sets a field of an object that is the agent's own. */
+        public void write(Object target, Object value) throws IllegalAccessException {
+            ((Field) get(target.getClass())).set(target, value);
         }
 
         /** The type of a method's first parameter. */
@@ -96,7 +108,9 @@ public final class Reflection {
 
         private Method findMethod(Class<?> type) throws NoSuchMethodException {
             for (Method method : type.getMethods()) {
-                if (method.getName().equals(name) && method.getParameterCount() == parameters) {
+                if (method.getName().equals(name)
+                        && method.getParameterCount() == parameters
+                        && (firstParameter == null || method.getParameterTypes()[0] == firstParameter)) {
                     return method;
                 }
             }

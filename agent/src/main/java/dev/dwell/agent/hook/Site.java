@@ -34,11 +34,15 @@ final class Site extends Bridge {
 
     /** Runs even if the hook has been switched off meanwhile, so that what it began is ended. */
     @Override
-    protected void exited(Object token, @Nullable Object result, @Nullable Throwable thrown) {
+    protected @Nullable Object exited(Object token, @Nullable Object result, @Nullable Throwable thrown) {
         try {
+            if (advice.replace != null) {
+                return result == null ? null : advice.replace.run(token, result);
+            }
             advice.onExit.run(token, result, thrown);
         } catch (Throwable e) {
             hook.failed(e);
         }
+        return result;
     }
 }

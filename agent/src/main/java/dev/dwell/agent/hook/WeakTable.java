@@ -3,6 +3,9 @@ package dev.dwell.agent.hook;
 import java.lang.ref.WeakReference;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,9 +17,16 @@ public final class WeakTable<V> {
 
     private final AtomicReferenceArray<@Nullable Entry<V>> slots;
     private final int mask;
+    private final Predicate<V> spent;
 
     /** The capacity is a power of two. */
     public WeakTable(int capacity) {
+        this(capacity, value -> false);
+    }
+
+    /** @param spent says which values give up their slots first */
+    WeakTable(int capacity, Predicate<V> spent) {
+        this.spent = spent;
         slots = new AtomicReferenceArray<>(capacity + PROBES);
         mask = capacity - 1;
     }
@@ -32,17 +42,41 @@ public final class WeakTable<V> {
         return null;
     }
 
-    /** A key may be added several times. Each removal then takes one of its values. */
-    public void add(Object key, V value) {
+    /** A key may be added several times; each removal then takes one of its values. Returns what was displaced, if any. */
+    public @Nullable V add(Object key, V value) {
         int hash = System.identityHashCode(key);
         Entry<V> fresh = new Entry<>(key, hash, value);
+        int victim = -1;
         for (int slot = first(hash), end = slot + PROBES; slot < end; slot++) {
             Entry<V> entry = slots.get(slot);
             if ((entry == null || entry.get() == null) && slots.compareAndSet(slot, entry, fresh)) {
-                return;
+                return null;
+            }
+            victim = entry != null && spent.test(entry.value) ? slot : victim;
+        }
+        Entry<V> old = slots.getAndSet(
+                victim < 0 ? first(hash) + ThreadLocalRandom.current().nextInt(PROBES) : victim, fresh);
+        return old == null ? null : old.value;
+    }
+
+    public void forEach(BiConsumer<Object, V> action) {
+        for (int slot = 0; slot < slots.length(); slot++) {
+            Entry<V> entry = slots.getPlain(slot);
+            Object key = entry == null ? null : entry.get();
+            if (entry != null && key != null) {
+                action.accept(key, entry.value);
             }
         }
-        slots.set(first(hash) + ThreadLocalRandom.current().nextInt(PROBES), fresh);
+    }
+
+    /** Lets go of the values whose keys were collected. */
+    void sweep(Consumer<V> gone) {
+        for (int slot = 0; slot < slots.length(); slot++) {
+            Entry<V> entry = slots.getPlain(slot);
+            if (entry != null && entry.get() == null && slots.compareAndSet(slot, entry, null)) {
+                gone.accept(entry.value);
+            }
+        }
     }
 
     public @Nullable V remove(Object key) {

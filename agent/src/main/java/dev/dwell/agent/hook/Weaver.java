@@ -2,12 +2,14 @@ package dev.dwell.agent.hook;
 
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
+import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.security.ProtectionDomain;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.Type;
@@ -17,7 +19,9 @@ final class Weaver implements ClassFileTransformer {
     /** The build renames it along with the class. */
     static final String BRIDGE = "dev/dwell/agent/hook/Bridge";
 
-    private final Map<String, ActiveHook> byClassName = new HashMap<>();
+    private final Map<String, List<ActiveHook>> byClassName = new HashMap<>();
+    private final List<String> prefixes = new ArrayList<>();
+    private final List<ActiveHook> hookOfPrefix = new ArrayList<>();
     private final List<String> nameParts = new ArrayList<>();
     private final List<ActiveHook> hookOfPart = new ArrayList<>();
     private final MethodPatterns methods;
@@ -32,8 +36,12 @@ final class Weaver implements ClassFileTransformer {
                 if (pattern.startsWith("*")) {
                     nameParts.add(pattern.substring(1));
                     hookOfPart.add(hook);
+                } else if (pattern.endsWith("*")) {
+                    prefixes.add(pattern.substring(0, pattern.length() - 1));
+                    hookOfPrefix.add(hook);
                 } else {
-                    byClassName.put(pattern, hook);
+                    byClassName.putIfAbsent(pattern, new ArrayList<>());
+                    Objects.requireNonNull(byClassName.get(pattern)).add(hook);
                 }
             }
         }
@@ -93,6 +101,11 @@ final class Weaver implements ClassFileTransformer {
                     return true;
                 }
             }
+            for (Constructor<?> constructor : type.getDeclaredConstructors()) {
+                if (hook.adviceFor(nameOf(type), "<init>", Type.getConstructorDescriptor(constructor)) != null) {
+                    return true;
+                }
+            }
             return false;
         } catch (LinkageError e) {
             return true; // A method names a class that is not there. The class file can still be read.
@@ -115,16 +128,27 @@ final class Weaver implements ClassFileTransformer {
     /** The agent's own classes, and those of the JDK that no hook names. */
     private boolean isOutOfReach(@Nullable ClassLoader loader, String name) {
         if (loader == null || loader == platform) {
-            return !byClassName.containsKey(name);
+            return hooksNaming(name).isEmpty();
         }
         return loader == Weaver.class.getClassLoader()
                 || name.startsWith("jdk/internal/")
                 || name.startsWith("dev/dwell/api/");
     }
 
-    private List<ActiveHook> hooksFor(String name, @Nullable String superName, String[] interfaces) {
+    private List<ActiveHook> hooksNaming(String name) {
         List<ActiveHook> hooks = new ArrayList<>();
-        add(hooks, byClassName.get(name));
+        List<ActiveHook> named = byClassName.get(name);
+        for (int i = 0; named != null && i < named.size(); i++) {
+            add(hooks, named.get(i));
+        }
+        for (int i = 0; i < prefixes.size(); i++) {
+            add(hooks, name.startsWith(prefixes.get(i)) ? hookOfPrefix.get(i) : null);
+        }
+        return hooks;
+    }
+
+    private List<ActiveHook> hooksFor(String name, @Nullable String superName, String[] interfaces) {
+        List<ActiveHook> hooks = hooksNaming(name);
         for (int i = 0; i < nameParts.size(); i++) {
             String part = nameParts.get(i);
             boolean matches = name.contains(part) || (superName != null && superName.contains(part));
@@ -138,7 +162,7 @@ final class Weaver implements ClassFileTransformer {
     }
 
     private static void add(List<ActiveHook> hooks, @Nullable ActiveHook hook) {
-        if (hook != null && hook.isOn() && !hooks.contains(hook)) {
+        if (hook != null && !hooks.contains(hook)) {
             hooks.add(hook);
         }
     }

@@ -17,7 +17,7 @@ import java.util.Objects;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** Tells the application's own classes from libraries' by where they were loaded from. For the profiler's thread. */
+/** Tells the application's own classes from libraries' by where they were loaded from. Only the profiler's thread refreshes it. */
 public final class AppCode {
     private static final int MAX_PREFIXES = 200;
     private static final long LOOK_AGAIN_NANOS = 60_000_000_000L;
@@ -53,7 +53,7 @@ public final class AppCode {
 
     private final boolean given;
     private final Internals internals;
-    private List<String> prefixes;
+    private volatile List<String> prefixes;
     private @Nullable String mainClass;
     private long classesSeen;
     private long lastLook;
@@ -80,6 +80,17 @@ public final class AppCode {
             prefixes = prefixes(prefixes, mainClass, byLocation(instrumentation.getAllLoadedClasses()));
         }
         return prefixes;
+    }
+
+    /** For between two batches, while the application is starting. */
+    public void refreshIfManyAreNew() {
+        if (ManagementFactory.getClassLoadingMXBean().getTotalLoadedClassCount() - classesSeen > classesSeen / 5) {
+            refresh();
+        }
+    }
+
+    public boolean owns(String className) {
+        return isUnder(prefixes, className);
     }
 
     /** The nearest frame that a person wrote for the application; else the method that a generated proxy stands for. */

@@ -1,5 +1,7 @@
 package dev.dwell.agent.jvm;
 
+import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
@@ -18,6 +20,16 @@ public final class Daemons {
         Thread thread = create(name, body);
         thread.start();
         return thread;
+    }
+
+    /** All of the JVM's, the application's too. */
+    public static List<Thread> platformThreads() {
+        ThreadGroup root = Thread.currentThread().getThreadGroup();
+        while (root.getParent() != null) {
+            root = root.getParent();
+        }
+        Thread[] threads = new Thread[root.activeCount() + 16];
+        return Arrays.asList(threads).subList(0, root.enumerate(threads));
     }
 
     /** Whether the shutdown hooks have been started. They all start at once, so the agent's own may not have run yet. */

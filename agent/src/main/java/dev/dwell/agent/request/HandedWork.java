@@ -1,29 +1,59 @@
 package dev.dwell.agent.request;
 
 import dev.dwell.api.Scope;
-import dev.dwell.api.internal.Handover;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
+import org.jspecify.annotations.Nullable;
 
 /** Work on its way to another thread. It may run there once, many times or never. */
-public final class HandedWork implements Handover {
-    private final Task queued;
-    private final AtomicBoolean taken = new AtomicBoolean();
+public final class HandedWork implements Pending {
+    private static final AtomicIntegerFieldUpdater<HandedWork> TAKEN =
+            AtomicIntegerFieldUpdater.newUpdater(HandedWork.class, "taken");
+
+    final Task queued;
+
+    /** For work that {@code Dwell.wrap} recorded: the one before it that no hook has seen yet. */
+    @Nullable
+    HandedWork earlier;
+
+    /** Likewise: the task that a hook recorded next, which is the same hand-over if this runs inside it. */
+    volatile @Nullable Task hooked;
+
+    private volatile int taken;
 
     HandedWork(Task queued) {
         this.queued = queued;
     }
 
-    /** For work that its pool refused. */
+    @Override
     public void withdraw() {
-        queued.withdrawn = taken.compareAndSet(false, true);
+        if (TAKEN.compareAndSet(this, 0, 1)) {
+            queued.withdrawn = true;
+        }
+    }
+
+    @Override
+    public boolean isSpent() {
+        return taken != 0;
     }
 
     @Override
     public Scope attach() {
-        if (!taken.compareAndSet(false, true)) {
+        Lane lane = queued.request.tracker.lane();
+        Task current = lane.current();
+        if (!TAKEN.compareAndSet(this, 0, 1)) {
             return queued.request.attach();
         }
-        queued.begin(queued.request.tracker.lane(), Ticker.now());
+        if (hooked != null && current != null && current.request == queued.request) {
+            current.origin = current.origin == null ? queued.origin : current.origin;
+            return TrackedRequest.ALREADY_ATTACHED;
+        }
+        if (queued.pool != null && queued.pool.name().isEmpty() && current == null) {
+            queued.pool.seen(null); // A thread with other work under way may only be helping out.
+        }
+        if (hooked != null) {
+            queued.withdrawn = false;
+        }
+        queued.begin(lane, Math.max(queued.submitted, Ticker.now()));
         return queued;
     }
 }

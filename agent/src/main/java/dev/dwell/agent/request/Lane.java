@@ -32,7 +32,12 @@ public final class Lane {
 
     int logLeft;
 
-    long lastTaskEnd;
+    /** How long the server's task that it runs had waited, until a request begins and takes that over. */
+    long arrivalNanos;
+
+    /** The event loop that it had waited for; null for a pool. */
+    @Nullable
+    String arrivalLoop;
 
     private long stackDebtUntil;
 
@@ -48,6 +53,10 @@ public final class Lane {
         this.virtual = thread.getClass().getName().endsWith("VirtualThread");
         this.nativeId = virtual ? 0 : Proc.currentThreadId();
         this.slotHint = (int) ((threadId * 0x9E3779B97F4A7C15L) >>> 33);
+    }
+
+    public void forgetArrival() {
+        arrivalNanos = 0;
     }
 
     void push(@Nullable Task task) {

@@ -34,6 +34,7 @@ public final class RequestTracker implements Tracker, Spans {
     private static final long HEAP_BYTES_PER_LOGGED_TASK = 50 * 300;
 
     private static final int MAX_LOGGED_TASKS = 1 << 17;
+    private static final long SHORTEST_ARRIVAL_NANOS = 100_000;
     private static final long UNKNOWN_ORIGINS_EVERY_NANOS = 100_000_000;
 
     @SuppressWarnings("ThreadLocalUsage") // Lanes must not outlive a recording's tracker.
@@ -45,6 +46,7 @@ public final class RequestTracker implements Tracker, Spans {
     private final Queue<TrackedRequest> endedInTail = new MpscAtomicArrayQueue<>(256);
     private final Doorbell doorbell = new Doorbell();
     private final CallTimer calls = new CallTimer(this);
+    private final HandOvers handOvers = new HandOvers(this);
     private final OpenRequests open;
     private final TaskLog log;
     private final Endpoints endpoints;
@@ -85,20 +87,23 @@ public final class RequestTracker implements Tracker, Spans {
             outer.follow(name);
             return new AdoptedRequest(outer);
         }
-        return register(new TrackedRequest(this, null, name), lane);
+        TrackedRequest request = new TrackedRequest(this, null, name, lane);
+        request.beginOffThread(lane);
+        return register(request, lane);
     }
 
     /** Begins a request that a hook found, on this thread. Call it only where {@link #running} is null. */
     public FoundRequest found(String name) {
-        return found(new TrackedRequest(this, name, null));
+        return found(name, null);
     }
 
     public FoundRequest foundHttp(@Nullable String method, @Nullable String path) {
-        return found(new TrackedRequest(this, null, new HttpName(method, path)));
+        return found(null, new HttpName(method, path));
     }
 
-    private FoundRequest found(TrackedRequest request) {
+    private FoundRequest found(@Nullable String name, @Nullable HttpName httpName) {
         Lane lane = lane();
+        TrackedRequest request = new TrackedRequest(this, name, httpName, lane);
         FoundRequest found = request.foundOn(lane);
         register(request, lane);
         return found;
@@ -126,32 +131,23 @@ public final class RequestTracker implements Tracker, Spans {
         if (parent == null) {
             return null;
         }
-        parent.wrapped++;
-        return handOver(parent, true);
+        return handOvers.wrap(parent);
     }
 
-    /** For a hook. Null outside a request, and for work that {@code Dwell.wrap} has just recorded. */
-    public @Nullable HandedWork handOverFound() {
-        Task parent = runningTask();
-        if (parent != null && parent.wrapped > 0) {
-            parent.wrapped--;
-            return null;
-        }
-        return parent == null ? null : handOver(parent, false);
+    public HandOvers handOvers() {
+        return handOvers;
     }
 
-    private HandedWork handOver(Task parent, boolean byHand) {
-        long now = Ticker.now();
-        Task task = new Task(parent.request, now);
-        task.parentId = parent.id;
-        parent.handedOn = true;
-        if (parent.request.end() == 0
-                && (byHand || parent.request.notesOrigins(now))
-                && parent.lane().mayCaptureStack(now)) {
-            task.origin = new Throwable();
-        }
-        parent.request.link(task);
-        return new HandedWork(task);
+    /**
+     * Tells the next request that begins on this thread how long it has waited in its server's own queue.
+     *
+     * @param loop the name of the event loop that it waited for; null for a pool
+     */
+    public Lane arrived(long waitedNanos, @Nullable String loop) {
+        Lane lane = lane();
+        lane.arrivalNanos = waitedNanos < SHORTEST_ARRIVAL_NANOS ? 0 : waitedNanos;
+        lane.arrivalLoop = loop;
+        return lane;
     }
 
     /** Only older copies of the bridge to OpenTelemetry call this. */
@@ -212,10 +208,16 @@ public final class RequestTracker implements Tracker, Spans {
 
     /** The request that a platform thread is serving. */
     public @Nullable TrackedRequest requestOn(Thread thread) {
+        Lane lane = laneOf(thread);
+        Task task = lane == null ? null : lane.current();
+        return task == null ? null : task.request;
+    }
+
+    /** Null for a thread that has never served a request. */
+    public @Nullable Lane laneOf(Thread thread) {
         for (Lane lane : platformLanes) {
             if (lane.thread.equals(thread)) {
-                Task task = lane.current();
-                return task == null ? null : task.request;
+                return lane;
             }
         }
         return null;
@@ -279,6 +281,9 @@ public final class RequestTracker implements Tracker, Spans {
         for (Lane lane : platformLanes) {
             for (Task task = lane.top; task != null; task = task.beneath) {
                 tasks.add(task);
+                if (task.place != null && task.request.isLongOver(until)) {
+                    task.close();
+                }
             }
         }
         for (TrackedRequest request : open.list()) {
@@ -387,9 +392,11 @@ public final class RequestTracker implements Tracker, Spans {
         if (outer != null) {
             return outer.adopt() ? new AdoptedRequest(outer).name(name) : new InnerRequest(outer);
         }
-        TrackedRequest request = new TrackedRequest(this, name, null);
+        TrackedRequest request = new TrackedRequest(this, name, null, lane);
         if (onThisThread) {
             request.beginOn(lane);
+        } else {
+            request.beginOffThread(lane);
         }
         return register(request, lane);
     }
@@ -408,7 +415,8 @@ public final class RequestTracker implements Tracker, Spans {
         return task == null || task.request.end() != 0 ? null : task;
     }
 
-    private @Nullable Task currentTask() {
+    @Nullable
+    Task currentTask() {
         Lane lane = lanes.get();
         return lane == null ? null : lane.current();
     }

@@ -1,5 +1,8 @@
 package dev.dwell.agent.request;
 
+import dev.dwell.agent.jvm.AppCode;
+import dev.dwell.agent.pool.Pool;
+import dev.dwell.agent.stack.CallStack;
 import dev.dwell.api.Scope;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLongFieldUpdater;
@@ -15,7 +18,6 @@ public final class Task implements Scope {
     private static final long BRIEF_NANOS = 1_000_000;
 
     private static final int MAX_NESTING = 64;
-    private static final long BUSY_NANOS = 20_000_000;
 
     public final TrackedRequest request;
 
@@ -51,17 +53,31 @@ public final class Task implements Scope {
     /** The last client span that a tracer began here, until a hook sees a call. */
     CallTimer.@Nullable ClientSpan span;
 
-    /** Hand-overs that {@code Dwell.wrap} has recorded here, and that a hook is yet to see. */
-    int wrapped;
+    /** The last work that {@code Dwell.wrap} recorded here, until a hook sees a hand-over. */
+    @Nullable
+    HandedWork wrapped;
 
-    /** Set on one that was refused by its pool, and so never waited. */
+    /** Set while a hook records a hand-over, so that the executors underneath do not record it again. */
+    boolean handingOver;
+
+    /** Null unless a hook saw it handed over. */
+    @Nullable
+    Place place;
+
+    @Nullable
+    Pool pool;
+
+    /** For a request's first task that waited for one event loop, that loop's name. */
+    @Nullable
+    String loop;
+
+    /** Set on one that its pool refused or gave back, or that another task stands for. */
     volatile boolean withdrawn;
 
     /** Written before {@link #start}, which publishes them. */
     private @Nullable Lane lane;
 
     private String threadName = "";
-    private boolean foundThreadBusy;
     private int nesting;
 
     private volatile long start;
@@ -75,13 +91,17 @@ public final class Task implements Scope {
     void begin(Lane on, long now) {
         lane = on;
         threadName = on.thread.getName();
-        foundThreadBusy = now - on.lastTaskEnd < BUSY_NANOS;
         Task outer = on.current();
         // Scopes that are never closed must not form a chain without end.
         beneath = outer == null || outer.nesting == MAX_NESTING ? null : outer;
         nesting = beneath == null ? 0 : beneath.nesting + 1;
         START.lazySet(this, now);
         on.push(this);
+    }
+
+    public Task handingOver(boolean inside) {
+        handingOver = inside;
+        return this;
     }
 
     void enter(@Nullable OpenCall inside) {
@@ -93,7 +113,7 @@ public final class Task implements Scope {
         if (end == 0) {
             long now = Ticker.now();
             if (END.compareAndSet(this, 0, now)) {
-                leave(now, request.tracker.lane());
+                leave(request.tracker.lane());
             }
         }
     }
@@ -101,20 +121,20 @@ public final class Task implements Scope {
     /** For the task that a request began with. Nobody else has it to close, so it needs no atomic update. */
     void endWithRequest(long now) {
         END.lazySet(this, now);
-        leave(now, lane().thread.equals(Thread.currentThread()) ? lane() : request.tracker.lane());
+        leave(lane().thread.equals(Thread.currentThread()) ? lane() : request.tracker.lane());
     }
 
-    private void leave(long now, Lane closer) {
+    private void leave(Lane closer) {
         request.tracker.ended(this, closer);
         if (closer == lane) {
-            closer.lastTaskEnd = now;
             closer.push(closer.current());
         }
     }
 
     /** Too short to explain anything, so the request's list need not keep it. */
     boolean isNegligible() {
-        return end != 0 && !handedOn && end - (submitted == 0 ? start : submitted) < BRIEF_NANOS;
+        boolean givenBack = withdrawn && place != null;
+        return givenBack || (end != 0 && !handedOn && end - (submitted == 0 ? start : submitted) < BRIEF_NANOS);
     }
 
     public int id() {
@@ -144,16 +164,27 @@ public final class Task implements Scope {
         return Objects.requireNonNull(lane);
     }
 
-    /** Whether its thread came straight from another task, as those of a pool with a backlog do. */
-    public boolean foundThreadBusy() {
-        return foundThreadBusy;
+    /** The name of the pool or loop that it was queued for; empty if it was not, or that is unknown. */
+    public String poolName() {
+        if (loop != null || (pool != null && !pool.name().isEmpty())) {
+            return loop != null ? loop : Objects.requireNonNull(pool).name();
+        }
+        boolean ownThread = pool == null && parentId != 0;
+        return submitted == 0 || start == 0 || ownThread ? "" : Pool.nameOf(threadName);
+    }
+
+    public @Nullable Place place() {
+        return place;
     }
 
     public String threadName() {
         return threadName;
     }
 
-    public @Nullable Throwable origin() {
-        return origin;
+    /** Where it was handed over; null if that is not known. For the profiler's thread. */
+    public @Nullable CallStack submitStack(AppCode app) {
+        CallStack usual = place == null ? null : place.stack(app);
+        Throwable own = origin;
+        return usual != null || own == null ? usual : CallStack.of(own);
     }
 }

@@ -31,11 +31,14 @@ public final class TrackedRequest implements Request {
     static final int ADOPTER = 2;
     private static final int ADOPTED = 4;
 
+    /** Work that goes on this long after its request's end is a loop or a worker, and no longer the request's. */
+    private static final long OUTLIVE_NANOS = 60_000_000_000L;
+
     /** From this age every request notes where its calls are made. */
     private static final long OLD_NANOS = 100_000_000;
 
     private static final String[] NO_LABELS = {};
-    private static final Scope ALREADY_ATTACHED = () -> {};
+    static final Scope ALREADY_ATTACHED = () -> {};
 
     private static final AtomicLongFieldUpdater<TrackedRequest> END =
             AtomicLongFieldUpdater.newUpdater(TrackedRequest.class, "end");
@@ -59,11 +62,18 @@ public final class TrackedRequest implements Request {
         SLOW
     }
 
+    /** When it reached its server, as far as that is known. */
     public final long start;
+
+    private final long begun;
     final RequestTracker tracker;
 
     /** Its place in the table of open requests, or -1. */
     int slot = -1;
+
+    /** Where its first hand-overs start from, under its present name. */
+    @Nullable
+    Place root;
 
     /** Whether it is a stream, which is never slow. */
     boolean endless;
@@ -98,11 +108,20 @@ public final class TrackedRequest implements Request {
     private volatile int holders;
     private volatile @Nullable Verdict verdict;
 
-    TrackedRequest(RequestTracker tracker, @Nullable String name, @Nullable Supplier<String> changingName) {
+    TrackedRequest(RequestTracker tracker, @Nullable String name, @Nullable Supplier<String> changingName, Lane lane) {
         this.tracker = tracker;
         this.name = usable(name);
         this.changingName = changingName;
-        this.start = Ticker.now();
+        this.begun = Ticker.now();
+        this.start = Math.max(1, begun - lane.arrivalNanos);
+        lane.forgetArrival();
+        if (start != begun) {
+            Task waited = new Task(this, start);
+            waited.loop = lane.arrivalLoop;
+            waited.id = 1;
+            waited.listLength = 1;
+            TASKS.lazySet(this, waited);
+        }
     }
 
     /** Called before any other thread can see the request. */
@@ -117,12 +136,30 @@ public final class TrackedRequest implements Request {
     }
 
     private Task firstTask(Lane lane) {
-        Task task = new Task(this, 0);
+        Task task = tasks == null ? new Task(this, 0) : Objects.requireNonNull(tasks);
         task.id = 1;
         task.listLength = 1;
         TASKS.lazySet(this, task);
-        task.begin(lane, start);
+        task.begin(lane, begun);
         return task;
+    }
+
+    /** Likewise, for one that is on no thread yet. It keeps only its wait for this one. */
+    void beginOffThread(Lane lane) {
+        if (start != begun) {
+            firstTask(lane).close();
+        }
+    }
+
+    boolean isLongOver(long now) {
+        long ended = end;
+        return ended != 0 && now - ended > OUTLIVE_NANOS;
+    }
+
+    /** Whether it has handed over several times as many tasks as its list can hold. */
+    public boolean hasManyTasks() {
+        Task newest = tasks;
+        return tasksLeftOut || (newest != null && newest.id > 4 * MAX_TASKS);
     }
 
     /** False unless a hook found it, and nobody has opened it again yet. */
@@ -150,6 +187,7 @@ public final class TrackedRequest implements Request {
 
     void follow(Supplier<String> source) {
         changingName = source;
+        root = null;
         if (originsFrom > start) {
             originsFrom = 0;
         }
@@ -182,6 +220,7 @@ public final class TrackedRequest implements Request {
         if (end == 0 && name != null) {
             this.name = usable(name);
             changingName = null;
+            root = null;
         }
         return this;
     }
@@ -273,7 +312,8 @@ public final class TrackedRequest implements Request {
     public void forgetDetails() {
         CALLS.lazySet(this, null);
         for (Task task = tasks; task != null; task = task.older) {
-            task.origin = null;
+            // One that a place took is kept for stacking samples. The rate for the place, or the thread, bounds those.
+            task.origin = task.place == null ? null : task.origin;
         }
     }
 

@@ -1,5 +1,7 @@
 package dev.dwell.agent.resources;
 
+import dev.dwell.agent.jvm.Daemons;
+import dev.dwell.agent.pool.Pool;
 import dev.dwell.agent.slow.GcPauses;
 import dev.dwell.host.Reading;
 import dev.dwell.host.ResourceReader;
@@ -8,20 +10,16 @@ import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryUsage;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
-import java.util.regex.Pattern;
 
 /** Takes a reading at the end of each interval, without stopping any thread. */
 public final class ResourceProbe {
-    private static final Pattern LAST_NUMBER = Pattern.compile("(?<!\\d)\\d++(?=[^\\p{L}\\d]*+$)");
     private static final int KERNEL_NAME_LENGTH = 15;
-    private static final int MAX_POOL_NAME_LENGTH = 100;
 
     /** Parts of the names of what a worker with nothing to do parks on. */
     private static final List<String> IDLE_BLOCKERS =
@@ -47,19 +45,19 @@ public final class ResourceProbe {
         // pool.
         Map<String, String> poolByKernelName = new HashMap<>();
         Map<String, Integer> busy = new HashMap<>();
-        for (Thread thread : platformThreads()) {
+        for (Thread thread : Daemons.platformThreads()) {
             String name = thread.getName();
-            String pool = poolOf(name);
+            String pool = Pool.nameOf(name);
             String start = name.substring(0, Math.min(name.length(), KERNEL_NAME_LENGTH))
                     .strip();
-            poolByKernelName.merge(start, pool, (one, other) -> one.equals(other) ? one : poolOf(start));
+            poolByKernelName.merge(start, pool, (one, other) -> one.equals(other) ? one : Pool.nameOf(start));
             boolean idle = isIdle(thread);
             busy.merge(pool, idle ? 0 : 1, Integer::sum);
             if (idle && !pool.equals(name)) {
                 workerPools.add(pool);
             }
         }
-        Reading reading = reader.read((id, name) -> poolByKernelName.computeIfAbsent(name, ResourceProbe::poolOf));
+        Reading reading = reader.read((id, name) -> poolByKernelName.computeIfAbsent(name, Pool::nameOf));
         workerPools.retainAll(busy.keySet());
         workerPools.stream()
                 .filter(pool -> reading.levels().containsKey("pool.threads:" + pool))
@@ -68,25 +66,10 @@ public final class ResourceProbe {
         return reading;
     }
 
-    private static String poolOf(String threadName) {
-        return LAST_NUMBER
-                .matcher(threadName.substring(0, Math.min(threadName.length(), MAX_POOL_NAME_LENGTH)))
-                .replaceFirst("N");
-    }
-
     private static boolean isIdle(Thread thread) {
         Object blocker = LockSupport.getBlocker(thread);
         return blocker != null
                 && IDLE_BLOCKERS.stream().anyMatch(blocker.getClass().getName()::contains);
-    }
-
-    private static List<Thread> platformThreads() {
-        ThreadGroup root = Thread.currentThread().getThreadGroup();
-        while (root.getParent() != null) {
-            root = root.getParent();
-        }
-        Thread[] threads = new Thread[root.activeCount() + 16];
-        return Arrays.asList(threads).subList(0, root.enumerate(threads));
     }
 
     private static void readHeap(Reading reading) {

@@ -1,9 +1,9 @@
 package dev.dwell.agent.sample;
 
+import dev.dwell.agent.jvm.Daemons;
 import dev.dwell.agent.request.Ticker;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
@@ -102,12 +102,7 @@ public final class LateStacks {
     }
 
     private static @Nullable Thread find(long threadId) {
-        ThreadGroup root = Thread.currentThread().getThreadGroup();
-        while (root.getParent() != null) {
-            root = root.getParent();
-        }
-        Thread[] all = new Thread[root.activeCount() + 16];
-        return Arrays.stream(all, 0, root.enumerate(all))
+        return Daemons.platformThreads().stream()
                 .filter(thread -> thread.getId() == threadId)
                 .findFirst()
                 .orElse(null);

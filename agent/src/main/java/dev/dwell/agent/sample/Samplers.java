@@ -3,6 +3,7 @@ package dev.dwell.agent.sample;
 import dev.dwell.agent.config.Setting;
 import dev.dwell.agent.config.Settings;
 import dev.dwell.agent.health.Health;
+import dev.dwell.agent.jvm.AppCode;
 import dev.dwell.agent.jvm.Internals;
 import dev.dwell.agent.request.RequestTracker;
 import dev.dwell.agent.request.Ticker;
@@ -116,6 +117,7 @@ public final class Samplers {
             Batch.Builder batch,
             AgentStatus.Builder status,
             RequestTracker tracker,
+            AppCode app,
             @Nullable Set<String> next,
             boolean exiting) {
         boolean hadCpu = types().contains(Types.CPU);
@@ -155,7 +157,7 @@ public final class Samplers {
             checkForSilence(used, visible, recordings, status);
             noteInlining(status);
         }
-        addPayloads(recordings, new ScopeJoin(tracker.drainTasks(until), recordings), batch, status);
+        addPayloads(recordings, new ScopeJoin(tracker.drainTasks(until), recordings, app), batch, status);
     }
 
     private static void scaleTurns(List<String> types, List<Recorded> recordings, AgentStatus.Builder status) {

@@ -1,5 +1,6 @@
 package dev.dwell.agent.sample;
 
+import dev.dwell.agent.jvm.AppCode;
 import dev.dwell.agent.request.Lane;
 import dev.dwell.agent.request.Task;
 import dev.dwell.agent.request.TrackedRequest;
@@ -26,9 +27,11 @@ import java.util.stream.Stream;
 /** Ties samples to requests by thread and time. Only scopes that hold a sample are sent, trimmed to their samples. */
 final class ScopeJoin {
     private final Map<Long, List<Task>> tasksByThread = new HashMap<>();
+    private final AppCode app;
     private boolean hasVirtualThreads;
 
-    ScopeJoin(List<Task> tasks, List<Recorded> recordings) {
+    ScopeJoin(List<Task> tasks, List<Recorded> recordings, AppCode app) {
+        this.app = app;
         Set<Long> sampled = new HashSet<>();
         recordings.forEach(recorded -> sampled.addAll(recorded.timesByThread.keySet()));
         List<Task> ofEndedMain = new ArrayList<>();
@@ -77,23 +80,30 @@ final class ScopeJoin {
         Map<TrackedRequest, Integer> indexes = new HashMap<>();
         Function<TrackedRequest, Integer> index = request -> indexes.computeIfAbsent(
                 request, key -> described.computeIfAbsent(key.describe(), fresh -> described.size()));
+        HandOverTable hops = new HandOverTable(app, payload);
         recorded.timesByThread.forEach((thread, times) -> {
             ThreadScopes.Builder scopes =
-                    join(tasksByThread.getOrDefault(thread, List.of()), times, recorded.clock, index);
+                    join(tasksByThread.getOrDefault(thread, List.of()), times, recorded.clock, index, hops);
             if (scopes.getRequestCount() > 0) {
                 payload.addScopes(scopes.setJavaThreadId(thread));
             }
         });
         payload.addAllRequests(described.keySet());
+        hops.finish();
     }
 
     /** One thread's tasks nest, so a sample belongs to the last-started one that has not ended. */
     private static ThreadScopes.Builder join(
-            List<Task> tasks, List<Long> times, SampleClock clock, Function<TrackedRequest, Integer> index) {
+            List<Task> tasks,
+            List<Long> times,
+            SampleClock clock,
+            Function<TrackedRequest, Integer> index,
+            HandOverTable hops) {
         ThreadScopes.Builder scopes = ThreadScopes.newBuilder();
         Deque<Task> started = new ArrayDeque<>();
         int nextTask = 0;
         int lastRequest = -1;
+        int lastHop = 0;
         long lastEnd = 0;
         Collections.sort(times);
         for (long time : times) {
@@ -107,15 +117,20 @@ final class ScopeJoin {
                 started.pop();
             }
             int request = started.isEmpty() ? -1 : index.apply(started.element().request);
-            if (request >= 0 && request == lastRequest) {
+            int hop = started.isEmpty() ? 0 : hops.numberOf(started.element());
+            if (request >= 0 && request == lastRequest && hop == lastHop) {
                 int last = scopes.getRequestCount() - 1;
                 scopes.setDurationNanos(last, scopes.getDurationNanos(last) + time + 1 - lastEnd);
                 lastEnd = time + 1;
             } else if (request >= 0) {
-                scopes.addGapNanos(time - lastEnd).addDurationNanos(1).addRequest(request);
+                scopes.addGapNanos(time - lastEnd)
+                        .addDurationNanos(1)
+                        .addRequest(request)
+                        .addHandOver(hop);
                 lastEnd = time + 1;
             }
             lastRequest = request;
+            lastHop = hop;
         }
         return scopes;
     }

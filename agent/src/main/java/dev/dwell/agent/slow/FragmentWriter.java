@@ -2,14 +2,18 @@ package dev.dwell.agent.slow;
 
 import dev.dwell.agent.call.CallLog;
 import dev.dwell.agent.call.CallSum;
+import dev.dwell.agent.config.Identity;
 import dev.dwell.agent.health.Drop;
 import dev.dwell.agent.health.Health;
 import dev.dwell.agent.jvm.AppCode;
 import dev.dwell.agent.request.Lane;
+import dev.dwell.agent.request.Place;
 import dev.dwell.agent.request.RequestTracker;
 import dev.dwell.agent.request.Task;
 import dev.dwell.agent.request.Ticker;
 import dev.dwell.agent.request.TrackedRequest;
+import dev.dwell.agent.stack.CallStack;
+import dev.dwell.agent.stack.StackTreeWriter;
 import dev.dwell.protocol.v1.CallTotal;
 import dev.dwell.protocol.v1.SlowFragment;
 import dev.dwell.protocol.v1.SlowPause;
@@ -17,21 +21,26 @@ import dev.dwell.protocol.v1.SlowSnapshot;
 import dev.dwell.protocol.v1.SlowTask;
 import dev.dwell.protocol.v1.StackFrame;
 import dev.dwell.protocol.v1.StackTree;
+import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /** Writes one batch's slow requests. */
 final class FragmentWriter {
+    private static final long NOTICEABLE_WAIT_NANOS = 5_000_000;
+    private static final int EXPLAINED_WAITS = 8;
+
     private final StackTreeWriter tree = new StackTreeWriter();
     private final long unixOffset = Ticker.unixOffset();
-    private final StackReader stacks;
+    private final PoolActivity activity;
     private final RequestTracker tracker;
     private final AppCode app;
     private final Health health;
 
-    FragmentWriter(StackReader stacks, RequestTracker tracker, AppCode app, Health health) {
+    FragmentWriter(PoolActivity activity, RequestTracker tracker, AppCode app, Health health) {
         this.tracker = tracker;
         this.app = app;
-        this.stacks = stacks;
+        this.activity = activity;
         this.health = health;
     }
 
@@ -61,12 +70,16 @@ final class FragmentWriter {
             }
             int stack = tree.add(snapshot.stack);
             watch.skip(stack == 0 ? 1 : 0);
-            watch.handovers.observe(snapshot);
             fragment.addSnapshots(write(snapshot, stack, request.start));
         }
+        List<Task> longestWaits = tasks.stream()
+                .filter(task -> waitOf(task, until) >= NOTICEABLE_WAIT_NANOS)
+                .sorted(Comparator.comparingLong(task -> -waitOf(task, until)))
+                .limit(EXPLAINED_WAITS)
+                .collect(Collectors.toList());
         for (Task task : tasks) {
             if (task.submitted <= until && (task.submitted != 0 || task.start() <= until)) {
-                fragment.addTasks(write(task, watch, tasks, until));
+                fragment.addTasks(write(task, longestWaits.contains(task), until));
             }
         }
         CallLog calls = request.calls();
@@ -88,15 +101,14 @@ final class FragmentWriter {
             CallTotal.Builder total = sum.toProto();
             Throwable place = sum.origin();
             StackFrame caller = place == null ? tracker.callerOf(request.name(), sum.name) : app.callerOf(place);
-            total.setStack(place == null ? 0 : nodeOf(place));
+            total.setStack(place == null ? 0 : tree.add(CallStack.of(place)));
             fragment.addCallTotals(caller == null ? total : total.setCaller(caller));
         }
         fragment.setCallSpans(calls.spansFrom(request.start));
     }
 
-    private int nodeOf(Throwable place) {
-        StackTraceElement[] frames = place.getStackTrace();
-        return tree.add(stacks.stackOf(frames, frames.length >= CallStack.TRACE_DEPTH));
+    private static long waitOf(Task task, long until) {
+        return task.submitted == 0 ? 0 : Math.min(until, task.start() == 0 ? until : task.start()) - task.submitted;
     }
 
     private SlowSnapshot write(Snapshot snapshot, int stack, long origin) {
@@ -121,7 +133,7 @@ final class FragmentWriter {
         return written.build();
     }
 
-    private SlowTask write(Task task, Watch watch, List<Task> all, long until) {
+    private SlowTask write(Task task, boolean explained, long until) {
         long origin = task.request.start;
         SlowTask.Builder written = SlowTask.newBuilder().setId(task.id());
         long start = task.start();
@@ -136,19 +148,17 @@ final class FragmentWriter {
             written.setEndOffset(task.end() - origin);
         }
         if (task.submitted != 0) {
-            written.setParent(task.parentId()).setSubmittedOffset(task.submitted - origin);
+            written.setSubmittedOffset(task.submitted - origin).setPool(task.poolName());
         }
-        Throwable place = task.origin();
-        if (place != null) {
-            return written.setSubmitStack(nodeOf(place)).build();
+        if (explained && !task.poolName().isEmpty()) {
+            List<Sighting> seen =
+                    activity.between(task.poolName(), task.submitted, task.submitted + waitOf(task, until));
+            written.addAllBusyWith(Sighting.commonest(seen, app, tree));
         }
-        Handovers.Origin inferred = start == 0 ? null : watch.handovers.originOf(task, all);
-        if (inferred != null && (task.submitted == 0 || inferred.parent.id() == task.parentId())) {
-            written.setParent(inferred.parent.id()).setSubmitStack(tree.add(inferred.stack));
-            if (task.submitted == 0 && inferred.submitted != 0) {
-                written.setSubmittedOffset(inferred.submitted - origin);
-            }
-        }
-        return written.build();
+        Place place = task.place();
+        return written.setParent(task.parentId())
+                .setTaskClass(place == null ? "" : Identity.clip(place.taskClass))
+                .setSubmitStack(tree.add(task.submitStack(app)))
+                .build();
     }
 }

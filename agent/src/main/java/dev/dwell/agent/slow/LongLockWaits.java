@@ -3,6 +3,8 @@ package dev.dwell.agent.slow;
 import dev.dwell.agent.request.RequestTracker;
 import dev.dwell.agent.request.Ticker;
 import dev.dwell.agent.request.TrackedRequest;
+import dev.dwell.agent.stack.CallStack;
+import dev.dwell.agent.stack.StackTreeWriter;
 import dev.dwell.protocol.v1.UnsampledWait;
 import dev.dwell.protocol.v1.UnsampledWaits;
 import java.lang.management.LockInfo;

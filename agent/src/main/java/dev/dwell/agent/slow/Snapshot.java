@@ -1,6 +1,7 @@
 package dev.dwell.agent.slow;
 
 import dev.dwell.agent.request.Task;
+import dev.dwell.agent.stack.CallStack;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

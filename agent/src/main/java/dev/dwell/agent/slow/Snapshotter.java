@@ -2,9 +2,12 @@ package dev.dwell.agent.slow;
 
 import dev.dwell.agent.jvm.Proc;
 import dev.dwell.agent.request.Lane;
+import dev.dwell.agent.request.RequestTracker;
 import dev.dwell.agent.request.Task;
 import dev.dwell.agent.request.Ticker;
+import dev.dwell.agent.request.TrackedRequest;
 import dev.dwell.agent.sample.LateStacks;
+import dev.dwell.agent.stack.CallStack;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -16,14 +19,24 @@ import org.jspecify.annotations.Nullable;
 /** Takes one snapshot of every running task of a few requests. */
 final class Snapshotter {
     private static final int MAX_THREADS_PER_REQUEST = 32;
+    private static final long LONG_WAIT_NANOS = 10_000_000;
 
     private final StackReader stacks;
     private final LockOwners locks;
     private final IdentityHashMap<StackTraceElement[], CallStack> converted = new IdentityHashMap<>();
 
     private final LateStacks lateStacks;
+    private final PoolActivity activity;
+    private final RequestTracker tracker;
 
-    Snapshotter(StackReader stacks, LockOwners locks, LateStacks lateStacks) {
+    Snapshotter(
+            StackReader stacks,
+            LockOwners locks,
+            LateStacks lateStacks,
+            PoolActivity activity,
+            RequestTracker tracker) {
+        this.activity = activity;
+        this.tracker = tracker;
         this.lateStacks = lateStacks;
         this.stacks = stacks;
         this.locks = locks;
@@ -57,11 +70,52 @@ final class Snapshotter {
                 threads.putIfAbsent(look.wait.ownerId, look.wait.owner);
             }
         }
+        List<Thread> inTheWay = threadsInTheWay(watches, now);
+        inTheWay.removeIf(thread -> threads.putIfAbsent(thread.getId(), thread) != null);
         Map<Long, ThreadView> views = stacks.read(threads, budget, likelySlow);
+        for (Thread thread : inTheWay) {
+            ThreadView view = views.get(thread.getId());
+            if (view != null) {
+                activity.add(thread.getName(), view, tracker.requestOn(thread));
+            }
+        }
         for (Look look : looks) {
             if (closeNanos == 0 || views.containsKey(look.task.lane().threadId)) {
                 record(look, views, closeNanos == 0 ? look.watch.intervalNanos : closeNanos);
             }
+        }
+    }
+
+    /** The threads of the pools in whose queues these requests' tasks wait. */
+    private List<Thread> threadsInTheWay(List<Watch> watches, long now) {
+        return watches.stream()
+                .flatMap(watch -> watch.request.tasks().stream())
+                .filter(task -> task.start() == 0 && task.submitted != 0 && now - task.submitted >= LONG_WAIT_NANOS)
+                .map(Task::poolName)
+                .filter(pool -> !pool.isEmpty())
+                .distinct()
+                .flatMap(pool -> activity.threadsToLookAt(pool, now).stream())
+                .collect(Collectors.toCollection(ArrayList::new));
+    }
+
+    /** Takes the stack of a loop that is blocked, if one is due. */
+    void capture(LoopWatch.Block block, PauseBudget budget) {
+        Runnable watcher = block.loop.whileBlocked;
+        if (watcher != null) {
+            watcher.run();
+        }
+        if (!block.claimLook(Ticker.now())) {
+            return;
+        }
+        Thread thread = block.loop.thread;
+        Lane lane = tracker.laneOf(thread);
+        TrackedRequest request = tracker.requestOn(thread);
+        long runQueueNanos = Proc.runQueueNanos(lane == null ? 0 : lane.nativeId);
+        ThreadView view =
+                stacks.read(Map.of(thread.getId(), thread), budget, true).get(thread.getId());
+        if (view != null && block.loop.work() == block.work) {
+            block.add(new Sighting(view, request), runQueueNanos);
+            activity.add(thread.getName(), view, request);
         }
     }
 
@@ -86,6 +140,9 @@ final class Snapshotter {
             lateStacks.want(wait.ownerId, wait.owner);
         }
         look.watch.add(snapshot);
+        if (!lane.virtual) {
+            activity.add(look.task.threadName(), view, look.task.request);
+        }
     }
 
     /** Gives a snapshot the stacks that it lacks, as far as the samplers' last interval has them. */

@@ -2,6 +2,7 @@ package dev.dwell.agent.slow;
 
 import dev.dwell.agent.health.Timing;
 import dev.dwell.agent.request.Ticker;
+import dev.dwell.agent.stack.CallStack;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadInfo;
 import java.lang.management.ThreadMXBean;

@@ -1,5 +1,6 @@
 package dev.dwell.agent.slow;
 
+import dev.dwell.agent.stack.CallStack;
 import org.jspecify.annotations.Nullable;
 
 /** What one thread was doing at one moment. */

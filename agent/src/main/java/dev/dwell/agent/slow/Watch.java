@@ -14,7 +14,6 @@ final class Watch {
     private static final long LONGEST_INTERVAL_NANOS = 5_000_000_000L;
 
     final TrackedRequest request;
-    final Handovers handovers = new Handovers();
 
     /** Set while the capture pool has it. */
     final AtomicBoolean capturing = new AtomicBoolean();

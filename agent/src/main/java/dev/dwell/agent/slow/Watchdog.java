@@ -9,12 +9,14 @@ import dev.dwell.agent.health.Health;
 import dev.dwell.agent.jvm.AppCode;
 import dev.dwell.agent.jvm.Daemons;
 import dev.dwell.agent.jvm.Internals;
+import dev.dwell.agent.pool.Pools;
 import dev.dwell.agent.request.RequestTracker;
 import dev.dwell.agent.request.Ticker;
 import dev.dwell.agent.request.TrackedRequest;
 import dev.dwell.agent.sample.LateStacks;
 import dev.dwell.protocol.v1.AgentStatus;
 import dev.dwell.protocol.v1.Batch;
+import dev.dwell.protocol.v1.ResourceUsage;
 import dev.dwell.protocol.v1.SlowFragment;
 import dev.dwell.protocol.v1.SlowPause;
 import java.util.ArrayList;
@@ -65,6 +67,8 @@ public final class Watchdog {
 
     private final PauseBudget budget = new PauseBudget(Ticker::now);
     private final PauseBudget closeLookBudget = budget.forCloseLooks();
+    private final PoolActivity activity = new PoolActivity();
+    private final LoopWatch loops;
     private final TailSamples tails = new TailSamples();
     private final TimeWheel<Watch> wheel;
     private final StackReader stacks;
@@ -90,6 +94,7 @@ public final class Watchdog {
     public Watchdog(
             Settings settings,
             RequestTracker tracker,
+            Pools pools,
             AppCode app,
             LateStacks lateStacks,
             Internals internals,
@@ -104,7 +109,8 @@ public final class Watchdog {
         this.wheel =
                 new TimeWheel<>(looksClosely ? CLOSE_LOOK_NANOS : Math.min(tickNanos, intervalNanos), 64, Ticker.now());
         this.stacks = new StackReader(new SafepointClock(internals), health.stackCapture);
-        this.snapshotter = new Snapshotter(stacks, new LockOwners(internals), lateStacks);
+        this.snapshotter = new Snapshotter(stacks, new LockOwners(internals), lateStacks, activity, tracker);
+        this.loops = new LoopWatch(pools, gcPauses);
         this.active = new FairShare<>(maxActive);
         this.ended = new FairShare<>((int) settings.number(Setting.SLOW_MAX_EXPORTS));
     }
@@ -127,13 +133,13 @@ public final class Watchdog {
     }
 
     /** Adds the slow requests that ended since the last batch, and what is new about those that still run. */
-    public synchronized void report(Batch.Builder batch, AgentStatus.Builder status) {
+    public synchronized void report(Batch.Builder batch, ResourceUsage.Builder usage, AgentStatus.Builder status) {
         gcPauses.poll();
         collectEnded();
         status.putGauges("task_queue_size", waitingRequests)
                 .putGauges("active_tasks", watches.size())
                 .putGauges("data_queue_size", ended.size() + endedAfterExport.size());
-        FragmentWriter writer = new FragmentWriter(stacks, tracker, app, health);
+        FragmentWriter writer = new FragmentWriter(activity, tracker, app, health);
         endedAfterExport.addAll(ended.items());
         endedAfterExport.addAll(tails.drain());
         Stream.concat(endedAfterExport.stream(), watches.values().stream())
@@ -153,7 +159,9 @@ public final class Watchdog {
             }
         }
         batch.setStacks(writer.tree());
+        loops.report(usage, app);
         stacks.forgetOld(Ticker.now());
+        activity.forgetOld(Ticker.now());
     }
 
     private SlowFragment write(FragmentWriter writer, Watch watch, boolean finished, long until) {
@@ -189,6 +197,12 @@ public final class Watchdog {
         long now = wheel.lastTickTime();
         gcPauses.poll();
         collectEnded();
+        for (LoopWatch.Block block : loops.tick(Ticker.now())) {
+            lastArrival = now; // Requests may be arriving that the loop cannot tell of.
+            if (block.capturing.compareAndSet(false, true)) {
+                pool.execute(() -> capture(block));
+            }
+        }
         boolean usual = now >= nextScan;
         if (usual) {
             nextScan = now + tickNanos;
@@ -310,6 +324,16 @@ public final class Watchdog {
             health.failed("snapshots", e);
         } finally {
             some.forEach(watch -> watch.capturing.set(false));
+        }
+    }
+
+    private void capture(LoopWatch.Block block) {
+        try {
+            snapshotter.capture(block, budget);
+        } catch (Throwable e) {
+            health.failed("snapshots", e);
+        } finally {
+            block.capturing.set(false);
         }
     }
 

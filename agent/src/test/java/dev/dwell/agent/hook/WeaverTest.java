@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.dwell.agent.config.Settings;
 import dev.dwell.agent.health.Health;
 import dev.dwell.agent.health.Log;
+import dev.dwell.agent.jvm.AppCode;
 import dev.dwell.agent.jvm.Internals;
+import dev.dwell.agent.pool.Pools;
 import dev.dwell.agent.request.RequestTracker;
 import java.io.IOException;
 import java.io.InputStream;
@@ -21,8 +23,12 @@ class WeaverTest {
     private final RequestTracker tracker =
             new RequestTracker(new Settings("", new Properties(), Map.of()), "instance", health);
     private final MethodPatterns patterns = new MethodPatterns(List.of("*WeaverTest$Shapes.*"));
-    private final ActiveHook hook =
-            new ActiveHook(HookKind.METHODS, tracker, new Reflection(new Internals(null)), patterns);
+    private final Reflection reflection = new Reflection(new Internals(null));
+    private final ActiveHook hook = new ActiveHook(
+            HookKind.METHODS,
+            new Work(tracker, new Pools(), new AppCode(List.of(), new Internals(null)), reflection, health),
+            reflection,
+            patterns);
     private final Weaver weaver = new Weaver(List.of(hook), patterns);
 
     /** Wide locals, a loop at the first instruction, handlers, a monitor, and each kind of return. */

@@ -2,6 +2,8 @@ package dev.dwell.agent.slow;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.dwell.agent.stack.CallStack;
+import dev.dwell.agent.stack.StackTreeWriter;
 import dev.dwell.protocol.v1.StackFrame;
 import java.util.List;
 import java.util.Set;

@@ -4,67 +4,90 @@ import dev.dwell.agent.hook.Advice;
 import dev.dwell.agent.hook.Hook;
 import dev.dwell.agent.hook.Reflection;
 import dev.dwell.agent.hook.Reflection.Member;
-import dev.dwell.agent.hook.WeakTable;
-import dev.dwell.agent.request.HandedWork;
-import dev.dwell.agent.request.RequestTracker;
+import dev.dwell.agent.hook.TypeTest;
+import dev.dwell.agent.hook.Work;
+import dev.dwell.agent.hook.WorkTable;
+import dev.dwell.agent.pool.Pool;
 import dev.dwell.api.Scope;
+import java.util.Collection;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.Delayed;
+import java.util.concurrent.RunnableScheduledFuture;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps a task with the request that gave it to a {@code ThreadPoolExecutor}, without wrapping it. A worker is on the
- * request from getting the task until it asks for the next.
+ * {@code ThreadPoolExecutor} and its scheduled kind. A worker is on a task's request from getting the task until it asks
+ * for the next. Tomcat's copy of the class gives only readings: its tasks are requests of their own.
  */
 public final class ExecutorHook implements Hook {
-    private final RequestTracker tracker;
-    private final WeakTable<HandedWork> waiting = new WeakTable<>(1 << 15);
+    private final Work work;
+    private final WorkTable waiting;
+    private final Member queue;
+    private final Member threads;
+    private final Member maxThreads;
+    private final Member coreThreads;
+    private final Member busy;
+    private final Member completed;
+    private final Pool.Gauge gauge = this::read;
+    private final TypeTest scheduled = new TypeTest("java.util.concurrent.ScheduledThreadPoolExecutor");
+    private final Map<String, Advice<?>> advices;
 
     @SuppressWarnings("ThreadLocalUsage") // It must not outlive a recording's hooks.
     private final ThreadLocal<@Nullable Scope> stays = new ThreadLocal<>();
 
-    private final Advice<Object> execute = Advice.before((pool, task, none) -> execute(task));
-    private final Advice<Object> withdraw = Advice.before((pool, task, none) -> withdraw(task));
-    private final Advice<Object> getTask =
-            new Advice<>((pool, a, b) -> leave(pool), (pool, task, thrown) -> take(task));
-    private final Advice<Object> workerExit = Advice.before((pool, a, b) -> leave(pool));
-    private final Advice<Object> runWorker;
-
-    public ExecutorHook(RequestTracker tracker, Reflection reflection) {
-        this.tracker = tracker;
+    public ExecutorHook(Work work, Reflection reflection) {
+        this.work = work;
+        waiting = work.newTable();
+        queue = reflection.method("getQueue");
+        threads = reflection.method("getPoolSize");
+        maxThreads = reflection.method("getMaximumPoolSize");
+        coreThreads = reflection.method("getCorePoolSize");
+        busy = reflection.method("getActiveCount");
+        completed = reflection.method("getCompletedTaskCount");
         Member firstTask = reflection.field("firstTask");
-        runWorker = Advice.before((pool, worker, none) -> take(firstTask.read(worker)));
+        advices = Map.of(
+                "execute", Advice.before((pool, task, none) -> waiting.queue(task, pool, 0)),
+                "delayedExecute",
+                        Advice.before((pool, task, none) -> schedule(pool, (RunnableScheduledFuture<?>) task)),
+                "remove", Advice.before((pool, task, none) -> waiting.withdraw(task)),
+                "reject", Advice.before((pool, task, none) -> reject(pool, task)),
+                "runWorker",
+                        Advice.before((pool, worker, none) -> {
+                            leave(pool);
+                            take(firstTask.read(worker));
+                        }),
+                "getTask", new Advice<>((pool, a, b) -> leave(pool), (pool, task, thrown) -> take(task)),
+                "processWorkerExit", Advice.before((pool, a, b) -> leave(pool)));
     }
 
     @Override
     public @Nullable Advice<?> adviceFor(String className, String method, String descriptor) {
-        return Map.<String, Advice<?>>of(
-                        "execute", execute,
-                        "reject", withdraw,
-                        "remove", withdraw,
-                        "getTask", getTask,
-                        "processWorkerExit", workerExit,
-                        "runWorker", runWorker)
-                .get(method);
+        if (className.endsWith("/ScheduledThreadPoolExecutor")) {
+            return method.equals("delayedExecute") ? advices.get(method) : null;
+        } else if (className.startsWith("org/apache/tomcat/")) {
+            return method.equals("getTask") || method.equals("reject") ? advices.get(method) : null;
+        }
+        return className.endsWith("/ThreadPoolExecutor") ? advices.get(method) : null;
     }
 
-    private void execute(@Nullable Object task) {
-        HandedWork work = task == null ? null : tracker.handOverFound();
-        if (task != null && work != null) {
-            waiting.add(task, work);
+    private void schedule(Object pool, RunnableScheduledFuture<?> task) throws IllegalAccessException {
+        if (work.handOvers.giver() != null && !task.isPeriodic()) {
+            waiting.queue(task, pool, Math.max(0, task.getDelay(TimeUnit.NANOSECONDS)));
         }
     }
 
-    private void withdraw(@Nullable Object task) {
-        HandedWork work = task == null ? null : waiting.remove(task);
-        if (work != null) {
-            work.withdraw();
-        }
+    private void reject(Object pool, Object task) {
+        waiting.withdraw(task);
+        work.poolOf(pool).rejected();
     }
 
     private void take(@Nullable Object task) {
-        HandedWork work = task == null ? null : waiting.remove(task);
-        if (work != null) {
-            stays.set(work.attach());
+        Scope stay = waiting.take(task);
+        if (stay != null) {
+            stays.set(stay);
         }
     }
 
@@ -74,6 +97,25 @@ public final class ExecutorHook implements Hook {
             stays.set(null);
             stay.close();
         }
+        work.poolOf(pool).seen(gauge);
         return pool;
+    }
+
+    /** In a scheduled pool only tasks that are due wait, and only if no thread is free. */
+    private Pool.Load read(Object pool) throws IllegalAccessException {
+        Collection<?> tasks = (Collection<?>) Objects.requireNonNullElse(queue.read(pool), List.of());
+        int size = threads.number(pool);
+        int active = busy.number(pool);
+        boolean timed = scheduled.matches(pool);
+        long queued = !timed
+                ? tasks.size()
+                : active < size ? 0 : tasks.stream().filter(ExecutorHook::isDue).count();
+        Object done = completed.read(pool);
+        return new Pool.Load(
+                size, (timed ? coreThreads : maxThreads).number(pool), active, queued, done == null ? -1 : (Long) done);
+    }
+
+    private static boolean isDue(Object task) {
+        return ((Delayed) task).getDelay(TimeUnit.NANOSECONDS) <= 0;
     }
 }

@@ -37,6 +37,8 @@ public final class HttpClientHooks implements Hook {
                 return new UrlConnectionHook(timer);
             case "jdk":
                 return new JdkClientHook(timer);
+            case "reactor":
+                return new ReactorNettyHook(timer, reflection);
             case "org":
                 return new ApacheClientHook(timer, reflection);
             default:

@@ -23,7 +23,10 @@ public final class MethodsHook implements Hook {
 
     @Override
     public @Nullable Advice<?> adviceFor(String className, String method, String descriptor) {
-        if (method.contains("$") || className.contains("$$") || !patterns.matches(className, method)) {
+        if (method.startsWith("<")
+                || method.contains("$")
+                || className.contains("$$")
+                || !patterns.matches(className, method)) {
             return null;
         }
         String name = className.substring(className.lastIndexOf('/') + 1) + "." + method;

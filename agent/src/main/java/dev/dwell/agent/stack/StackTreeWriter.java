@@ -1,4 +1,4 @@
-package dev.dwell.agent.slow;
+package dev.dwell.agent.stack;
 
 import dev.dwell.agent.config.Identity;
 import dev.dwell.protocol.v1.StackFrame;
@@ -10,7 +10,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Builds a batch's stack tree, in which each frame and each common prefix of stacks stands once. */
-final class StackTreeWriter {
+public final class StackTreeWriter {
     private static final int MAX_NODES = 200_000;
     private static final int MAX_FRAMES = 30_000;
 
@@ -20,11 +20,11 @@ final class StackTreeWriter {
     private final IdentityHashMap<CallStack, Integer> written = new IdentityHashMap<>();
 
     /** The stack's node; 0 for no stack, or if the tree is full. */
-    int add(@Nullable CallStack stack) {
+    public int add(@Nullable CallStack stack) {
         return stack == null ? 0 : written.computeIfAbsent(stack, this::write);
     }
 
-    StackTree build() {
+    public StackTree build() {
         return tree.build();
     }
 

@@ -1,0 +1,77 @@
+package dev.dwell.agent.hook;
+
+import dev.dwell.agent.health.Health;
+import dev.dwell.agent.jvm.AppCode;
+import dev.dwell.agent.pool.Pool;
+import dev.dwell.agent.pool.Pools;
+import dev.dwell.agent.request.HandOvers;
+import dev.dwell.agent.request.RequestTracker;
+import dev.dwell.agent.request.Task;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+
+/** What the hooks that follow work across threads share. */
+public final class Work {
+    private static final long SWEEP_EVERY_NANOS = 2_000_000_000L;
+
+    public final RequestTracker tracker;
+    public final HandOvers handOvers;
+    public final Pools pools;
+    public final AppCode app;
+    public final TaskClasses taskClasses;
+    final Health health;
+
+    private final WeakTable<Pool> byExecutor = new WeakTable<>(1 << 12);
+    private final List<WorkTable> tables = new CopyOnWriteArrayList<>();
+    private long lastSweep = System.nanoTime();
+
+    Work(RequestTracker tracker, Pools pools, AppCode app, Reflection reflection, Health health) {
+        this.tracker = tracker;
+        this.handOvers = tracker.handOvers();
+        this.pools = pools;
+        this.app = app;
+        this.taskClasses = new TaskClasses(reflection);
+        this.health = health;
+    }
+
+    public WorkTable newTable() {
+        WorkTable table = new WorkTable(this);
+        tables.add(table);
+        return table;
+    }
+
+    public Pool poolOf(Object executor) {
+        Pool pool = byExecutor.get(executor);
+        if (pool != null) {
+            return pool;
+        }
+        // Two would be read twice. Only application threads come here, once for each executor.
+        synchronized (byExecutor) {
+            pool = byExecutor.get(executor);
+            if (pool == null) {
+                pool = pools.add(executor);
+                byExecutor.add(executor, pool);
+            }
+            return pool;
+        }
+    }
+
+    /** Around a method that hands work to a queue of its own, and wakes an executor to drain that. */
+    public Advice<Task> dispatching(Advice.Before record) {
+        return new Advice<>(
+                (self, first, second) -> {
+                    record.run(self, first, second);
+                    Task giver = handOvers.giver();
+                    return giver == null ? null : giver.handingOver(true);
+                },
+                (giver, result, thrown) -> giver.handingOver(false));
+    }
+
+    /** Frees the requests of work that was collected without having run. For the profiler's thread. */
+    void sweepIfDue() {
+        if (System.nanoTime() - lastSweep >= SWEEP_EVERY_NANOS) {
+            lastSweep = System.nanoTime();
+            tables.forEach(WorkTable::sweep);
+        }
+    }
+}

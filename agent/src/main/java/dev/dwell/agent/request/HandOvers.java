@@ -1,0 +1,127 @@
+package dev.dwell.agent.request;
+
+import dev.dwell.agent.pool.Pool;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** Records work as this thread's request hands it over. */
+public final class HandOvers {
+    /** When there are this many places, all are forgotten and found again. */
+    private static final int MAX_PLACES = 1000;
+
+    private final RequestTracker tracker;
+    private final Map<String, Place> byEndpoint = new ConcurrentHashMap<>();
+    private final AtomicInteger places = new AtomicInteger();
+
+    HandOvers(RequestTracker tracker) {
+        this.tracker = tracker;
+    }
+
+    /** The task that work would be handed over from; null outside a request, and inside another hand-over. */
+    public @Nullable Task giver() {
+        Task task = tracker.currentTask();
+        return task == null || task.handingOver ? null : task;
+    }
+
+    /**
+     * Records work that goes into a queue. Null if its request is long over.
+     *
+     * @param delayNanos how long it is meant to wait, which is no time in the queue
+     */
+    public @Nullable HandedWork queue(Task giver, String taskClass, @Nullable Pool pool, long delayNanos) {
+        long now = Ticker.now();
+        // A timer that sets itself again must not carry its first request on.
+        if (delayNanos > 0 ? giver.request.end() != 0 : giver.request.isLongOver(now)) {
+            return null;
+        }
+        Task task = new Task(giver.request, now + Math.min(delayNanos, Long.MAX_VALUE / 2));
+        task.pool = pool;
+        HandedWork wrapped = giver.wrapped;
+        if (wrapped != null) {
+            giver.wrapped = wrapped.earlier;
+            wrapped.earlier = null;
+            if (!wrapped.isSpent()) {
+                wrapped.hooked = task;
+                wrapped.queued.withdrawn = true;
+            }
+        }
+        task.place = placeOf(giver, taskClass);
+        task.origin = originAt(giver, task.place, now);
+        return link(giver, task);
+    }
+
+    /** Null if its request is long over. */
+    public @Nullable Callback callback(Task giver, String taskClass) {
+        long now = Ticker.now();
+        if (giver.request.isLongOver(now)) {
+            return null;
+        }
+        giver.handedOn = true;
+        Place place = placeOf(giver, taskClass);
+        return new Callback(giver.request, giver.id, place, originAt(giver, place, now));
+    }
+
+    /** For {@code Dwell.wrap}, which does not tell the task's class. Its stack is taken as often as a thread may. */
+    HandedWork wrap(Task giver) {
+        long now = Ticker.now();
+        Task task = new Task(giver.request, now);
+        if (giver.request.end() == 0 && giver.lane().mayCaptureStack(now)) {
+            task.origin = new Throwable();
+        }
+        HandedWork work = link(giver, task);
+        if (task.id != 0) {
+            work.earlier = giver.wrapped;
+            giver.wrapped = work;
+        }
+        return work;
+    }
+
+    private static HandedWork link(Task giver, Task task) {
+        task.parentId = giver.id;
+        giver.handedOn = true;
+        giver.request.link(task);
+        return new HandedWork(task);
+    }
+
+    private Place placeOf(Task giver, String taskClass) {
+        Place from = giver.place == null ? rootOf(giver.request) : giver.place;
+        Place repeated = from.repeatedBy(taskClass);
+        return repeated == null ? from.child(taskClass, places) : repeated;
+    }
+
+    private Place rootOf(TrackedRequest request) {
+        Place root = request.root;
+        if (root == null) {
+            if (places.get() >= MAX_PLACES) {
+                places.set(0);
+                byEndpoint.clear();
+            }
+            String name = request.name();
+            root = byEndpoint.get(name);
+            if (root == null) {
+                places.incrementAndGet();
+                root = new Place(null, "");
+                byEndpoint.put(name, root);
+            }
+            request.root = root;
+        }
+        return root;
+    }
+
+    /** A repeated hop keeps the stack of its first time. */
+    private static @Nullable Throwable originAt(Task giver, Place place, long now) {
+        boolean due = place.wantsStack(now);
+        if (!(due || (place.isAmbiguous() && giver.request.notesOrigins(now)))
+                || (giver.place != null && place.parent != giver.place)
+                || !giver.lane().mayCaptureStack(now)) {
+            return null;
+        }
+        Throwable origin = new Throwable();
+        if (due) {
+            place.add(origin, now);
+        }
+        return origin;
+    }
+}

@@ -1,0 +1,92 @@
+package dev.dwell.agent.request;
+
+import dev.dwell.agent.jvm.AppCode;
+import dev.dwell.agent.stack.CallStack;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where one endpoint hands over one class of task, after one chain of earlier hand-overs. Its stack is taken a few times at
+ * first and then ever more rarely. While those agree on the application's frames, one stands for every hand-over here.
+ */
+public final class Place {
+    private static final int MAX_HOPS = 8;
+    private static final int AT_ONCE = 4;
+    private static final long FIRST_GAP_NANOS = 100_000_000;
+    private static final long LONGEST_GAP_NANOS = 60_000_000_000L;
+
+    /** Null for an endpoint's own, from which its first hops start. */
+    public final @Nullable Place parent;
+
+    public final String taskClass;
+    private final int hops;
+    private final Map<String, Place> children = new ConcurrentHashMap<>();
+
+    /** Stack traces that have not been compared yet. Threads may overwrite each other's. */
+    private final @Nullable Throwable[] unread = new Throwable[AT_ONCE];
+
+    private int taken;
+    private volatile long nextStack;
+    private volatile boolean ambiguous;
+    private @Nullable CallStack stack;
+
+    Place(@Nullable Place parent, String taskClass) {
+        this.parent = parent;
+        this.taskClass = taskClass;
+        this.hops = parent == null ? 0 : parent.hops + 1;
+    }
+
+    /** The hop of this chain that a task repeats, as recursion and loops do; null if it is a new one. */
+    @Nullable
+    Place repeatedBy(String task) {
+        for (Place at = this; at.parent != null; at = at.parent) {
+            if (at.taskClass.equals(task)) {
+                return at;
+            }
+        }
+        return hops < MAX_HOPS ? null : this;
+    }
+
+    Place child(String task, AtomicInteger allPlaces) {
+        Place child = children.get(task);
+        if (child == null) {
+            allPlaces.incrementAndGet();
+            Place fresh = new Place(this, task);
+            child = Objects.requireNonNullElse(children.putIfAbsent(task, fresh), fresh);
+        }
+        return child;
+    }
+
+    boolean wantsStack(long now) {
+        return now >= nextStack;
+    }
+
+    boolean isAmbiguous() {
+        return ambiguous;
+    }
+
+    void add(Throwable origin, long now) {
+        int number = taken++;
+        unread[Math.floorMod(number, AT_ONCE)] = origin;
+        long gap = ambiguous ? FIRST_GAP_NANOS : FIRST_GAP_NANOS << Math.max(0, Math.min(10, number + 1 - AT_ONCE));
+        nextStack = number + 1 < AT_ONCE ? 0 : now + Math.min(LONGEST_GAP_NANOS, gap);
+    }
+
+    /** The stack of every hand-over here; null if they differ, or none was taken. For the profiler's thread. */
+    public @Nullable CallStack stack(AppCode app) {
+        for (int i = 0; i < AT_ONCE; i++) {
+            Throwable origin = unread[i];
+            unread[i] = null;
+            if (origin != null && !ambiguous) {
+                CallStack read = CallStack.of(origin);
+                ambiguous = stack != null && !stack.ownFrames(app).equals(read.ownFrames(app));
+                nextStack = ambiguous ? 0 : nextStack;
+                stack = ambiguous ? null : read;
+            }
+        }
+        return stack;
+    }
+}
