@@ -83,7 +83,6 @@ final class Profiler implements Runnable {
     public void run() {
         Watchdog watchdog = null;
         try {
-            run.hooks.weaveLoaded();
             run.app.refresh();
             LateStacks lateStacks = new LateStacks();
             watchdog =

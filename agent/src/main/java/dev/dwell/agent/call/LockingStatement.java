@@ -36,7 +36,7 @@ final class LockingStatement {
                 ? new LockingStatement(
                         table.group(1),
                         lower.startsWith("insert"),
-                        BY_ID.matcher(lower).find())
+                        BY_ID.matcher(lower).find() && !lower.contains("(select ") && !lower.contains("( select "))
                 : null;
     }
 

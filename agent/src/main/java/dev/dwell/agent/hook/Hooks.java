@@ -55,7 +55,10 @@ public final class Hooks {
         weaver = new Weaver(active, methods);
     }
 
-    /** From now on classes are woven as they load. */
+    /**
+     * Weaves the loaded classes, and from now on each as it loads. It must be done before {@code main}: async-profiler
+     * cannot walk past a frame that was entered before its class was woven, such as {@code Thread.run}.
+     */
     public void install() {
         Instrumentation instrumentation = internals.instrumentation();
         if (active.isEmpty() || instrumentation == null) {
@@ -65,6 +68,7 @@ public final class Hooks {
             defineBridge();
             instrumentation.addTransformer(weaver, true);
             installed = true;
+            retransformTargets(instrumentation);
         } catch (ReflectiveOperationException | IOException | RuntimeException | LinkageError e) {
             for (ActiveHook hook : active) {
                 hook.failed(e);
@@ -74,21 +78,13 @@ public final class Hooks {
         }
     }
 
-    /** Weaves the classes that were loaded before, such as {@code Thread}. That is slow, so {@code main} does not wait for it. */
-    public void weaveLoaded() {
-        Instrumentation instrumentation = internals.instrumentation();
-        if (installed && instrumentation != null) {
-            retransform(instrumentation, weaver.loadedTargets(instrumentation));
-        }
-    }
-
     /** Gives every class its own code back. */
     public void uninstall() {
         Instrumentation instrumentation = internals.instrumentation();
         if (installed && instrumentation != null) {
             instrumentation.removeTransformer(weaver);
             Site.unregisterAll();
-            weaveLoaded();
+            retransformTargets(instrumentation);
         }
     }
 
@@ -116,6 +112,10 @@ public final class Hooks {
             }
         }
         return status.build();
+    }
+
+    private void retransformTargets(Instrumentation instrumentation) {
+        retransform(instrumentation, weaver.loadedTargets(instrumentation));
     }
 
     /** All at once is one pause. If the JVM refuses one class it changes none, so then each has its own turn. */

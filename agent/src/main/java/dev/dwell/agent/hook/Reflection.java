@@ -106,15 +106,22 @@ public final class Reflection {
             throw new NoSuchFieldException(name);
         }
 
+        /** Of overloads, the one that takes text is meant. Their order differs from run to run. */
         private Method findMethod(Class<?> type) throws NoSuchMethodException {
+            Method found = null;
             for (Method method : type.getMethods()) {
-                if (method.getName().equals(name)
-                        && method.getParameterCount() == parameters
-                        && (firstParameter == null || method.getParameterTypes()[0] == firstParameter)) {
-                    return method;
+                if (method.getName().equals(name) && method.getParameterCount() == parameters) {
+                    Class<?> first = parameters == 0 ? null : method.getParameterTypes()[0];
+                    if (first == (firstParameter == null ? String.class : firstParameter)) {
+                        return method;
+                    }
+                    found = firstParameter == null ? method : found;
                 }
             }
-            throw new NoSuchMethodException(name);
+            if (found == null) {
+                throw new NoSuchMethodException(name);
+            }
+            return found;
         }
     }
 }

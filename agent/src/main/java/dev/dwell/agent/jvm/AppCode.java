@@ -98,7 +98,7 @@ public final class AppCode {
         StackFrame proxied = null;
         for (StackTraceElement frame : place.getStackTrace()) {
             String type = frame.getClassName();
-            if (type.startsWith("dev.dwell.agent.") || !isUnder(prefixes, type)) {
+            if (type.startsWith("dev.dwell.agent.") || !isUnder(prefixes, type) || isJdkProxy(type)) {
                 continue;
             }
             int generated = Math.max(type.indexOf("$$"), type.indexOf("$HibernateProxy"));
@@ -116,6 +116,11 @@ public final class AppCode {
             }
         }
         return proxied;
+    }
+
+    /** The proxy of an interface that is not public lies in the interface's package, and is named after nothing. */
+    private static boolean isJdkProxy(String className) {
+        return className.startsWith("$Proxy", className.lastIndexOf('.') + 1);
     }
 
     private static Map<String, List<String>> byLocation(Class<?>[] classes) {

@@ -24,6 +24,7 @@ final class Endpoints {
 
     private final Map<String, Endpoint> byName = new ConcurrentHashMap<>();
     private final AtomicInteger pathNames = new AtomicInteger();
+    private final PathNames paths = new PathNames();
     private final AtomicInteger callNames = new AtomicInteger();
     private final Endpoint other;
     private final Thresholds thresholds;
@@ -41,6 +42,11 @@ final class Endpoints {
     @Nullable
     Endpoint find(String name) {
         return byName.get(name);
+    }
+
+    /** The name for a request that has only a path. */
+    String ofPath(String name) {
+        return byName.containsKey(name) ? name : paths.fold(name);
     }
 
     /** The one to count a request in, which is {@code [other]} if there is no room for its name. */
@@ -80,7 +86,7 @@ final class Endpoints {
         all.addAll(byName.values());
         all.add(other);
         boolean crowded = byName.size() > MAX_NAMES / 2;
-        boolean pathsCrowded = pathNames.get() > MAX_PATH_NAMES / 2;
+        boolean pathsCrowded = pathNames.get() > MAX_PATH_NAMES / 2 || paths.isCrowded();
         List<RequestCount> counts = new ArrayList<>();
         for (Endpoint endpoint : all) {
             RequestCount count = endpoint.drain(callerOf);
@@ -90,6 +96,10 @@ final class Endpoints {
                 retired.add(endpoint);
                 pathNames.addAndGet(endpoint.fromPath ? -1 : 0);
             }
+        }
+        if (pathsCrowded) {
+            paths.keepOnly(
+                    byName.values().stream().filter(kept -> kept.fromPath).map(kept -> kept.name));
         }
         gone.forEach(endpoint -> endpoint.calls.release());
         return counts;

@@ -17,7 +17,6 @@ public final class OpenCall extends Call {
     private final CallLog log;
     private final boolean holdsThread;
 
-    @SuppressWarnings("UnusedVariable") // Through ENDED.
     private volatile int ended;
 
     OpenCall(CallName name, Task from, CallLog log, boolean holdsThread, long start) {
@@ -63,6 +62,9 @@ public final class OpenCall extends Call {
         long now = Ticker.now();
         if (holdsThread) {
             from.enter(null);
+        }
+        // A blocking client may end an asynchronous call on the thread that waits for it.
+        if (holdsThread || (ended == 0 && from.isRunning() && from.lane().thread == Thread.currentThread())) {
             noteOriginIfWanted(now);
         }
         if (holdsThread || ENDED.compareAndSet(this, 0, 1)) {

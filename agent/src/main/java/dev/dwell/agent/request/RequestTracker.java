@@ -35,7 +35,8 @@ public final class RequestTracker implements Tracker, Spans {
 
     private static final int MAX_LOGGED_TASKS = 1 << 17;
     private static final long SHORTEST_ARRIVAL_NANOS = 100_000;
-    private static final long UNKNOWN_ORIGINS_EVERY_NANOS = 100_000_000;
+    private static final long UNKNOWN_ORIGINS_EVERY_NANOS = 200_000_000;
+    private static final int UNKNOWN_ORIGINS_BURST = 50;
 
     @SuppressWarnings("ThreadLocalUsage") // Lanes must not outlive a recording's tracker.
     private final ThreadLocal<@Nullable Lane> lanes = new ThreadLocal<>();
@@ -56,8 +57,8 @@ public final class RequestTracker implements Tracker, Spans {
 
     private volatile @Nullable String tracerService;
 
-    /** Before this, no request of a name that has never ended notes where its calls are made. */
-    private volatile long nextUnknownOrigins;
+    /** Limits how many requests of names that have never ended note where their calls are made. */
+    private volatile long unknownOriginsDebtUntil;
 
     public RequestTracker(Settings settings, String instance, Health health) {
         this.health = health;
@@ -358,6 +359,10 @@ public final class RequestTracker implements Tracker, Spans {
         open.remove(request);
     }
 
+    String ofPath(String name) {
+        return endpoints.ofPath(name);
+    }
+
     boolean isKnown(String name) {
         return endpoints.find(name) != null;
     }
@@ -367,9 +372,10 @@ public final class RequestTracker implements Tracker, Spans {
         if (endpoint != null) {
             return endpoint.calls.claimOrigins(now);
         }
-        boolean due = now >= nextUnknownOrigins;
+        long debtUntil = Math.max(unknownOriginsDebtUntil, now);
+        boolean due = debtUntil - now < UNKNOWN_ORIGINS_BURST * UNKNOWN_ORIGINS_EVERY_NANOS;
         if (due) {
-            nextUnknownOrigins = now + UNKNOWN_ORIGINS_EVERY_NANOS;
+            unknownOriginsDebtUntil = debtUntil + UNKNOWN_ORIGINS_EVERY_NANOS;
         }
         return due;
     }

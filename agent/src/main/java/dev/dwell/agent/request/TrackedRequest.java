@@ -188,9 +188,7 @@ public final class TrackedRequest implements Request {
     void follow(Supplier<String> source) {
         changingName = source;
         root = null;
-        if (originsFrom > start) {
-            originsFrom = 0;
-        }
+        originsFrom = 0;
     }
 
     /** Names an HTTP request by its route, unless it has one or was named by hand. */
@@ -285,6 +283,8 @@ public final class TrackedRequest implements Request {
             if (fromPath && (status.startsWith("3") || status.startsWith("4")) && !tracker.isKnown(name)) {
                 name = ((HttpName) source).method + " [unmatched]";
                 fromPath = false;
+            } else if (fromPath) {
+                name = tracker.ofPath(name);
             }
         }
         if (own != null) {

@@ -97,6 +97,13 @@ class CallLogTest {
     }
 
     @Test
+    void aWriteByIdThatHasAQueryInsideMayJustBeSlow() {
+        run(log, "update owners set debt=(select sum(fee) from visits) where id=7", 0, 900, 1);
+
+        assertThat(first().getRowLockNanos()).isZero();
+    }
+
+    @Test
     void aRunningRequestsOpenCallIsCountedInTheCopyAlone() {
         Call open = new Call(names.sql("update owners set city=? where id=?"), 1, 5 * MS);
 

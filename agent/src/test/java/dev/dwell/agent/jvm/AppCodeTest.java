@@ -60,7 +60,8 @@ class AppCodeTest {
         place.setStackTrace(
                 new StackTraceElement[] {library, proxy, new StackTraceElement("shop.Web", "post", "Web.java", 88)});
         assertThat(app.callerOf(place).getLine()).isEqualTo(88);
-        place.setStackTrace(new StackTraceElement[] {library, proxy});
+        place.setStackTrace(
+                new StackTraceElement[] {library, new StackTraceElement("shop.$Proxy12", "find", null, -1), proxy});
         assertThat(app.callerOf(place).getClassName()).isEqualTo("shop.Cart");
     }
 }

@@ -89,10 +89,24 @@ class FoundRequestTest {
         serve("/orders/1", 200, () -> tracker.running().route("/orders/{id}"));
 
         assertThat(counts())
-                .hasSize(Endpoints.MAX_PATH_NAMES + 3)
+                .hasSize(PathNames.MAX_SIBLINGS + 3)
                 .containsEntry("GET [unmatched]", 3000L)
-                .containsEntry("[other]", 2800L)
+                .containsEntry("GET /{id}", 2960L)
                 .containsEntry("GET /orders/{id}", 1L);
+    }
+
+    @Test
+    void namesFromPathsAreBoundedHoweverTheyBranchAndComeBackWhenIdle() {
+        for (char first = 'g'; first <= 'z'; first++) {
+            for (char second = 'g'; second <= 'z'; second++) {
+                serve("/" + first + "/" + second, 200, () -> {});
+            }
+        }
+        assertThat(counts()).hasSize(Endpoints.MAX_PATH_NAMES + 1).containsEntry("[other]", 200L);
+
+        counts();
+        serve("/fresh", 200, () -> {});
+        assertThat(counts()).containsOnlyKeys("GET /fresh");
     }
 
     @ParameterizedTest

@@ -10,7 +10,6 @@ import dev.dwell.api.Scope;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
-import java.util.Enumeration;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +26,7 @@ public final class ServletHook implements Hook {
     private final Member dispatcherType;
     private final Member method;
     private final Member uri;
-    private final Member headers;
+    private final Member header;
     private final Member status;
     private final Member attribute;
     private final Member setAttribute;
@@ -41,8 +40,7 @@ public final class ServletHook implements Hook {
         dispatcherType = reflection.method("getDispatcherType");
         method = reflection.method("getMethod");
         uri = reflection.method("getRequestURI");
-        // Undertow has two getHeader methods with one parameter.
-        headers = reflection.method("getHeaders", 1);
+        header = reflection.method("getHeader", 1);
         status = reflection.method("getStatus");
         attribute = reflection.method("getAttribute", 1);
         setAttribute = reflection.method("setAttribute", 2);
@@ -65,8 +63,7 @@ public final class ServletHook implements Hook {
         }
         String type = dispatcherType.text(request);
         if ("REQUEST".equals(type)) {
-            Enumeration<?> parents = (Enumeration<?>) headers.read(request, "traceparent");
-            String traceparent = parents != null && parents.hasMoreElements() ? (String) parents.nextElement() : null;
+            String traceparent = header.text(request, "traceparent");
             FoundRequest found = tracker.foundHttp(method.text(request), uri.text(request));
             return new Dispatch(found.trace(traceparent), null, request, response);
         }

@@ -34,9 +34,7 @@ public final class JdbcJobs {
         }
     }
 
-    static void ship(Connection connection) throws SQLException, InterruptedException {
-        // The agent notes where calls are made only in requests that are not quick.
-        Thread.sleep(120);
+    static void ship(Connection connection) throws SQLException {
         connection.setAutoCommit(false);
         try (Statement plain = connection.createStatement();
                 PreparedStatement insert = connection.prepareStatement("insert into parcels values (?, ?)");
