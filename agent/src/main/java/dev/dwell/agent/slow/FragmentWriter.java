@@ -30,6 +30,9 @@ final class FragmentWriter {
     private static final long NOTICEABLE_WAIT_NANOS = 5_000_000;
     private static final int EXPLAINED_WAITS = 8;
 
+    /** A pool's task wakes its waiter before it returns, so one that ends this soon after its request ended with it. */
+    private static final long RETURN_NANOS = 50_000_000;
+
     private final StackTreeWriter tree = new StackTreeWriter();
     private final long unixOffset = Ticker.unixOffset();
     private final PoolActivity activity;
@@ -144,8 +147,8 @@ final class FragmentWriter {
                     .setThreadId(lane.threadId)
                     .setVirtualThread(lane.virtual);
         }
-        if (task.end() != 0 && task.end() <= until) {
-            written.setEndOffset(task.end() - origin);
+        if (task.end() != 0 && task.end() <= until + (written.hasStartOffset() ? RETURN_NANOS : 0)) {
+            written.setEndOffset(Math.min(until, task.end()) - origin);
         }
         if (task.submitted != 0) {
             written.setSubmittedOffset(task.submitted - origin).setPool(task.poolName());

@@ -131,13 +131,13 @@ class ClinicTest {
                 Recorded.plainJvm(Jdk.newest()).openTelemetry().agent("file=" + folder)));
     }
 
-    /** Spring then starts a thread for an asynchronous controller's work. No hook follows that, so its calls are lost. */
+    /** Spring then starts a thread for an asynchronous controller's work. */
     @Test
     @FullCheck
     void requestsOnVirtualThreadsKeepTheirOwnCalls() throws IOException {
-        assertCountedOnce(Recorded.plainJvm(Jdk.newest())
+        assertKeptOnThePool(assertCountedOnce(Recorded.plainJvm(Jdk.newest())
                 .agent("file=" + folder)
-                .options("-Dspring.threads.virtual.enabled=true"));
+                .options("-Dspring.threads.virtual.enabled=true")));
     }
 
     private Recorded assertCountedOnce(Jvm jvm) throws IOException {

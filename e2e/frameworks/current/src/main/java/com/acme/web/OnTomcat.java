@@ -20,10 +20,16 @@ public final class OnTomcat {
 
     static void serve(String folder, String mapping, Servlet servlet, Map<String, String> parameters)
             throws IOException, LifecycleException {
+        serve(folder, mapping, servlet, parameters, 200);
+    }
+
+    static void serve(String folder, String mapping, Servlet servlet, Map<String, String> parameters, int threads)
+            throws IOException, LifecycleException {
         Tomcat tomcat = new Tomcat();
         tomcat.setBaseDir(folder);
         tomcat.setPort(0);
         tomcat.getConnector().setProperty("address", "127.0.0.1");
+        tomcat.getConnector().setProperty("maxThreads", Integer.toString(threads));
         Context context = tomcat.addContext("/store", null);
 
         Wrapper wrapper = Tomcat.addServlet(context, "store", servlet);

@@ -13,6 +13,10 @@ public final class OnUndertow {
     private OnUndertow() {}
 
     public static void main(String[] arguments) throws IOException, ServletException {
+        serve(Undertow.builder());
+    }
+
+    static void serve(Undertow.Builder builder) throws IOException, ServletException {
         DeploymentManager deployment = Servlets.defaultContainer()
                 .addDeployment(Servlets.deployment()
                         .setClassLoader(OnUndertow.class.getClassLoader())
@@ -24,8 +28,7 @@ public final class OnUndertow {
                         .addFilter(Servlets.filter("audit", AuditFilter.class).setAsyncSupported(true))
                         .addFilterUrlMapping("audit", "/*", DispatcherType.REQUEST));
         deployment.deploy();
-        Undertow server = Undertow.builder()
-                .addHttpListener(0, "127.0.0.1")
+        Undertow server = builder.addHttpListener(0, "127.0.0.1")
                 .setHandler(Handlers.path().addPrefixPath("/store", deployment.start()))
                 .build();
         server.start();
