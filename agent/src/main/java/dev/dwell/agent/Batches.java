@@ -63,7 +63,7 @@ final class Batches {
         pools.lookIfDue();
         if (Ticker.now() >= nextTails) {
             nextTails = Ticker.now() + TAILS_EVERY_NANOS;
-            tracker.learnTails();
+            tracker.endpoints().learnTails();
             app.refreshIfManyAreNew();
         }
         if (samplers.recordsLocksInRuns()) {

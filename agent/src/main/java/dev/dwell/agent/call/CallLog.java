@@ -196,14 +196,23 @@ public final class CallLog {
         return Arrays.asList(sums).subList(0, sumCount);
     }
 
-    public int spanCount() {
+    /** Frees its spans if they are more than this. Returns how many it keeps. */
+    public int keepSpans(int most) {
+        if (spanCount > most) {
+            spanCount = 0;
+            spans = new long[4 * SPAN];
+        }
         return spanCount;
     }
 
-    /** Frees the spans, for when too many requests wait for a batch. */
-    public void dropSpans() {
-        spanCount = 0;
-        spans = new long[4 * SPAN];
+    /** Frees its stack traces beyond this many. Returns how many it keeps. */
+    public int keepOrigins(int most) {
+        int kept = 0;
+        for (CallSum sum : sums()) {
+            sum.origin = kept < most ? sum.origin : null;
+            kept += sum.origin == null ? 0 : 1;
+        }
+        return kept;
     }
 
     public CallSpans spansFrom(long origin) {

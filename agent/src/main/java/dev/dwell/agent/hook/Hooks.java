@@ -115,7 +115,7 @@ public final class Hooks {
     }
 
     private void retransformTargets(Instrumentation instrumentation) {
-        retransform(instrumentation, weaver.loadedTargets(instrumentation));
+        retransform(instrumentation, weaver.targetsAmong(internals.loadedClasses(), instrumentation));
     }
 
     /** All at once is one pause. If the JVM refuses one class it changes none, so then each has its own turn. */

@@ -74,9 +74,9 @@ final class Weaver implements ClassFileTransformer {
     }
 
     /** The loaded classes with a method that a hook wants. Retransforming is dear, so a matching name is not enough. */
-    List<Class<?>> loadedTargets(Instrumentation instrumentation) {
+    List<Class<?>> targetsAmong(Class<?>[] loaded, Instrumentation instrumentation) {
         List<Class<?>> targets = new ArrayList<>();
-        for (Class<?> type : instrumentation.getAllLoadedClasses()) {
+        for (Class<?> type : loaded) {
             for (ActiveHook hook : hooksFor(type)) {
                 if (instrumentation.isModifiableClass(type) && wantsAMethod(hook, type)) {
                     targets.add(type);

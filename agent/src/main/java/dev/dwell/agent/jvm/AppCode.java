@@ -3,7 +3,6 @@ package dev.dwell.agent.jvm;
 import dev.dwell.agent.config.Identity;
 import dev.dwell.agent.config.Program;
 import dev.dwell.protocol.v1.StackFrame;
-import java.lang.instrument.Instrumentation;
 import java.lang.management.ManagementFactory;
 import java.security.CodeSource;
 import java.security.ProtectionDomain;
@@ -67,17 +66,14 @@ public final class AppCode {
 
     /** The prefixes of the application's frames, after a look at the loaded classes if enough are new. */
     public List<String> refresh() {
-        Instrumentation instrumentation = internals.instrumentation();
         long loaded = ManagementFactory.getClassLoadingMXBean().getTotalLoadedClassCount();
         long fresh = loaded - classesSeen;
-        if (!given
-                && instrumentation != null
-                && (fresh > classesSeen / 100 || (fresh > 0 && System.nanoTime() - lastLook > LOOK_AGAIN_NANOS))) {
+        if (!given && (fresh > classesSeen / 100 || (fresh > 0 && System.nanoTime() - lastLook > LOOK_AGAIN_NANOS))) {
             classesSeen = loaded;
             lastLook = System.nanoTime();
             mainClass =
                     mainClass == null ? new Program(System.getProperties(), System.getenv()).mainClass() : mainClass;
-            prefixes = prefixes(prefixes, mainClass, byLocation(instrumentation.getAllLoadedClasses()));
+            prefixes = prefixes(prefixes, mainClass, byLocation(internals.loadedClasses()));
         }
         return prefixes;
     }

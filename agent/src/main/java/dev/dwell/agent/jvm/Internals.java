@@ -30,6 +30,12 @@ public final class Internals {
         instrumentation.redefineModule(type.getModule(), Set.of(), toAgent, toAgent, Set.of(), Map.of());
     }
 
+    /** None without instrumentation, or once the JVM is halting. */
+    public Class<?>[] loadedClasses() {
+        Class<?>[] all = instrumentation == null ? null : instrumentation.getAllLoadedClasses();
+        return all == null ? new Class<?>[0] : all;
+    }
+
     public @Nullable Instrumentation instrumentation() {
         return instrumentation;
     }

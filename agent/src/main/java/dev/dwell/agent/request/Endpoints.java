@@ -1,5 +1,6 @@
 package dev.dwell.agent.request;
 
+import dev.dwell.agent.call.CallName;
 import dev.dwell.agent.call.EndpointCalls;
 import dev.dwell.agent.config.Thresholds;
 import dev.dwell.agent.health.Drop;
@@ -16,7 +17,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Counts every request by name, for a bounded number of names. */
-final class Endpoints {
+public final class Endpoints {
     static final int MAX_NAMES = 1000;
 
     /** Of those, the most that are made from paths, so that a scan of random addresses leaves room for routes. */
@@ -26,6 +27,10 @@ final class Endpoints {
     private final AtomicInteger pathNames = new AtomicInteger();
     private final PathNames paths = new PathNames();
     private final AtomicInteger callNames = new AtomicInteger();
+
+    /** For the requests of names that have never ended. */
+    private final RateLimit unknownOrigins = new RateLimit(200_000_000, 50);
+
     private final Endpoint other;
     private final Thresholds thresholds;
     private final Health health;
@@ -39,9 +44,32 @@ final class Endpoints {
         this.other = new Endpoint("[other]", Thresholds.NEVER, false, false, new EndpointCalls(callNames, health));
     }
 
-    @Nullable
-    Endpoint find(String name) {
-        return byName.get(name);
+    boolean isKnown(String name) {
+        return byName.containsKey(name);
+    }
+
+    /** From this length a request of this name is one of its endpoint's outliers. */
+    public long tailNanos(String name) {
+        Endpoint endpoint = byName.get(name);
+        return endpoint == null ? Thresholds.NEVER : endpoint.tailNanos();
+    }
+
+    /** From this age a request of this name may turn out to be kept, and is worth a closer look. */
+    public long suspectNanos(String name) {
+        Endpoint endpoint = byName.get(name);
+        return endpoint == null ? Endpoint.suspectNanos(thresholds.nanosFor(name)) : endpoint.suspectNanos();
+    }
+
+    /** The application frame that last made a call for an endpoint; null if none is known. */
+    public @Nullable StackFrame callerOf(String name, CallName call) {
+        Endpoint endpoint = byName.get(name);
+        return endpoint == null ? null : endpoint.calls.callerOf(call);
+    }
+
+    /** Whether this request should note where its calls are made, however young it is. */
+    boolean claimOrigins(String name, long now) {
+        Endpoint endpoint = byName.get(name);
+        return endpoint == null ? unknownOrigins.allows(now) : endpoint.calls.claimOrigins(now);
     }
 
     /** The name for a request that has only a path. */
@@ -70,12 +98,13 @@ final class Endpoints {
         return endpoint;
     }
 
-    long thresholdNanos(String name) {
+    public long thresholdNanos(String name) {
         Endpoint endpoint = byName.get(name);
         return endpoint == null ? thresholds.nanosFor(name) : endpoint.thresholdNanos;
     }
 
-    void learnTails() {
+    /** For the thread that drains it. */
+    public void learnTails() {
         byName.values().forEach(Endpoint::learnTail);
     }
 

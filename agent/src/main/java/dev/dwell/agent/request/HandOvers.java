@@ -13,6 +13,10 @@ public final class HandOvers {
 
     private final RequestTracker tracker;
     private final Map<String, Place> byEndpoint = new ConcurrentHashMap<>();
+
+    /** For all places together. */
+    private final RateLimit placeStacks = new RateLimit(5_000_000, 500);
+
     private final AtomicInteger places = new AtomicInteger();
 
     HandOvers(RequestTracker tracker) {
@@ -111,17 +115,16 @@ public final class HandOvers {
     }
 
     /** A repeated hop keeps the stack of its first time. */
-    private static @Nullable Throwable originAt(Task giver, Place place, long now) {
-        boolean due = place.wantsStack(now);
-        if (!(due || (place.isAmbiguous() && giver.request.notesOrigins(now)))
-                || (giver.place != null && place.parent != giver.place)
-                || !giver.lane().mayCaptureStack(now)) {
+    private @Nullable Throwable originAt(Task giver, Place place, long now) {
+        if (giver.place != null && place.parent != giver.place) {
             return null;
         }
-        Throwable origin = new Throwable();
-        if (due) {
+        if (place.wantsStack(now) && giver.lane().mayCaptureStack(now) && placeStacks.allows(now)) {
+            Throwable origin = new Place.Origin();
             place.add(origin, now);
+            return origin;
         }
-        return origin;
+        boolean wanted = place.isAmbiguous() && giver.request.notesOrigins(now);
+        return wanted && giver.lane().mayCaptureStack(now) ? new Throwable() : null;
     }
 }

@@ -39,7 +39,7 @@ public final class Lane {
     @Nullable
     String arrivalLoop;
 
-    private long stackDebtUntil;
+    private final RateLimit stacks = new RateLimit(NANOS_PER_STACK, STACK_BURST);
 
     /** Tasks that this thread overwrote in the log. That happens at the highest rates, where a shared counter costs most. */
     private volatile long overwrites;
@@ -57,6 +57,7 @@ public final class Lane {
 
     public void forgetArrival() {
         arrivalNanos = 0;
+        arrivalLoop = null;
     }
 
     void push(@Nullable Task task) {
@@ -84,10 +85,6 @@ public final class Lane {
 
     /** Filling in a stack trace takes microseconds, so a thread may do it only so often. */
     boolean mayCaptureStack(long now) {
-        if (stackDebtUntil - now > STACK_BURST * NANOS_PER_STACK) {
-            return false;
-        }
-        stackDebtUntil = Math.max(stackDebtUntil, now) + NANOS_PER_STACK;
-        return true;
+        return stacks.allows(now);
     }
 }

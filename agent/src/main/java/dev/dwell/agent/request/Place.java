@@ -18,6 +18,12 @@ public final class Place {
     private static final long FIRST_GAP_NANOS = 100_000_000;
     private static final long LONGEST_GAP_NANOS = 60_000_000_000L;
 
+    /** A stack trace that was taken for a place, and not only for one request. */
+    @SuppressWarnings("ExtendsThrowable") // It is never thrown.
+    static final class Origin extends Throwable {
+        private static final long serialVersionUID = 1;
+    }
+
     /** Null for an endpoint's own, from which its first hops start. */
     public final @Nullable Place parent;
 

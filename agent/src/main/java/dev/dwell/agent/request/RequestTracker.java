@@ -1,7 +1,6 @@
 package dev.dwell.agent.request;
 
 import dev.dwell.agent.call.CallLog;
-import dev.dwell.agent.call.CallName;
 import dev.dwell.agent.call.CallNames;
 import dev.dwell.agent.config.Setting;
 import dev.dwell.agent.config.Settings;
@@ -35,8 +34,6 @@ public final class RequestTracker implements Tracker, Spans {
 
     private static final int MAX_LOGGED_TASKS = 1 << 17;
     private static final long SHORTEST_ARRIVAL_NANOS = 100_000;
-    private static final long UNKNOWN_ORIGINS_EVERY_NANOS = 200_000_000;
-    private static final int UNKNOWN_ORIGINS_BURST = 50;
 
     @SuppressWarnings("ThreadLocalUsage") // Lanes must not outlive a recording's tracker.
     private final ThreadLocal<@Nullable Lane> lanes = new ThreadLocal<>();
@@ -56,9 +53,6 @@ public final class RequestTracker implements Tracker, Spans {
     private final String linkUrl;
 
     private volatile @Nullable String tracerService;
-
-    /** Limits how many requests of names that have never ended note where their calls are made. */
-    private volatile long unknownOriginsDebtUntil;
 
     public RequestTracker(Settings settings, String instance, Health health) {
         this.health = health;
@@ -198,7 +192,7 @@ public final class RequestTracker implements Tracker, Spans {
             return Map.of();
         }
         long end = tracked.end() == 0 ? Ticker.now() : tracked.end();
-        if (end - tracked.start < thresholdNanos(tracked.name())) {
+        if (end - tracked.start < endpoints.thresholdNanos(tracked.name())) {
             return Map.of();
         }
         String id = instance + ":" + tracked.id();
@@ -228,26 +222,8 @@ public final class RequestTracker implements Tracker, Spans {
         return open;
     }
 
-    public long thresholdNanos(String name) {
-        return endpoints.thresholdNanos(name);
-    }
-
-    /** From this length a request of this name is one of its endpoint's outliers. */
-    public long tailNanos(String name) {
-        Endpoint endpoint = endpoints.find(name);
-        return endpoint == null ? Thresholds.NEVER : endpoint.tailNanos();
-    }
-
-    /** From this age a request of this name may turn out to be kept, and is worth a closer look. */
-    public long suspectNanos(String name) {
-        Endpoint endpoint = endpoints.find(name);
-        return endpoint == null ? Endpoint.suspectNanos(endpoints.thresholdNanos(name)) : endpoint.suspectNanos();
-    }
-
-    /** The application frame that last made a call for an endpoint; null if none is known. */
-    public @Nullable StackFrame callerOf(String name, CallName call) {
-        Endpoint endpoint = endpoints.find(name);
-        return endpoint == null ? null : endpoint.calls.callerOf(call);
+    public Endpoints endpoints() {
+        return endpoints;
     }
 
     public Doorbell doorbell() {
@@ -258,11 +234,6 @@ public final class RequestTracker implements Tracker, Spans {
     public @Nullable TrackedRequest pollEnded() {
         TrackedRequest slow = endedSlow.poll();
         return slow == null ? endedInTail.poll() : slow;
-    }
-
-    /** For the thread that drains the counts. */
-    public void learnTails() {
-        endpoints.learnTails();
     }
 
     /** @param callerOf finds the application's frame in a stack trace */
@@ -353,31 +324,11 @@ public final class RequestTracker implements Tracker, Spans {
                         : inTail ? TrackedRequest.Verdict.TAIL : TrackedRequest.Verdict.FAST);
         if (slow && !endedSlow.offer(request)) {
             health.dropped(Drop.SLOW_REQUESTS, 1);
+            request.forgetDetails();
         } else if (inTail && !endedInTail.offer(request)) {
             request.forgetDetails();
         }
         open.remove(request);
-    }
-
-    String ofPath(String name) {
-        return endpoints.ofPath(name);
-    }
-
-    boolean isKnown(String name) {
-        return endpoints.find(name) != null;
-    }
-
-    boolean claimOrigins(String name, long now) {
-        Endpoint endpoint = endpoints.find(name);
-        if (endpoint != null) {
-            return endpoint.calls.claimOrigins(now);
-        }
-        long debtUntil = Math.max(unknownOriginsDebtUntil, now);
-        boolean due = debtUntil - now < UNKNOWN_ORIGINS_BURST * UNKNOWN_ORIGINS_EVERY_NANOS;
-        if (due) {
-            unknownOriginsDebtUntil = debtUntil + UNKNOWN_ORIGINS_EVERY_NANOS;
-        }
-        return due;
     }
 
     /**

@@ -173,6 +173,11 @@ public final class Task implements Scope {
         return submitted == 0 || start == 0 || ownThread ? "" : Pool.nameOf(threadName);
     }
 
+    /** Its time in a queue, up to a moment. */
+    public long waitedNanos(long until) {
+        return submitted == 0 ? 0 : Math.min(until, start == 0 ? until : start) - submitted;
+    }
+
     public @Nullable Place place() {
         return place;
     }

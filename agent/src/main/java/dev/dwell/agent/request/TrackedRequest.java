@@ -1,6 +1,5 @@
 package dev.dwell.agent.request;
 
-import dev.dwell.agent.call.Call;
 import dev.dwell.agent.call.CallLog;
 import dev.dwell.agent.call.RowLocks;
 import dev.dwell.agent.config.Identity;
@@ -8,9 +7,7 @@ import dev.dwell.api.Request;
 import dev.dwell.api.Scope;
 import dev.dwell.protocol.Protocol;
 import dev.dwell.protocol.v1.ScopedRequest;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,8 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One request. Application threads write it and the watchdog reads it, neither waiting for the other. */
 public final class TrackedRequest implements Request {
-    static final int MAX_TASKS = 1024;
-
     /** Who may hold a request open that a hook found: the hook, and whoever opened it again. */
     static final int HOOK = 1;
 
@@ -44,8 +39,6 @@ public final class TrackedRequest implements Request {
             AtomicLongFieldUpdater.newUpdater(TrackedRequest.class, "end");
     private static final AtomicLongFieldUpdater<TrackedRequest> ID =
             AtomicLongFieldUpdater.newUpdater(TrackedRequest.class, "id");
-    private static final AtomicReferenceFieldUpdater<TrackedRequest, Task> TASKS =
-            AtomicReferenceFieldUpdater.newUpdater(TrackedRequest.class, Task.class, "tasks");
     private static final AtomicReferenceFieldUpdater<TrackedRequest, String[]> LABELS =
             AtomicReferenceFieldUpdater.newUpdater(TrackedRequest.class, String[].class, "labels");
     private static final AtomicReferenceFieldUpdater<TrackedRequest, @Nullable CallLog> CALLS =
@@ -65,7 +58,7 @@ public final class TrackedRequest implements Request {
     /** When it reached its server, as far as that is known. */
     public final long start;
 
-    private final long begun;
+    public final TaskList taskList = new TaskList();
     final RequestTracker tracker;
 
     /** Its place in the table of open requests, or -1. */
@@ -96,70 +89,52 @@ public final class TrackedRequest implements Request {
     /** From when it notes where its calls are made; 0 until its first call. */
     private long originsFrom;
 
-    private boolean tasksLeftOut;
-    private long negligibleNanos;
     private boolean endReported;
 
     private volatile long end;
     private volatile long id;
-    private volatile @Nullable Task tasks;
     private volatile String @Nullable [] labels;
     private volatile @Nullable CallLog calls;
     private volatile int holders;
     private volatile @Nullable Verdict verdict;
 
+    /** It begins now. Only {@link #beginOn}, {@link #foundOn} or {@link #beginOffThread} may come next. */
     TrackedRequest(RequestTracker tracker, @Nullable String name, @Nullable Supplier<String> changingName, Lane lane) {
         this.tracker = tracker;
         this.name = usable(name);
         this.changingName = changingName;
-        this.begun = Ticker.now();
-        this.start = Math.max(1, begun - lane.arrivalNanos);
-        lane.forgetArrival();
-        if (start != begun) {
-            Task waited = new Task(this, start);
-            waited.loop = lane.arrivalLoop;
-            waited.id = 1;
-            waited.listLength = 1;
-            TASKS.lazySet(this, waited);
-        }
+        this.start = Math.max(1, Ticker.now() - lane.arrivalNanos);
     }
 
-    /** Called before any other thread can see the request. */
     void beginOn(Lane lane) {
         own = firstTask(lane);
     }
 
-    /** Likewise, for a hook, which takes it off the thread itself. */
+    /** For a hook, which takes it off the thread itself. */
     FoundRequest foundOn(Lane lane) {
         HOLDERS.lazySet(this, HOOK);
         return new FoundRequest(this, firstTask(lane));
     }
 
-    private Task firstTask(Lane lane) {
-        Task task = tasks == null ? new Task(this, 0) : Objects.requireNonNull(tasks);
-        task.id = 1;
-        task.listLength = 1;
-        TASKS.lazySet(this, task);
-        task.begin(lane, begun);
-        return task;
-    }
-
-    /** Likewise, for one that is on no thread yet. It keeps only its wait for this one. */
+    /** One that is on no thread yet keeps only its wait for this one. */
     void beginOffThread(Lane lane) {
-        if (start != begun) {
+        if (lane.arrivalNanos != 0) {
             firstTask(lane).close();
         }
+    }
+
+    private Task firstTask(Lane lane) {
+        Task task = new Task(this, lane.arrivalNanos == 0 ? 0 : start);
+        task.loop = lane.arrivalLoop;
+        taskList.startWith(task);
+        task.begin(lane, start + lane.arrivalNanos);
+        lane.forgetArrival();
+        return task;
     }
 
     boolean isLongOver(long now) {
         long ended = end;
         return ended != 0 && now - ended > OUTLIVE_NANOS;
-    }
-
-    /** Whether it has handed over several times as many tasks as its list can hold. */
-    public boolean hasManyTasks() {
-        Task newest = tasks;
-        return tasksLeftOut || (newest != null && newest.id > 4 * MAX_TASKS);
     }
 
     /** False unless a hook found it, and nobody has opened it again yet. */
@@ -280,11 +255,13 @@ public final class TrackedRequest implements Request {
             name = usable(source.get());
             changingName = null;
             // A scan's addresses are refused or sent to a login page. One that was ever served has its name.
-            if (fromPath && (status.startsWith("3") || status.startsWith("4")) && !tracker.isKnown(name)) {
+            if (fromPath
+                    && (status.startsWith("3") || status.startsWith("4"))
+                    && !tracker.endpoints().isKnown(name)) {
                 name = ((HttpName) source).method + " [unmatched]";
                 fromPath = false;
             } else if (fromPath) {
-                name = tracker.ofPath(name);
+                name = tracker.endpoints().ofPath(name);
             }
         }
         if (own != null) {
@@ -311,33 +288,12 @@ public final class TrackedRequest implements Request {
     /** The task log holds a request until the next batch; it need not hold these. */
     public void forgetDetails() {
         CALLS.lazySet(this, null);
-        for (Task task = tasks; task != null; task = task.older) {
-            // One that a place took is kept for stacking samples. The rate for the place, or the thread, bounds those.
-            task.origin = task.place == null ? null : task.origin;
-        }
+        taskList.forgetOrigins();
     }
 
-    /** Adds a task to the list that the watchdog walks. Reactive code makes thousands, nearly all negligible. */
     void link(Task task) {
-        while (end == 0) {
-            Task head = tasks;
-            Task kept = head;
-            while (kept != null && kept.isNegligible()) {
-                negligibleNanos += kept.end() - kept.start();
-                kept = kept.older;
-            }
-            task.older = kept;
-            task.listLength = kept == null ? 1 : kept.listLength + 1;
-            task.id = head == null ? 1 : head.id + 1;
-            if (task.listLength > MAX_TASKS) {
-                task.older = null;
-                task.id = 0;
-                tasksLeftOut = true;
-                return;
-            }
-            if (TASKS.compareAndSet(this, head, task)) {
-                return;
-            }
+        if (end == 0) {
+            taskList.add(task);
         }
     }
 
@@ -354,8 +310,9 @@ public final class TrackedRequest implements Request {
     boolean notesOrigins(long now) {
         if (originsFrom == 0) {
             String known = name();
-            originsFrom =
-                    tracker.claimOrigins(known, now) ? start : start + Math.min(OLD_NANOS, tracker.suspectNanos(known));
+            originsFrom = tracker.endpoints().claimOrigins(known, now)
+                    ? start
+                    : start + Math.min(OLD_NANOS, tracker.endpoints().suspectNanos(known));
         }
         return now >= originsFrom;
     }
@@ -406,19 +363,7 @@ public final class TrackedRequest implements Request {
 
     /** Oldest first. */
     public List<Task> tasks() {
-        List<Task> list = new ArrayList<>();
-        for (Task task = tasks; task != null; task = task.older) {
-            if (!task.withdrawn) {
-                list.add(task);
-            }
-        }
-        Collections.reverse(list);
-        return list;
-    }
-
-    /** Whether the tasks that the list left out amount to little. */
-    public boolean hasAllTasks() {
-        return !tasksLeftOut && negligibleNanos < ((end == 0 ? Ticker.now() : end) - start) / 10;
+        return taskList.toList();
     }
 
     /** For the watchdog, which can learn of a request's end in two ways: true the first time only. */
@@ -452,18 +397,6 @@ public final class TrackedRequest implements Request {
     /** Null if it made no call. */
     public @Nullable CallLog calls() {
         return calls;
-    }
-
-    /** The calls that its threads are inside. */
-    public List<Call> callsOnThreads() {
-        List<Call> inside = new ArrayList<>();
-        for (Task task = tasks; task != null; task = task.older) {
-            OpenCall call = task.call;
-            if (call != null && call.holdsThread()) {
-                inside.add(call);
-            }
-        }
-        return inside;
     }
 
     private static String usable(@Nullable String name) {

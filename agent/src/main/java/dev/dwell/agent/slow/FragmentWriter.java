@@ -60,7 +60,7 @@ final class FragmentWriter {
                 .setDurationNanos(until - request.start)
                 .setFinished(finished)
                 .setThresholdNanos(watch.thresholdNanos)
-                .setTasksComplete(request.hasAllTasks())
+                .setTasksComplete(request.taskList.isComplete(until - request.start))
                 .setTail(watch.inTail)
                 .setStatus(request.status())
                 .setFailed(request.failed())
@@ -76,8 +76,8 @@ final class FragmentWriter {
             fragment.addSnapshots(write(snapshot, stack, request.start));
         }
         List<Task> longestWaits = tasks.stream()
-                .filter(task -> waitOf(task, until) >= NOTICEABLE_WAIT_NANOS)
-                .sorted(Comparator.comparingLong(task -> -waitOf(task, until)))
+                .filter(task -> task.waitedNanos(until) >= NOTICEABLE_WAIT_NANOS)
+                .sorted(Comparator.comparingLong(task -> -task.waitedNanos(until)))
                 .limit(EXPLAINED_WAITS)
                 .collect(Collectors.toList());
         for (Task task : tasks) {
@@ -87,7 +87,7 @@ final class FragmentWriter {
         }
         CallLog calls = request.calls();
         if (calls != null) {
-            addCalls(request, finished ? calls : calls.copyAt(until, request.callsOnThreads()), fragment);
+            addCalls(request, finished ? calls : calls.copyAt(until, request.taskList.callsOnThreads()), fragment);
         }
         if (finished && !watch.inTail && watch.skipped() > 0) {
             health.dropped(Drop.SNAPSHOTS, watch.skipped());
@@ -103,15 +103,12 @@ final class FragmentWriter {
         for (CallSum sum : calls.sums()) {
             CallTotal.Builder total = sum.toProto();
             Throwable place = sum.origin();
-            StackFrame caller = place == null ? tracker.callerOf(request.name(), sum.name) : app.callerOf(place);
+            StackFrame caller =
+                    place == null ? tracker.endpoints().callerOf(request.name(), sum.name) : app.callerOf(place);
             total.setStack(place == null ? 0 : tree.add(CallStack.of(place)));
             fragment.addCallTotals(caller == null ? total : total.setCaller(caller));
         }
         fragment.setCallSpans(calls.spansFrom(request.start));
-    }
-
-    private static long waitOf(Task task, long until) {
-        return task.submitted == 0 ? 0 : Math.min(until, task.start() == 0 ? until : task.start()) - task.submitted;
     }
 
     private SlowSnapshot write(Snapshot snapshot, int stack, long origin) {
@@ -155,7 +152,7 @@ final class FragmentWriter {
         }
         if (explained && !task.poolName().isEmpty()) {
             List<Sighting> seen =
-                    activity.between(task.poolName(), task.submitted, task.submitted + waitOf(task, until));
+                    activity.between(task.poolName(), task.submitted, task.submitted + task.waitedNanos(until));
             written.addAllBusyWith(Sighting.commonest(seen, app, tree));
         }
         Place place = task.place();

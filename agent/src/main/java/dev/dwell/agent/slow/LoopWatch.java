@@ -46,19 +46,28 @@ final class LoopWatch {
             Block block = current.get(loop);
             if (block != null && block.work == work) {
                 loop.lastBlocked = now;
+                block.lastSeen = now;
                 lasting.add(block);
             } else if (block != null) {
                 current.remove(loop);
                 keep(block, between);
             }
             if (work != 0 && !current.containsKey(loop)) {
-                current.put(loop, new Block(loop, work, between));
+                current.put(loop, new Block(loop, work, between, now));
             }
         }
         return lasting;
     }
 
+    boolean isAnyAtWork() {
+        return !current.isEmpty();
+    }
+
+    /** Half of the least length must lie between two sightings. A late tick alone makes any work look long. */
     private void keep(Block block, long end) {
+        if (block.lastSeen - block.firstSeen < BLOCKED_NANOS / 2) {
+            return;
+        }
         block.nanos = end - block.start;
         if (block.nanos >= BLOCKED_NANOS) {
             block.nanos -= gcPauses.between(block.start, end, 0).stream()
@@ -79,7 +88,7 @@ final class LoopWatch {
         for (Block block : new ArrayList<>(current.values())) {
             if (now - block.start >= BLOCKED_NANOS && block.loop.work() == block.work) {
                 keep(block, now);
-                current.put(block.loop, new Block(block.loop, block.work, now));
+                current.put(block.loop, new Block(block.loop, block.work, now, now));
             }
         }
         StackTreeWriter tree = new StackTreeWriter();
@@ -101,15 +110,19 @@ final class LoopWatch {
 
         private final long start;
         private final List<Sighting> sightings = new ArrayList<>();
+        private final long firstSeen;
+        private long lastSeen;
         private long nextLook;
         private long nanos;
         private long firstRunQueue;
         private long lastRunQueue;
 
-        private Block(EventLoop loop, long work, long start) {
+        private Block(EventLoop loop, long work, long start, long firstSeen) {
             this.loop = loop;
             this.work = work;
             this.start = start;
+            this.firstSeen = firstSeen;
+            this.lastSeen = firstSeen;
             this.nextLook = start + FIRST_LOOK_NANOS;
         }
 

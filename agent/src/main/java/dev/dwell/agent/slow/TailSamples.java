@@ -56,11 +56,13 @@ final class TailSamples {
         return all;
     }
 
-    /** Whether a stack was seen, or calls account for half of its time. */
+    /** Whether a stack was seen, or calls or one queue account for half of its time. */
     private static boolean isExplained(Watch watch) {
         CallLog calls = watch.request.calls();
+        long half = watch.durationNanos() / 2;
         return watch.lastSnapshot() > 1
                 || (calls != null
-                        && calls.sums().stream().mapToLong(CallSum::totalNanos).sum() >= watch.durationNanos() / 2);
+                        && calls.sums().stream().mapToLong(CallSum::totalNanos).sum() >= half)
+                || watch.request.tasks().stream().anyMatch(task -> task.waitedNanos(watch.request.end()) >= half);
     }
 }

@@ -1,10 +1,8 @@
 package dev.dwell.agent.slow;
 
-import dev.dwell.agent.call.CallLog;
 import dev.dwell.agent.config.Setting;
 import dev.dwell.agent.config.Settings;
 import dev.dwell.agent.config.Thresholds;
-import dev.dwell.agent.health.Drop;
 import dev.dwell.agent.health.Health;
 import dev.dwell.agent.jvm.AppCode;
 import dev.dwell.agent.jvm.Daemons;
@@ -52,9 +50,6 @@ public final class Watchdog {
     /** The wheel goes back to its usual tick when no request has begun for this long. */
     private static final long QUIET_NANOS = 500_000_000;
 
-    /** The most spans of calls that ended requests may hold until the next batch. */
-    private static final int CALL_SPANS = 100_000;
-
     private final RequestTracker tracker;
     private final AppCode app;
     private final Health health;
@@ -69,7 +64,6 @@ public final class Watchdog {
     private final PauseBudget closeLookBudget = budget.forCloseLooks();
     private final PoolActivity activity = new PoolActivity();
     private final LoopWatch loops;
-    private final TailSamples tails = new TailSamples();
     private final TimeWheel<Watch> wheel;
     private final StackReader stacks;
     private final Snapshotter snapshotter;
@@ -77,17 +71,12 @@ public final class Watchdog {
     private final AtomicLong freeBytes = new AtomicLong(SNAPSHOT_BYTES);
     private final Map<TrackedRequest, Watch> watches = new LinkedHashMap<>();
     private final FairShare<Watch> active;
-    private final FairShare<Watch> ended;
-
-    /** Requests that were exported while they ran. Their ends must follow, so they are outside the bound. */
-    private final List<Watch> endedAfterExport = new ArrayList<>();
-
+    private final EndedRequests ended;
     private final List<Thread> captureThreads = new CopyOnWriteArrayList<>();
     private final ExecutorService pool = Executors.newFixedThreadPool(CAPTURE_THREADS, this::captureThread);
     private final Thread thread = Daemons.create("wheel", this::run);
     private long nextScan;
     private long lastArrival;
-    private int freeCallSpans = CALL_SPANS;
     private int waitingRequests;
     private volatile boolean stopped;
 
@@ -112,7 +101,7 @@ public final class Watchdog {
         this.snapshotter = new Snapshotter(stacks, new LockOwners(internals), lateStacks, activity, tracker);
         this.loops = new LoopWatch(pools, gcPauses);
         this.active = new FairShare<>(maxActive);
-        this.ended = new FairShare<>((int) settings.number(Setting.SLOW_MAX_EXPORTS));
+        this.ended = new EndedRequests((int) settings.number(Setting.SLOW_MAX_EXPORTS), tracker.endpoints(), health);
     }
 
     public void start() {
@@ -138,20 +127,16 @@ public final class Watchdog {
         collectEnded();
         status.putGauges("task_queue_size", waitingRequests)
                 .putGauges("active_tasks", watches.size())
-                .putGauges("data_queue_size", ended.size() + endedAfterExport.size());
+                .putGauges("data_queue_size", ended.size());
         FragmentWriter writer = new FragmentWriter(activity, tracker, app, health);
-        endedAfterExport.addAll(ended.items());
-        endedAfterExport.addAll(tails.drain());
-        Stream.concat(endedAfterExport.stream(), watches.values().stream())
+        List<Watch> finished = ended.drain();
+        Stream.concat(finished.stream(), watches.values().stream())
                 .forEach(watch -> watch.forEachSnapshot(snapshotter::complete));
         snapshotter.forgetLateStacks();
-        for (Watch watch : endedAfterExport) {
+        for (Watch watch : finished) {
             batch.addSlowRequests(write(writer, watch, true, watch.request.end()));
             watch.drop();
         }
-        endedAfterExport.clear();
-        ended.clear();
-        freeCallSpans = CALL_SPANS;
         for (Watch watch : watches.values()) {
             long now = Ticker.now();
             if (watch.request.end() == 0 && now - watch.request.start >= watch.thresholdNanos) {
@@ -198,10 +183,12 @@ public final class Watchdog {
         gcPauses.poll();
         collectEnded();
         for (LoopWatch.Block block : loops.tick(Ticker.now())) {
-            lastArrival = now; // Requests may be arriving that the loop cannot tell of.
             if (block.capturing.compareAndSet(false, true)) {
                 pool.execute(() -> capture(block));
             }
+        }
+        if (loops.isAnyAtWork()) {
+            lastArrival = now; // It may be blocked, with requests arriving that it cannot tell of.
         }
         boolean usual = now >= nextScan;
         if (usual) {
@@ -254,7 +241,7 @@ public final class Watchdog {
             return false;
         }
         String name = request.name();
-        return age >= Math.max(tracker.suspectNanos(name), tails.shortestKept(name));
+        return age >= Math.max(tracker.endpoints().suspectNanos(name), ended.tails.shortestKept(name));
     }
 
     private void admit(Watch watch, long firstRound, List<Watch> due) {
@@ -273,10 +260,10 @@ public final class Watchdog {
     /** A route is known only after the request began, and it decides the threshold. False if the watch ends here. */
     private boolean follow(Watch watch) {
         String name = watch.request.name();
-        watch.tailNanos = tracker.tailNanos(name);
+        watch.tailNanos = tracker.endpoints().tailNanos(name);
         if (!name.equals(watch.endpoint)) {
             watch.endpoint = name;
-            watch.thresholdNanos = tracker.thresholdNanos(name);
+            watch.thresholdNanos = tracker.endpoints().thresholdNanos(name);
             if (watch.thresholdNanos == Thresholds.NEVER && watch.exportedUntil == 0) {
                 unwatch(watch);
                 return false;
@@ -343,7 +330,7 @@ public final class Watchdog {
             if (request.verdict() != null) {
                 watches.remove(request);
                 active.remove(watch);
-                finish(watch);
+                ended.offer(watch);
             }
         }
         for (TrackedRequest request = tracker.pollEnded(); request != null; request = tracker.pollEnded()) {
@@ -351,41 +338,9 @@ public final class Watchdog {
             if (!watches.containsKey(request)) {
                 Watch unwatched = newWatch(request);
                 unwatched.skip((int) ((request.end() - request.start) / Math.max(tickNanos, intervalNanos)));
-                finish(unwatched);
+                ended.offer(unwatched);
             }
         }
-    }
-
-    private void finish(Watch watch) {
-        TrackedRequest request = watch.request;
-        boolean slow = request.verdict() == TrackedRequest.Verdict.SLOW;
-        if (slow) {
-            watch.thresholdNanos = tracker.thresholdNanos(request.name());
-        }
-        if (!request.claimEnd()) {
-            watch.finish();
-        } else if (watch.exportedUntil != 0) {
-            endedAfterExport.add(watch);
-        } else if (slow) {
-            keepSlow(watch);
-        } else if (request.verdict() == TrackedRequest.Verdict.TAIL) {
-            tails.offer(watch, tracker.tailNanos(request.name()));
-        } else {
-            watch.finish();
-        }
-    }
-
-    private void keepSlow(Watch watch) {
-        Watch loser = ended.offer(watch.request.name(), watch, watch.lastSnapshot() != 0);
-        if (loser != null) {
-            loser.drop();
-            health.dropped(Drop.SLOW_REQUESTS, 1);
-        }
-        CallLog calls = watch.request.calls();
-        if (calls != null && calls.spanCount() > freeCallSpans) {
-            calls.dropSpans();
-        }
-        freeCallSpans -= calls == null ? 0 : calls.spanCount();
     }
 
     private void unwatch(@Nullable Watch watch) {
@@ -397,7 +352,7 @@ public final class Watchdog {
     }
 
     private Watch newWatch(TrackedRequest request) {
-        return new Watch(request, tracker.thresholdNanos(request.name()), intervalNanos, freeBytes);
+        return new Watch(request, tracker.endpoints().thresholdNanos(request.name()), intervalNanos, freeBytes);
     }
 
     private Thread captureThread(Runnable body) {

@@ -126,8 +126,8 @@ class RequestTrackerTest {
         TrackedRequest request = (TrackedRequest) tracker.request("fan out");
         IntStream.range(0, 5000).forEach(i -> tracker.handOver());
 
-        assertThat(request.tasks()).hasSize(TrackedRequest.MAX_TASKS);
-        assertThat(request.hasAllTasks()).isFalse();
+        assertThat(request.tasks()).hasSize(TaskList.MAX_TASKS);
+        assertThat(request.taskList.isComplete(Long.MAX_VALUE)).isFalse();
     }
 
     @Test

@@ -53,7 +53,7 @@ public final class ForkJoinHook implements Hook {
     private void push(Object task, @Nullable Object pool) throws IllegalAccessException {
         Task giver = work.handOvers.giver();
         if (giver != null
-                && !giver.request.hasManyTasks()
+                && !giver.request.taskList.isOverrun()
                 && !schedulesVirtualThreads(pool)
                 && waiting.get(task) == null) {
             waiting.queue(task, pool, 0);
