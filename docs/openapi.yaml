@@ -46,6 +46,7 @@ paths:
         - &focus {name: focus, in: query, schema: {type: string}, description: Only stacks with a frame that this expression finds.}
         - &ignore {name: ignore, in: query, schema: {type: string}, description: No stack with a frame that this expression finds.}
         - &hide {name: hide, in: query, schema: {type: string}, description: Leave the frames that this expression finds out of every stack.}
+        - &stacked {name: stacked, in: query, schema: {type: boolean}, description: "Put handed-over work under the stack that handed it over, after a `[handed over]` frame. The note `stacked` says how much that is."}
         - &app {name: app, in: query, schema: {type: string}, description: "The application's package prefixes, with commas between them."}
         - &limit {name: limit, in: query, schema: {type: integer, minimum: 0}, description: "The most rows or nodes; 0 for all."}
         - &by {name: by, in: query, schema: {enum: [method, line, class, package, app, thread, state, request, object], default: method}}
@@ -57,7 +58,7 @@ paths:
     get:
       summary: A flame graph.
       parameters: &flameParameters
-        [*service, *from, *to, *type, *event, *thread, *request, *trace, *label, *instance, *focus, *ignore, *hide, *app, *limit,
+        [*service, *from, *to, *type, *event, *thread, *request, *trace, *label, *instance, *focus, *ignore, *hide, *stacked, *app, *limit,
          &inverted {name: inverted, in: query, schema: {type: boolean}, description: Leaves at the root.},
          &fold {name: fold, in: query, schema: {type: boolean}, description: Each run of library frames as one.},
          &root {name: root, in: query, schema: {type: string}, description: A JSON array of the frames from the root to the part to load.}]
@@ -73,7 +74,7 @@ paths:
     get:
       summary: Weight against time.
       parameters:
-        [*service, *from, *to, *type, *event, *thread, *request, *trace, *label, *instance, *focus, *ignore,
+        [*service, *from, *to, *type, *event, *thread, *request, *trace, *label, *instance, *focus, *ignore, *stacked,
          &step {name: step, in: query, schema: {type: string}, description: "Such as `10s`. By default a round length that gives at most 240 steps."}]
       responses:
         "200": {description: "`from`, `to` and `stepMs` in milliseconds, and `values`, null where nothing was recorded.", content: *object}
@@ -82,7 +83,7 @@ paths:
     get:
       summary: How much is in stacks with a frame that a pattern finds.
       parameters:
-        [*service, *from, *to, *type, *event, *thread, *request, *trace, *label, *instance, *focus, *ignore, *hide, *limit,
+        [*service, *from, *to, *type, *event, *thread, *request, *trace, *label, *instance, *focus, *ignore, *hide, *stacked, *limit,
          {name: pattern, in: query, required: true, schema: {type: string}, description: "A regular expression; `regex` is another name for it."}]
       responses:
         "200": {description: "`share`, `weight`, `samples`, and the `frames` that matched.", content: *object}
@@ -91,7 +92,7 @@ paths:
     get:
       summary: One frame's callers and callees.
       parameters:
-        [*service, *from, *to, *type, *event, *thread, *request, *trace, *label, *instance, *focus, *ignore, *hide, *limit,
+        [*service, *from, *to, *type, *event, *thread, *request, *trace, *label, *instance, *focus, *ignore, *hide, *stacked, *limit,
          {name: frame, in: query, required: true, schema: {type: string}, description: Its exact name.}]
       responses:
         "200": {description: "`weight`, `self`, `callers` and `callees`.", content: *object}
@@ -100,7 +101,7 @@ paths:
     get:
       summary: What changed. The plain parameters select the later side, and each `base-NAME` replaces `NAME` for the earlier one.
       parameters:
-        [*service, *from, *to, *type, *event, *thread, *request, *label, *instance, *focus, *ignore, *hide, *limit, *by,
+        [*service, *from, *to, *type, *event, *thread, *request, *label, *instance, *focus, *ignore, *hide, *stacked, *limit, *by,
          &baseService {name: base-service, in: query, schema: {type: string}},
          &baseFrom {name: base-from, in: query, schema: {type: string}},
          &baseTo {name: base-to, in: query, schema: {type: string}},
@@ -114,7 +115,7 @@ paths:
     get:
       summary: The differential flame graph.
       parameters: &diffParameters
-        [*service, *from, *to, *type, *event, *thread, *request, *label, *instance, *focus, *ignore, *hide, *limit,
+        [*service, *from, *to, *type, *event, *thread, *request, *label, *instance, *focus, *ignore, *hide, *stacked, *limit,
          *baseService, *baseFrom, *baseTo, *baseLabel, *per, *ops, *inverted, *fold, *root]
       responses: *flame
     post:
@@ -126,7 +127,7 @@ paths:
     get:
       summary: Any query as a file.
       parameters:
-        [*service, *from, *to, *type, *event, *thread, *request, *trace, *label, *instance, *focus, *ignore, *hide,
+        [*service, *from, *to, *type, *event, *thread, *request, *trace, *label, *instance, *focus, *ignore, *hide, *stacked,
          {name: format, in: query, schema: {enum: [pprof, otlp, collapsed, speedscope], default: pprof}},
          {name: contexts, in: query, schema: {type: boolean}, description: "Keep threads, states, classes and requests apart."}]
       responses: {"200": {description: The file., content: {"*/*": {}}}, default: *error}
@@ -197,7 +198,7 @@ paths:
       summary: Utilization, saturation and errors of each resource.
       parameters: [*service, *from, *to, *label, *instance, *step]
       responses:
-        "200": {description: "`bottleneck`, `summary`, `resources`, `pools`, `findings`, and `charts` against time.", content: *object}
+        "200": {description: "`bottleneck`, `summary`, `resources`, `pools`, `findings`, and `charts` against time. A pool has `name`, `threads`, `maxThreads`, `busy`, `queued`, `waitMs`, `rejections`, `starved`, `cpus` and `runQueue`.", content: *object}
         default: *error
   /api/v1/findings:
     get:
@@ -341,3 +342,13 @@ components:
         cause: {$ref: "#/components/schemas/Part"}
         culprit: {type: [string, "null"]}
         breakdown: {type: object, additionalProperties: {type: number}, description: "Milliseconds by part; they sum to `durationMs`."}
+        queues: {type: array, items: {$ref: "#/components/schemas/Queue"}, description: "The longest first; they sum to the breakdown's `queued`."}
+    Queue:
+      properties:
+        pool: {type: [string, "null"], example: pool-1-thread-N, description: "Null for a new thread, or if unknown."}
+        task: {type: [string, "null"], example: a lambda of com.shop.Invoices, description: "The work's class; the request's name if it waited in its server's own queue."}
+        waitedMs: {type: number}
+        busyWith:
+          type: array
+          description: What the pool's threads were doing meanwhile, the commonest first.
+          items: {properties: {frame: {type: [string, "null"], example: "com.shop.Invoices.print:30"}, request: {type: [string, "null"]}, share: {type: number}}}

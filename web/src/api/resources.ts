@@ -33,6 +33,11 @@ export interface Pool {
   busy: number | null;
   cpus: number | null;
   runQueue: number | null;
+  queued: number | null;
+  waitMs: number | null;
+  /** In all, not on average. */
+  rejections: number | null;
+  starved: boolean;
 }
 
 export interface UseSeries {

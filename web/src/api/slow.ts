@@ -22,6 +22,14 @@ export interface RequestCall extends Call {
   pattern: CallPattern | null;
 }
 
+/** The time for which one pool's queue held a request up with one kind of task. */
+export interface QueueWait {
+  pool: string | null;
+  task: string | null;
+  waitedMs: number;
+  busyWith: { frame: string | null; request: string | null; share: number }[];
+}
+
 export interface SlowSummary {
   id: string;
   service: string;
@@ -44,6 +52,7 @@ export interface SlowSummary {
   deadlock: string[];
   calls: RequestCall[];
   dominantCall: RequestCall | null;
+  queues: QueueWait[];
 }
 
 export interface SlowGroup {

@@ -1,7 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { apiUrl, useApi } from "../../api/client";
 import { type Endpoints, labelPairs } from "../../api/service";
-import { type Params, param, pick, scope } from "../../app/route";
+import { go, here, type Params, param, pick, scope } from "../../app/route";
 import type { ScreenProps } from "../../app/screen";
 import { TimelineChart } from "../../charts/TimelineChart";
 import { FlamePanel } from "../../flame/FlamePanel";
@@ -20,9 +20,10 @@ const EXPORTS = [
 const TYPING_PAUSE_MS = 300;
 
 export function ProfileScreen({ service }: ScreenProps) {
-  const params = { ...scope(), ...pick(...FILTERS), type: currentType(service) };
+  const params = { ...scope(), ...pick(...FILTERS, "stacked"), type: currentType(service) };
   const endpoints =
     useApi<Endpoints>("endpoints", { ...scope(), costs: "false" }, { live: false }).data?.endpoints ?? [];
+  const stacked = param("stacked") === "true";
   const share = useMatchedShare(params);
   return (
     <div class="fill">
@@ -42,6 +43,14 @@ export function ProfileScreen({ service }: ScreenProps) {
       </section>
       <div class="beside">
         <FlamePanel route="flame" params={params} exactShare={share}>
+          <button
+            type="button"
+            aria-pressed={stacked}
+            title="Put work that a request handed to another thread under the stack that handed it over"
+            onClick={() => go(here({ stacked: stacked ? null : "true", zoom: null }))}
+          >
+            Stacked
+          </button>
           <details class="menu">
             <summary class="button">Export</summary>
             <div>

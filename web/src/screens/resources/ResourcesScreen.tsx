@@ -3,7 +3,7 @@ import type { Findings, Pool, Resource, Resources } from "../../api/resources";
 import { labelPairs } from "../../api/service";
 import { param, pick, scope } from "../../app/route";
 import type { ScreenProps } from "../../app/screen";
-import { digits, MISSING, percent } from "../../format";
+import { digits, MISSING, millis, percent } from "../../format";
 import { Field } from "../../parts/Field";
 import { Empty, Loaded } from "../../parts/Loaded";
 import { Notes } from "../../parts/Notes";
@@ -53,9 +53,21 @@ function average(title: string, of: (pool: Pool) => number | null): Column<Pool>
 }
 
 const POOLS: Column<Pool>[] = [
-  { title: "Pool", kind: "wide", value: ({ name }) => name },
+  {
+    title: "Pool",
+    kind: "wide",
+    value: ({ name }) => name,
+    show: ({ name, starved }) => (
+      <>
+        {name} {starved && <b class="badge high">starved</b>}
+      </>
+    ),
+  },
   average("Threads", ({ threads }) => threads),
   average("Busy", ({ busy }) => busy),
+  average("Queued", ({ queued }) => queued),
+  { title: "Wait", value: ({ waitMs }) => waitMs, show: ({ waitMs }) => (waitMs === null ? MISSING : millis(waitMs)) },
+  average("Rejected in all", ({ rejections }) => rejections),
   average("CPUs", ({ cpus }) => cpus),
   average("Waiting for a CPU", ({ runQueue }) => runQueue),
 ];

@@ -13,6 +13,7 @@ import { callFilter, TailBadge } from "./calls";
 import { BreakdownBar, BreakdownLegend } from "./causes";
 import { Lanes } from "./Lanes";
 import { RequestCalls } from "./RequestCalls";
+import { RequestQueues } from "./RequestQueues";
 
 export function RequestScreen({ config }: ScreenProps) {
   const route = `slow-requests/${location.pathname.slice("/slow/".length)}`;
@@ -33,6 +34,7 @@ export function RequestScreen({ config }: ScreenProps) {
             )}
             <Notes notes={request.notes} />
           </section>
+          <RequestQueues request={request} />
           <RequestCalls request={request} />
           <Panel title="Timeline">
             <Lanes request={request} />

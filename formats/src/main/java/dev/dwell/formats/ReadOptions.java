@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param contexts keep samples' threads, classes and requests
  * @param maxBytes the most that compressed input may unpack to
  * @param progress told the fraction read so far
+ * @param stacked keep the stacks that handed work over, in the form that {@code HandOvers} describes; needs contexts
  */
 public record ReadOptions(
         Predicate<Signal> wanted,
@@ -24,14 +25,15 @@ public record ReadOptions(
         @Nullable TimeBound from,
         @Nullable TimeBound to,
         long maxBytes,
-        DoubleConsumer progress) {
+        DoubleConsumer progress,
+        boolean stacked) {
     /** Every signal and context, summed over time, without lines. */
     public static final ReadOptions SUMS =
-            new ReadOptions(signal -> true, false, true, Lines.NONE, null, null, 64L << 30, done -> {});
+            new ReadOptions(signal -> true, false, true, Lines.NONE, null, null, 64L << 30, done -> {}, false);
 
-    /** What a store needs: every sample with its time and its leaf's line, from at most 256 MB unpacked. */
+    /** What a store needs: every sample with its time, its leaf's line and its hand-overs, from at most 256 MB unpacked. */
     public static final ReadOptions SAMPLES =
-            new ReadOptions(signal -> true, true, true, Lines.LEAF, null, null, 256 << 20, done -> {});
+            new ReadOptions(signal -> true, true, true, Lines.LEAF, null, null, 256 << 20, done -> {}, true);
 
     /** Which frames keep their line numbers. */
     public enum Lines {
@@ -45,23 +47,27 @@ public record ReadOptions(
     }
 
     public ReadOptions withWanted(Predicate<Signal> signals) {
-        return new ReadOptions(signals, timed, contexts, lines, from, to, maxBytes, progress);
+        return new ReadOptions(signals, timed, contexts, lines, from, to, maxBytes, progress, stacked);
     }
 
     public ReadOptions withDetail(boolean keepContexts, Lines keepLines) {
-        return new ReadOptions(wanted, timed, keepContexts, keepLines, from, to, maxBytes, progress);
+        return new ReadOptions(wanted, timed, keepContexts, keepLines, from, to, maxBytes, progress, stacked);
     }
 
     public ReadOptions withRange(@Nullable TimeBound start, @Nullable TimeBound end) {
-        return new ReadOptions(wanted, timed, contexts, lines, start, end, maxBytes, progress);
+        return new ReadOptions(wanted, timed, contexts, lines, start, end, maxBytes, progress, stacked);
     }
 
     public ReadOptions withMaxBytes(long most) {
-        return new ReadOptions(wanted, timed, contexts, lines, from, to, most, progress);
+        return new ReadOptions(wanted, timed, contexts, lines, from, to, most, progress, stacked);
     }
 
     public ReadOptions withProgress(DoubleConsumer listener) {
-        return new ReadOptions(wanted, timed, contexts, lines, from, to, maxBytes, listener);
+        return new ReadOptions(wanted, timed, contexts, lines, from, to, maxBytes, listener, stacked);
+    }
+
+    public ReadOptions withHandOvers() {
+        return new ReadOptions(wanted, timed, true, lines, from, to, maxBytes, progress, true);
     }
 
     /** The range, for a source that starts at the given time. */

@@ -47,7 +47,13 @@ public final class TestBatch {
     public TestBatch sample(String type, String stack, long weight, Context context) {
         Signal signal = new Signal(type, type.equals("alloc") ? "bytes" : "nanoseconds", "test");
         profiles.computeIfAbsent(type, first -> ProfileBuilder.summing(signal, new Stacks.Builder()))
-                .add(Arrays.stream(stack.split(";")).map(Frame::java).toList(), context, weight, 1);
+                .add(
+                        Arrays.stream(stack.split(";"))
+                                .map(name -> name.startsWith("[") ? Frame.synthetic(name) : Frame.java(name))
+                                .toList(),
+                        context,
+                        weight,
+                        1);
         return this;
     }
 

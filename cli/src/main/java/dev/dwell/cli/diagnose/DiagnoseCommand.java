@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.dwell.cli.output.Terminal;
 import dev.dwell.cli.record.Interruption;
 import dev.dwell.cli.record.Recorder;
+import dev.dwell.cli.record.RequestOptions;
 import dev.dwell.cli.record.Target;
 import dev.dwell.cli.record.TemporaryFolder;
 import dev.dwell.cli.remote.ServerClient;
@@ -23,6 +24,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -57,6 +59,9 @@ public final class DiagnoseCommand implements Callable<Integer> {
     private String duration = "10s";
 
     @Mixin
+    private RequestOptions requests;
+
+    @Mixin
     private SourceOptions source;
 
     private final List<Note> notes = new ArrayList<>();
@@ -67,6 +72,10 @@ public final class DiagnoseCommand implements Callable<Integer> {
         LiveProcess process = LiveProcess.of(arguments);
         if (process != null) {
             return Interruption.guard(interrupted -> show(Diagnosis.of(watch(process, interrupted))));
+        }
+        if (requests.isGiven()) {
+            throw new BadInputException(
+                    "--request-methods applies only to a process; a recording already has its requests");
         }
         return show(server != null ? server.get("findings", Diagnosis.class) : Diagnosis.of(read(arguments)));
     }
@@ -93,6 +102,8 @@ public final class DiagnoseCommand implements Callable<Integer> {
     /** Resources are read from outside, more often than the agent does. A JVM is recorded meanwhile, and counted if perf can. */
     private Evidence watch(LiveProcess process, Future<Boolean> interrupted) throws IOException, InterruptedException {
         long nanos = LiveProcess.watchNanos(duration);
+        Map<String, String> settings =
+                requests.addTo(Map.of("events", "cpu,alloc,lock,wall,exception", "cpu.engine", "async"));
         ResourceWatch watch = new ResourceWatch(process);
         ExecutorService beside = Executors.newCachedThreadPool();
         try (TemporaryFolder folder = TemporaryFolder.create()) {
@@ -109,7 +120,7 @@ public final class DiagnoseCommand implements Callable<Integer> {
             Evidence recorded = Evidence.ofUsage(List.of());
             if (recorder != null) {
                 Path file = folder.path().resolve("recording.dwell");
-                recorder.record("cpu,alloc,lock,wall,exception", file, interrupted);
+                recorder.record(settings, file, interrupted);
                 recorded = read(List.of(file.toString()));
             }
             List<Usage> readings = usage.get();

@@ -135,12 +135,17 @@ public final class UseCommand implements Callable<Integer> {
         table.print(terminal);
         if (!report.pools().isEmpty()) {
             terminal.line("");
-            Table byPool = new Table(">THREADS", ">BUSY", ">CPUS", ">RUN QUEUE", "POOL");
+            Table byPool =
+                    new Table(">THREADS", ">BUSY", ">QUEUED", ">WAIT", ">REJECTED", ">CPUS", ">RUN QUEUE", "POOL");
             report.pools().stream()
                     .limit(pools)
                     .forEach(pool -> byPool.row(
+                            pool.starved() ? Terminal.Style.BAD : Terminal.Style.PLAIN,
                             figure(pool.threads(), 0),
                             figure(pool.busy(), 1),
+                            figure(pool.queued(), 1),
+                            pool.waitMs() == null ? "-" : Units.millis(pool.waitMs()),
+                            figure(pool.rejections(), 0),
                             figure(pool.cpus(), 2),
                             figure(pool.runQueue(), 2),
                             pool.name()));

@@ -42,9 +42,12 @@ public final class RecordCommand implements Callable<Integer> {
     @Mixin
     private SamplingOptions sampling;
 
+    @Mixin
+    private RequestOptions requests;
+
     @Override
     public Integer call() throws IOException, InterruptedException {
-        Map<String, String> settings = sampling.settings("async");
+        Map<String, String> settings = requests.addTo(sampling.settings("async"));
         RecordingOutput output = new RecordingOutput(
                 file != null ? file : pid + "-" + Instant.now().toString().replaceAll("[-:]|\\.\\d+", "") + ".dwell");
         Recorder recorder = new Recorder(pid, Units.parseDuration(duration));

@@ -57,14 +57,13 @@ public final class Recorder {
         return shown;
     }
 
-    /** Records events such as {@code cpu,alloc} into a new file. Call it inside {@link Interruption#guard}. */
-    public void record(String events, Path file, Future<Boolean> interrupted) throws IOException, InterruptedException {
-        record(Map.of("events", events, "cpu.engine", "async"), file, interrupted);
-    }
-
-    void record(Map<String, String> settings, Path file, Future<Boolean> interrupted)
+    /** Records into a new file, with agent settings by their names without the prefix. Call it inside {@link Interruption#guard}. */
+    public void record(Map<String, String> settings, Path file, Future<Boolean> interrupted)
             throws IOException, InterruptedException {
         try (Attachment attachment = new Attachment(target)) {
+            if (settings.containsKey("request.methods") && Target.hasProc() && PsCommand.hasAgent(pid)) {
+                terminal.status("note: Dwell already runs in this JVM, and its dwell.request.methods stays in force.");
+            }
             attachment.start(settings, nanos);
             watch(attachment, interrupted);
             if (attachment.copyRecordingTo(file) == 0) {

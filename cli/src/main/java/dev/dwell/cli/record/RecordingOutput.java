@@ -93,6 +93,18 @@ final class RecordingOutput {
                             .toList(),
                     () -> TopText.print(top, terminal));
         }
+        summariseRequests(recording, terminal);
+    }
+
+    /** Says on stderr how many requests were counted, or why none was. */
+    void summariseRequests(List<Path> sources, Terminal terminal) throws IOException {
+        summariseRequests(
+                new FileSource(Query.ALL, ReadOptions.SUMS.withWanted(signal -> false), true)
+                        .recording(sources.stream().map(Path::toString).toList()),
+                terminal);
+    }
+
+    private void summariseRequests(Recording recording, Terminal terminal) {
         long counted = RequestStats.operations(recording.requests(), null);
         int slow = recording.slowCount();
         terminal.notes(recording.hooks().notes(counted + slow));

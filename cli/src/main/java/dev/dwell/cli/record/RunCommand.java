@@ -40,6 +40,9 @@ public final class RunCommand implements Callable<Integer> {
     @Mixin
     private SamplingOptions sampling;
 
+    @Mixin
+    private RequestOptions requests;
+
     @Parameters(
             arity = "1..*",
             paramLabel = "COMMAND",
@@ -49,7 +52,7 @@ public final class RunCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, InterruptedException {
         RecordingOutput output = new RecordingOutput(file);
-        Map<String, String> settings = new TreeMap<>(sampling.settings("auto"));
+        Map<String, String> settings = new TreeMap<>(requests.addTo(sampling.settings("auto")));
         return Interruption.guard(interrupted -> {
             try (TemporaryFolder folder = TemporaryFolder.create()) {
                 settings.putAll(Map.of(
@@ -99,6 +102,7 @@ public final class RunCommand implements Callable<Integer> {
                         "nothing was recorded: the command started no JVM, or that was killed at once");
             }
             output.write(recorded, terminal);
+            output.summariseRequests(recorded, terminal);
         } catch (BadInputException e) {
             if (status == 0) {
                 throw e;

@@ -5,6 +5,7 @@ import dev.dwell.cli.output.Terminal;
 import dev.dwell.cli.source.FileSource;
 import dev.dwell.cli.source.Input;
 import dev.dwell.cli.source.SourceOptions;
+import dev.dwell.cli.source.StackedSourceOptions;
 import dev.dwell.core.BadInputException;
 import dev.dwell.core.Note;
 import dev.dwell.core.profile.Profile;
@@ -68,7 +69,7 @@ public final class ConvertCommand implements Callable<Integer> {
     private boolean samples;
 
     @Mixin
-    private SourceOptions source;
+    private StackedSourceOptions source;
 
     @Override
     public Integer call() throws IOException {
@@ -135,7 +136,7 @@ public final class ConvertCommand implements Callable<Integer> {
     private int extractJfr(Terminal terminal) throws IOException {
         if (source.server(files) != null || source.filters()) {
             throw new BadInputException(
-                    "raw JFR is copied whole from .dwell or JFR files; it cannot be filtered, or read from a server");
+                    "raw JFR is copied whole from .dwell or JFR files; it cannot be filtered or stacked, or read from a server");
         }
         List<Note> notes = new ArrayList<>();
         OutputFile.write(output, out -> {

@@ -3,6 +3,7 @@ package dev.dwell.cli.report;
 import dev.dwell.cli.output.FlameFile;
 import dev.dwell.cli.output.Terminal;
 import dev.dwell.cli.source.SourceOptions;
+import dev.dwell.cli.source.StackedSourceOptions;
 import dev.dwell.core.query.Query;
 import dev.dwell.core.report.Flame;
 import dev.dwell.core.report.FlameView;
@@ -22,6 +23,7 @@ import picocli.CommandLine.Parameters;
             "",
             "Examples:",
             "  dwell flame app.jfr -o cpu.html",
+            "  dwell flame app.dwell --stacked -o stacked.html",
             "  dwell flame app.dwell --type alloc --inverted -o alloc.svg"
         })
 public final class FlameCommand implements Callable<Integer> {
@@ -49,7 +51,7 @@ public final class FlameCommand implements Callable<Integer> {
     private @Nullable String title;
 
     @Mixin
-    private SourceOptions source;
+    private StackedSourceOptions source;
 
     @Override
     public Integer call() throws IOException {

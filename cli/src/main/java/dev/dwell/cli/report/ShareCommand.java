@@ -3,6 +3,7 @@ package dev.dwell.cli.report;
 import dev.dwell.cli.output.Table;
 import dev.dwell.cli.output.Terminal;
 import dev.dwell.cli.source.SourceOptions;
+import dev.dwell.cli.source.StackedSourceOptions;
 import dev.dwell.core.Units;
 import dev.dwell.core.query.NamePattern;
 import dev.dwell.core.report.Grouping;
@@ -30,7 +31,7 @@ public final class ShareCommand implements Callable<Integer> {
     private List<String> files = List.of();
 
     @Mixin
-    private SourceOptions source;
+    private StackedSourceOptions source;
 
     @Override
     public Integer call() throws IOException {

@@ -2,6 +2,7 @@ package dev.dwell.cli.report;
 
 import dev.dwell.cli.output.Terminal;
 import dev.dwell.cli.source.SourceOptions;
+import dev.dwell.cli.source.StackedSourceOptions;
 import dev.dwell.core.query.NamePattern;
 import dev.dwell.core.query.Query;
 import dev.dwell.core.report.Calls;
@@ -48,7 +49,7 @@ public final class TopCommand implements Callable<Integer> {
     private @Nullable String calls;
 
     @Mixin
-    private SourceOptions source;
+    private StackedSourceOptions source;
 
     @Override
     public Integer call() throws IOException {

@@ -6,6 +6,7 @@ import dev.dwell.core.Units;
 import dev.dwell.core.call.CallPattern;
 import dev.dwell.core.call.CallText;
 import dev.dwell.core.slow.CallSummary;
+import dev.dwell.core.slow.QueueWait;
 import dev.dwell.core.slow.SlowDetail;
 import dev.dwell.core.slow.SlowList;
 import dev.dwell.core.slow.SlowSummary;
@@ -14,6 +15,7 @@ import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Slow requests for a terminal. */
@@ -24,6 +26,7 @@ final class SlowText {
     private static final int BAR = 30;
     private static final int OWNER_FRAMES = 8;
     private static final int MAX_CALL_ROWS = 15;
+    private static final int MAX_QUEUES = 5;
     private static final int MAX_INDENT = 30;
     private static final int MAX_TREE_ROWS = 80;
 
@@ -116,6 +119,7 @@ final class SlowText {
             }
         });
         parts.print(terminal);
+        printQueues(request, terminal);
         printCalls(request.calls(), terminal);
         for (SlowDetail.LockOwner owner : detail.lockOwners().stream().limit(3).toList()) {
             terminal.heading("Waited " + Units.millis(owner.waitedMs()) + " for a " + owner.lockClass() + " held by "
@@ -124,6 +128,19 @@ final class SlowText {
         }
         terminal.line("");
         printTree(detail.tree(), LEAST_SHARE * request.durationMs(), terminal);
+    }
+
+    private static void printQueues(SlowSummary request, Terminal terminal) {
+        for (QueueWait queue : request.queues().stream().limit(MAX_QUEUES).toList()) {
+            if (queue.waitedMs() >= LEAST_SHARE * request.durationMs()) {
+                terminal.heading("Queued " + Units.millis(queue.waitedMs()) + " for "
+                        + Objects.requireNonNullElse(queue.pool(), "a thread")
+                        + (queue.task() == null ? "" : ", to run " + queue.task()));
+                queue.busyWith()
+                        .forEach(work -> terminal.line(
+                                "  behind work " + work.inWords() + " (" + Units.percent(work.share()) + ")"));
+            }
+        }
     }
 
     private static void printCalls(List<CallSummary> calls, Terminal terminal) {

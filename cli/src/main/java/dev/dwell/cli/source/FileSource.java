@@ -57,7 +57,8 @@ public final class FileSource {
 
     /** All of the sources as one filtered profile. Each must have the type. */
     public Profile profile(List<String> names) throws IOException {
-        if (names.size() == 1) {
+        // The note on how much was stacked is about all of the files together.
+        if (names.size() == 1 || query.stacked()) {
             return select(new Input(names.get(0)), recording(names));
         }
         ProfileSums sum = new ProfileSums(signal -> "", false);

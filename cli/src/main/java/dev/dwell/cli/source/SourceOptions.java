@@ -9,7 +9,7 @@ import dev.dwell.core.query.Query;
 import dev.dwell.core.report.Grouping;
 import java.io.File;
 import java.io.IOException;
-import java.util.LinkedHashMap;
+import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +17,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The choice between files and a server, with the query. */
-public final class SourceOptions {
+public class SourceOptions {
     public static final String FILES =
             "Files or folders: JFR, .dwell, pprof, OTLP or collapsed stacks, plain or gzipped; - for stdin.";
 
@@ -44,12 +44,17 @@ public final class SourceOptions {
     }
 
     public Query query() {
-        return options.query();
+        return Query.parse(parameters(), Clock.systemUTC());
+    }
+
+    /** The query's options that were given, by name, in a new map. */
+    Map<String, List<String>> parameters() {
+        return options.parameters();
     }
 
     /** Whether any option of the query was given. */
     public boolean filters() {
-        return !options.parameters().isEmpty();
+        return !parameters().isEmpty();
     }
 
     /** The server, if that is the source; null if the files are. */
@@ -66,7 +71,7 @@ public final class SourceOptions {
         if (server == null) {
             return null;
         }
-        Map<String, List<String>> parameters = new LinkedHashMap<>(options.parameters());
+        Map<String, List<String>> parameters = parameters();
         parameters.put("service", List.of(requireNonNull(service)));
         return new ServerClient(server, parameters);
     }

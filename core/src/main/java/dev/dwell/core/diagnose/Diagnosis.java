@@ -16,6 +16,7 @@ public record Diagnosis(List<Finding> findings, List<Note> notes) {
             CpuThrottledRule::check,
             AllocationRule::check,
             LockRule::check,
+            EventLoopRule::check,
             RepeatedCallRule::check,
             SlowCallRule::check,
             StarvedPoolRule::check,

@@ -19,6 +19,7 @@ import dev.dwell.core.slow.Explanation;
 import dev.dwell.core.slow.Part;
 import dev.dwell.core.slow.SlowSummary;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
@@ -76,9 +77,11 @@ public record Evidence(
         return new Evidence(List.of(), usage, List.of(), List.of(), null, List.of(), AppFrames.DEFAULT);
     }
 
-    /** With readings and counters that were taken from outside the process. */
+    /** With readings and counters that were taken from outside the process, in place of the agent's of the same things. */
     public Evidence measured(List<List<Usage>> readings, List<CounterRun> runs) {
-        return new Evidence(profiles, readings, slow, requests, counted, runs, app);
+        List<List<Usage>> all = new ArrayList<>(readings);
+        all.add(readings().stream().map(Usage::insideOnly).toList());
+        return new Evidence(profiles, all, slow, requests, counted, runs, app);
     }
 
     /** The profile of a type, which is empty if that was not recorded. Stacks of no stated type stand in for CPU time. */

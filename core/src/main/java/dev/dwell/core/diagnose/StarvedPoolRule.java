@@ -5,8 +5,6 @@ import dev.dwell.core.profile.Frame;
 import dev.dwell.core.profile.Profile;
 import dev.dwell.core.profile.Signal;
 import dev.dwell.core.report.Grouping;
-import dev.dwell.core.slow.Part;
-import dev.dwell.core.slow.SlowSummary;
 import dev.dwell.core.threads.DumpedThread;
 import java.util.List;
 import java.util.Map;
@@ -14,7 +12,7 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Work waits for a pool: requests are slow in its queue, or all its workers are busy while more threads wait for results. */
+/** Work waits for a pool: as hooks saw, or else as stacks show, when all its workers are busy while more threads wait for results. */
 final class StarvedPoolRule {
     static final String CODE = "pool-starved";
     private static final String ADVICE =
@@ -26,30 +24,15 @@ final class StarvedPoolRule {
 
     static List<Finding> check(Evidence evidence) {
         List<Finding> connections = ConnectionPoolRule.check(evidence);
-        return Stream.concat(connections.stream(), fromStacks(evidence, connections.isEmpty()).stream())
+        List<Finding> queues = QueuedWorkRule.check(evidence);
+        return Stream.concat(
+                        connections.stream(),
+                        (queues.isEmpty() ? fromStacks(evidence, connections.isEmpty()) : queues).stream())
                 .toList();
     }
 
     /** @param connections whether to look for threads that wait for a connection; timed checkouts tell that better */
     private static List<Finding> fromStacks(Evidence evidence, boolean connections) {
-        List<SlowSummary> queued = evidence.slowBy(Part.QUEUED);
-        if (queued.size() >= 3) {
-            double meanMs = queued.stream()
-                    .mapToDouble(request -> request.breakdown().getOrDefault(Part.QUEUED.key(), 0.0))
-                    .average()
-                    .orElse(0);
-            List<String> culprits = Evidence.culprits(queued);
-            String where = culprits.isEmpty() ? "" : ", for work handed over in " + String.join(", ", culprits);
-            return List.of(new Finding(
-                            CODE,
-                            Finding.Severity.HIGH,
-                            queued.size() + " requests were slow because they waited " + Units.duration(meanMs * 1e6)
-                                    + " on average for a pool's thread" + where + ".",
-                            ADVICE)
-                    .with("slowRequests", queued.size())
-                    .with("meanQueuedMs", meanMs)
-                    .in(null, culprits));
-        }
         Profile wall = evidence.profile(Signal.WALL);
         Profile borrowing = wall.holding(BORROWS);
         if (connections && Evidence.threads(borrowing) >= 1) {

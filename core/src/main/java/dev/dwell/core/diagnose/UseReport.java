@@ -3,6 +3,7 @@ package dev.dwell.core.diagnose;
 import dev.dwell.core.Note;
 import dev.dwell.core.Units;
 import dev.dwell.core.resources.Measures;
+import dev.dwell.core.resources.Pool;
 import dev.dwell.core.resources.Resource;
 import dev.dwell.core.resources.ResourceRows;
 import dev.dwell.core.resources.Usage;
@@ -27,16 +28,14 @@ public record UseReport(
         List<Finding> findings,
         List<Note> notes) {
     /** When several resources are at their limit, the earlier one tends to cause the later. */
-    private static final List<String> CAUSES_FIRST =
-            List.of("file-descriptors", "memory", ResourceRows.HEAP, ResourceRows.CPU, "disk", "network");
-
-    /** Averages over the period. {@code busy} counts workers that are not waiting for work, where that can be seen. */
-    public record Pool(
-            String name,
-            @Nullable Double threads,
-            @Nullable Double busy,
-            @Nullable Double cpus,
-            @Nullable Double runQueue) {}
+    private static final List<String> CAUSES_FIRST = List.of(
+            "file-descriptors",
+            "memory",
+            ResourceRows.HEAP,
+            ResourceRows.CPU,
+            "disk",
+            "network",
+            ResourceRows.THREAD_POOLS);
 
     /** @param usage each instance's readings, in time order */
     public static UseReport of(List<List<Usage>> usage, List<Note> sourceNotes) {
@@ -49,7 +48,7 @@ public record UseReport(
                 .orElse(null);
         Resource fullest = rows.stream()
                 .filter(row -> row.utilization() != null
-                        && CAUSES_FIRST.contains(row.name())
+                        && !row.name().equals(ResourceRows.THREAD_POOLS)
                         && !row.name().equals(ResourceRows.HEAP))
                 .max(Comparator.comparingDouble(row -> Measures.orZero(row.utilization())))
                 .orElse(null);
@@ -61,16 +60,6 @@ public record UseReport(
             summary = "No resource is the bottleneck. The fullest is " + fullest.name() + ", with "
                     + Units.percent(Measures.orZero(headroom)) + " of headroom.";
         }
-        List<Pool> pools = measures.parts("pool.threads").stream()
-                .map(name -> new Pool(
-                        name,
-                        measures.level("pool.threads:" + name),
-                        measures.level("pool.busy:" + name),
-                        measures.load("pool.cpu.nanos:" + name),
-                        measures.load("pool.queue.nanos:" + name)))
-                .sorted(Comparator.comparingDouble(
-                        pool -> -Measures.orZero(pool.cpus) - Measures.orZero(pool.runQueue)))
-                .toList();
         List<Note> notes = new ArrayList<>(sourceNotes);
         if (usage.size() > 1) {
             notes.add(new Note(
@@ -82,7 +71,7 @@ public record UseReport(
                 summary,
                 headroom,
                 rows,
-                pools,
+                Pool.all(measures),
                 Diagnosis.of(evidence).findings(),
                 notes);
     }
@@ -96,6 +85,9 @@ public record UseReport(
         }
         if (row.saturation() != null) {
             words.add(row.details().saturation());
+        }
+        if (row.name().equals(ResourceRows.THREAD_POOLS) && Measures.orZero(row.errors()) > 0) {
+            words.add(row.details().errors());
         }
         return words.toString();
     }

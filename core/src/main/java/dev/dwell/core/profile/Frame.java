@@ -20,6 +20,8 @@ public record Frame(String name, int line, Kind kind) {
     public static final Frame UNKNOWN = synthetic("[unknown]");
     /** All that is left of a stack whose every frame is hidden. */
     public static final Frame HIDDEN = synthetic("[hidden]");
+    /** Stands between the stack that handed work over and the stack of that work. */
+    public static final Frame HANDED_OVER = synthetic("[handed over]");
 
     public enum Kind {
         JAVA,

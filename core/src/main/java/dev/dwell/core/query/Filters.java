@@ -1,6 +1,7 @@
 package dev.dwell.core.query;
 
 import dev.dwell.core.Note;
+import dev.dwell.core.profile.HandOvers;
 import dev.dwell.core.profile.Profile;
 import dev.dwell.core.profile.Stacks;
 import java.util.ArrayList;
@@ -11,7 +12,8 @@ public final class Filters {
     private Filters() {}
 
     public static Profile apply(Profile profile, Query query) {
-        return byStack(byContext(profile, query), query);
+        Profile kept = byContext(profile, query);
+        return byStack(query.stacked() ? HandOvers.stacked(kept) : HandOvers.unstacked(kept), query);
     }
 
     /** The thread, request, trace and label options. */

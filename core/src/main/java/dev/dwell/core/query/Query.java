@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param to the end of the range, which is not part of it
  * @param limit the most results, 0 for all; null for the analysis's own default
+ * @param stacked put handed-over work under the stack that handed it over
  */
 public record Query(
         @Nullable String type,
@@ -29,13 +30,14 @@ public record Query(
         @Nullable NamePattern ignore,
         @Nullable NamePattern hide,
         AppFrames app,
-        @Nullable Integer limit) {
+        @Nullable Integer limit,
+        boolean stacked) {
     public static final Query ALL = parse(Map.of(), Clock.systemUTC());
 
     /** The names that {@link #parse} reads: CLI options without their dashes, and URL parameters. */
     public static final List<String> OPTIONS = List.of(
             "type", "event", "from", "to", "thread", "request", "trace", "label", "focus", "ignore", "hide", "app",
-            "limit");
+            "limit", "stacked");
 
     /** Reads the {@link #OPTIONS} and passes over other names. An empty value is no value. */
     public static Query parse(Map<String, List<String>> options, Clock clock) {
@@ -61,12 +63,21 @@ public record Query(
                 app == null
                         ? AppFrames.DEFAULT
                         : new AppFrames(List.of(app.trim().split("\\s*,\\s*"))),
-                limit(last(options, "limit")));
+                limit(last(options, "limit")),
+                flag("stacked", last(options, "stacked")));
     }
 
     private static @Nullable String last(Map<String, List<String>> options, String name) {
         List<String> values = options.getOrDefault(name, List.of());
         return values.isEmpty() || values.get(values.size() - 1).isEmpty() ? null : values.get(values.size() - 1);
+    }
+
+    /** A parameter that is true or false, and false without a value. */
+    public static boolean flag(String name, @Nullable String text) {
+        if (text != null && !text.matches("true|false|")) {
+            throw new BadInputException("'" + name + "' must be true or false");
+        }
+        return "true".equals(text);
     }
 
     private static @Nullable TimeBound time(@Nullable String text, Clock clock) {
@@ -104,15 +115,18 @@ public record Query(
     }
 
     public Query withType(String wanted) {
-        return new Query(wanted, null, from, to, thread, request, trace, labels, focus, ignore, hide, app, limit);
+        return new Query(
+                wanted, null, from, to, thread, request, trace, labels, focus, ignore, hide, app, limit, stacked);
     }
 
     public Query withApp(AppFrames frames) {
-        return new Query(type, event, from, to, thread, request, trace, labels, focus, ignore, hide, frames, limit);
+        return new Query(
+                type, event, from, to, thread, request, trace, labels, focus, ignore, hide, frames, limit, stacked);
     }
 
     public Query withLimit(int most) {
-        return new Query(type, event, from, to, thread, request, trace, labels, focus, ignore, hide, app, most);
+        return new Query(
+                type, event, from, to, thread, request, trace, labels, focus, ignore, hide, app, most, stacked);
     }
 
     /** Whether the thread, request, trace and label options let a context through. */

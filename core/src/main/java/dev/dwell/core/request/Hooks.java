@@ -19,7 +19,8 @@ public record Hooks(Source source, Set<String> enabled, Set<String> found, Set<S
 
     public static final Hooks FOREIGN = without(Source.FOREIGN);
 
-    private static final List<String> SERVERS = List.of("servlet", "jdk-http-server", "grpc", "kafka", "scheduled");
+    private static final List<String> SERVERS =
+            List.of("servlet", "netty", "jdk-http-server", "grpc", "kafka", "scheduled");
     private static final String OTHER_WAYS =
             "If there was traffic, name the methods that handle it in dwell.request.methods, or run under OpenTelemetry.";
 

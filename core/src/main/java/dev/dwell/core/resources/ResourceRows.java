@@ -20,9 +20,10 @@ import org.jspecify.annotations.Nullable;
 public final class ResourceRows {
     public static final String CPU = "cpu";
     public static final String HEAP = "heap";
+    public static final String THREAD_POOLS = "thread-pools";
 
     /** From here on, queues grow quickly with any more load. */
-    private static final double FULL = 0.85;
+    static final double FULL = 0.85;
 
     /** The share of its periods in which a group may be throttled before that counts as a limit. */
     public static final double THROTTLED = 0.25;
@@ -190,22 +191,42 @@ public final class ResourceRows {
         return new Resource(HEAP, utilization, saturation, NO_ERRORS, saturation.orZero() >= GC_BOUND);
     }
 
-    /** Busy workers alone do not show that work is queued behind them; the starved-pool finding looks for that. */
+    /** Busy workers alone do not show that work is queued behind them, so only a pool whose queue is seen can limit. */
     private Resource threadPools() {
-        Function<String, @Nullable Double> busy =
-                pool -> ratio(all.level("pool.busy:" + pool), all.level("pool.threads:" + pool));
-        String busiest = heaviest("pool.busy", pool -> orZero(busy.apply(pool)));
+        List<Pool> pools = Pool.all(all);
+        Pool starved = pools.stream().filter(Pool::starved).findFirst().orElse(null);
+        Pool busiest = starved != null ? starved : most(pools, Pool::utilization);
+        Cell utilization = busiest == null
+                ? new Cell(null, "unavailable: no pool of Java workers was seen")
+                : new Cell(
+                        busiest.utilization(), busiest.name() + (starved == null ? " is the busiest" : " is starved"));
+        Pool longest = starved != null ? starved : most(pools, Pool::queued);
         String slowest = heaviest("pool.queue.nanos", pool -> orZero(all.load("pool.queue.nanos:" + pool)));
-        Double share = busy.apply(busiest);
-        Cell utilization = Cell.of(
-                share == null ? null : Math.min(1, share),
-                most -> busiest + " is the busiest",
-                "no pool of Java workers was seen");
-        Cell saturation = Cell.of(
-                all.load("pool.queue.nanos:" + slowest),
-                threads -> two(threads) + " threads of " + slowest + " wait for a CPU",
-                all.reason("cpu.queue.nanos"));
-        return new Resource("thread-pools", utilization, saturation, NO_ERRORS, false);
+        Cell saturation = longest != null
+                ? new Cell(
+                        longest.queued(),
+                        orZero(longest.queued()) == 0
+                                ? "no task was seen waiting"
+                                : longest.queueInWords(longest.name()))
+                : Cell.of(
+                        all.load("pool.queue.nanos:" + slowest),
+                        threads -> two(threads) + " threads of " + slowest + " wait for a CPU",
+                        all.reason("cpu.queue.nanos"));
+        Pool rejecting = most(pools, Pool::rejections);
+        double rejections =
+                pools.stream().mapToDouble(pool -> orZero(pool.rejections())).sum();
+        Cell errors = rejecting == null
+                ? new Cell(null, "unavailable: only the agent's hooks see queues and rejections")
+                : new Cell(rejections, whole(rejections) + " tasks rejected")
+                        .and(rejecting.rejections(), 0, count -> whole(count) + " by " + rejecting.name());
+        return new Resource(THREAD_POOLS, utilization, saturation, errors, starved != null);
+    }
+
+    private static @Nullable Pool most(List<Pool> pools, Function<Pool, @Nullable Double> figure) {
+        return pools.stream()
+                .filter(pool -> figure.apply(pool) != null)
+                .max(Comparator.comparingDouble(pool -> orZero(figure.apply(pool))))
+                .orElse(null);
     }
 
     private String heaviest(String measure, ToDoubleFunction<String> weight) {

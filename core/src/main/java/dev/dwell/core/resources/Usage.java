@@ -1,12 +1,15 @@
 package dev.dwell.core.resources;
 
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * What a process and its machine used over one period, by the names in docs/diagnose.md.
  *
  * @param amounts what accrued during the period
- * @param levels levels and limits at its end
+ * @param levels levels and limits at its end; those of executors are its means
  * @param unavailable why a measure could not be read
  */
 public record Usage(
@@ -14,4 +17,47 @@ public record Usage(
         long durationNanos,
         Map<String, Double> amounts,
         Map<String, Double> levels,
-        Map<String, String> unavailable) {}
+        Map<String, String> unavailable,
+        List<LoopBlock> loopBlocks) {
+    private static final String EXECUTOR = "executor.";
+
+    public Usage(
+            long endNanos,
+            long durationNanos,
+            Map<String, Double> amounts,
+            Map<String, Double> levels,
+            Map<String, String> unavailable) {
+        this(endNanos, durationNanos, amounts, levels, unavailable, List.of());
+    }
+
+    /** Two neighbouring periods as one. */
+    public Usage plus(Usage other) {
+        Usage later = endNanos > other.endNanos ? this : other;
+        long nanos = durationNanos + other.durationNanos;
+        Map<String, Double> sums = new HashMap<>(amounts);
+        other.amounts.forEach((measure, amount) -> sums.merge(measure, amount, Double::sum));
+        Map<String, Double> means = ofExecutors(levels);
+        ofExecutors(other.levels)
+                .forEach((measure, level) -> means.merge(
+                        measure, level, (own, others) -> (own * durationNanos + others * other.durationNanos) / nanos));
+        later.levels.forEach(means::putIfAbsent);
+        return new Usage(
+                later.endNanos,
+                nanos,
+                sums,
+                means,
+                later.unavailable,
+                Stream.concat(loopBlocks.stream(), other.loopBlocks.stream()).toList());
+    }
+
+    /** Only what cannot be read from outside the JVM: its executors and event loops. */
+    public Usage insideOnly() {
+        return new Usage(endNanos, durationNanos, ofExecutors(amounts), ofExecutors(levels), Map.of(), loopBlocks);
+    }
+
+    private static Map<String, Double> ofExecutors(Map<String, Double> measures) {
+        Map<String, Double> kept = new HashMap<>(measures);
+        kept.keySet().removeIf(name -> !name.startsWith(EXECUTOR));
+        return kept;
+    }
+}

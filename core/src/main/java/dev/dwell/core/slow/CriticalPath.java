@@ -1,6 +1,7 @@
 package dev.dwell.core.slow;
 
 import dev.dwell.core.call.CallText;
+import dev.dwell.core.profile.Frame;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -20,15 +21,16 @@ final class CriticalPath {
     /** Begins the name of the frame that stands for a call which no thread waits for. */
     static final String CALL = "[call: ";
 
-    private static final CallPath.Site HANDED_OVER = CallPath.Site.remark("[handed over]");
+    private static final CallPath.Site HANDED_OVER = CallPath.Site.remark(Frame.HANDED_OVER.name());
     private static final CallPath.Site QUEUED = CallPath.Site.remark("[queued]");
-    private static final CallPath.Site NO_THREAD = CallPath.Site.remark("[on no thread]");
+    static final CallPath.Site NO_THREAD = CallPath.Site.remark("[on no thread]");
     private static final CallPath GC_PAUSE = new CallPath(null, CallPath.Site.remark("[GC pause]"));
 
     private final SlowRequest request;
     private final TreeMap<Long, Long> pauseEnds = new TreeMap<>();
     private final Map<Integer, Lane> lanes = new LinkedHashMap<>();
     private final TimedCalls calls;
+    private final long lastEnd;
 
     /** Thousands of segments share a few stacks, so each is built once. Call paths are equal only if they are the same. */
     private final Map<List<CallPath>, CallPath> stitched = new HashMap<>();
@@ -47,6 +49,36 @@ final class CriticalPath {
                 .forEach(task -> lanes.put(
                         task.id(),
                         new Lane(task, byTask.getOrDefault(task.id(), List.of()), calls, request.durationNanos())));
+        lastEnd = link(List.copyOf(lanes.values()));
+    }
+
+    /** Gives each lane its origin and its reach, and returns the furthest reach. A parent has a lower id than its tasks. */
+    private long link(List<Lane> inOrder) {
+        for (Lane lane : inOrder) {
+            Lane parent = parentOf(lane);
+            lane.origin = hasOwnCode(lane.task.submitStack()) || parent == null || parent.origin == null
+                    ? lane.task.submitStack()
+                    : parent.origin;
+        }
+        long ofUnknownOrigin = 0;
+        for (int index = inOrder.size() - 1; index >= 0; index--) {
+            Lane lane = inOrder.get(index);
+            if (!request.finished() || lane.task.start() < request.durationNanos()) {
+                long end = Math.min(lane.task.end(), request.durationNanos());
+                lane.reach = Math.max(Math.max(lane.reach, ofUnknownOrigin), end);
+            }
+            Lane parent = parentOf(lane);
+            if (parent == null) {
+                ofUnknownOrigin = Math.max(ofUnknownOrigin, lane.reach);
+            } else {
+                parent.reach = Math.max(parent.reach, lane.reach);
+            }
+        }
+        return ofUnknownOrigin;
+    }
+
+    private @Nullable Lane parentOf(Lane lane) {
+        return lane.task.parent() < lane.task.id() ? lanes.get(lane.task.parent()) : null;
     }
 
     Collection<Lane> lanes() {
@@ -77,7 +109,7 @@ final class CriticalPath {
             Lane.Stretch stretch = lane == null ? null : lane.at(start);
             if (inPause(start)) {
                 segments.add(
-                        segment.part() == Part.UNOBSERVED
+                        segment.part() == Part.UNOBSERVED || segment.part() == Part.QUEUED
                                 ? new Segment(start, end, Part.GC, segment.thread(), GC_PAUSE)
                                 : segment.slice(start, end, Part.GC));
             } else if (segment.part() == Part.CPU && stretch != null && stretch.runQueueShare() > 0) {
@@ -114,16 +146,24 @@ final class CriticalPath {
     }
 
     private Segment segment(long start, long end, List<Lane> live) {
-        if (live.isEmpty()) {
+        // Of parallel chains of tasks, the one that ends last holds the request up, even while it is queued behind the
+        // others.
+        Lane lane = live.stream()
+                .max(Comparator.<Lane>comparingLong(one -> one.reach)
+                        .thenComparing(one -> one.runsAt(start))
+                        .thenComparingInt(one -> -one.task.id()))
+                .orElse(null);
+        if (lane == null
+                || (lane.isQueuedAt(start) && lane.reach < lastEnd && calls.asynchronousAt(start) != TimedCalls.NONE)) {
             return offThread(start, end);
         }
-        Lane lane = live.stream().filter(one -> one.runsAt(start)).findFirst().orElse(live.get(0));
-        CallPath above = handOver(lane, null);
+        CallPath above = ownCode(lane.origin);
         while (true) {
             live.remove(lane);
             String thread = lane.task.thread();
             if (lane.isQueuedAt(start)) {
-                return new Segment(start, end, Part.QUEUED, thread, new CallPath(above, QUEUED));
+                return new Segment(
+                        start, end, Part.QUEUED, thread, new CallPath(above, QUEUED), null, TimedCalls.NONE, lane.task);
             }
             Lane.Stretch stretch = lane.at(start);
             if (stretch == null) {
@@ -144,8 +184,9 @@ final class CriticalPath {
             boolean waits = stretch.part() == Part.WAIT && !Activity.sleeps(snapshot);
             int call = waits || stretch.part() == Part.IO ? calls.asynchronousAt(start) : TimedCalls.NONE;
             Lane awaited = waits ? awaited(lane, snapshot, live, start) : null;
-            // What starts when a call's answer comes is its callback, which waited for no thread.
-            if (awaited == null || (awaited.isQueuedAt(start) && call != TimedCalls.NONE)) {
+            // Older agents name no task, and sent a call's callback as if it had been queued during the call.
+            if (awaited == null
+                    || (awaited.isQueuedAt(start) && awaited.task.taskClass().isEmpty() && call != TimedCalls.NONE)) {
                 return new Segment(
                         start,
                         end,
@@ -159,7 +200,7 @@ final class CriticalPath {
                 // The task was not seen, but the wait for it was.
                 return new Segment(start, end, Part.WAIT, thread, stack, snapshot, TimedCalls.NONE);
             }
-            above = awaited.task.submitStack() == null ? ownCode(stack) : handOver(awaited, above);
+            above = hasOwnCode(awaited.task.submitStack()) ? handOver(awaited, above) : ownCode(stack);
             lane = awaited;
         }
     }
@@ -191,14 +232,15 @@ final class CriticalPath {
                 .orElse(null);
     }
 
-    /** Of the tasks that a waiting thread may be waiting for, the one that ends last; a running one before a queued one of the same end. */
+    /** Of the tasks that a waiting thread may be waiting for, the one whose chain ends last; a running one before a queued one of the same end. */
     private @Nullable Lane awaited(Lane waiter, SlowRequest.Snapshot waiting, List<Lane> live, long offset) {
         boolean joins = Activity.joins(waiting);
         long latest = Math.min(waiter.task.end(), request.durationNanos());
         return live.stream()
                 .filter(lane -> descends(lane, waiter) && (joins || lane.task.end() <= latest))
                 .max(Comparator.<Lane, Boolean>comparing(lane -> lane.task.end() <= latest)
-                        .thenComparingLong(lane -> lane.task.end())
+                        .thenComparingLong(lane ->
+                                lane.reach <= latest && lane.task.end() <= latest ? lane.reach : lane.task.end())
                         .thenComparing(lane -> lane.runsAt(offset)))
                 .orElse(null);
     }
@@ -207,16 +249,17 @@ final class CriticalPath {
     private boolean descends(Lane lane, Lane ancestor) {
         Lane at = lane;
         while (at != null && at.task.id() > ancestor.task.id()) {
-            if (at.task.parent() == 0 || at.task.parent() == ancestor.task.id()) {
-                return true;
-            }
-            at = at.task.parent() < at.task.id() ? lanes.get(at.task.parent()) : null;
+            at = parentOf(at);
         }
-        return false;
+        return at == null || at.equals(ancestor);
     }
 
     private @Nullable CallPath handOver(Lane lane, @Nullable CallPath above) {
         return lane.task.submitStack() == null ? above : ownCode(stitch(above, lane.task.submitStack()));
+    }
+
+    private static boolean hasOwnCode(@Nullable CallPath stack) {
+        return CallPath.nearest(stack, site -> !isPlumbing(site)) != null;
     }
 
     /** A stack without the JDK's and Dwell's frames at its leaf. */

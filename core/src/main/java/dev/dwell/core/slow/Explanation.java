@@ -55,6 +55,8 @@ public final class Explanation {
                 : request.snapshots().stream()
                         .map(SlowRequest.Snapshot::deadlock)
                         .reduce(List.of(), (earlier, later) -> later.isEmpty() ? earlier : later);
+        List<QueueWait> queues = Queues.of(request, segments, app);
+        String culprit = ownCulprit();
         return new SlowSummary(
                 request.id(),
                 request.service(),
@@ -71,14 +73,22 @@ public final class Explanation {
                 request.status().isEmpty() ? null : request.status(),
                 request.failed(),
                 cause.key(),
-                culprit(),
+                culprit == null && cause == Part.QUEUED ? waitedBehind(queues.get(0)) : culprit,
                 breakdown,
                 deadlock,
                 ranking.calls,
-                ranking.dominant);
+                ranking.dominant,
+                queues);
     }
 
-    private @Nullable String culprit() {
+    private @Nullable String waitedBehind(QueueWait queue) {
+        String frame =
+                queue.busyWith().isEmpty() ? null : queue.busyWith().get(0).frame();
+        CallPath.Site site = frame == null ? null : CallPath.Site.parse(frame);
+        return site != null && app.owns(site.frame()) ? site.name() : null;
+    }
+
+    private @Nullable String ownCulprit() {
         Map<String, Long> amounts = new LinkedHashMap<>();
         for (Segment segment : segments) {
             String owner = segment.part() == cause ? owner(segment.stack()) : null;
@@ -106,10 +116,18 @@ public final class Explanation {
         SlowSummary summary = summary();
         CallTree tree = new CallTree();
         Map<List<String>, Long> stacks = new LinkedHashMap<>(Map.of(List.of(), 0L));
+        String culprit = ownCulprit();
+        long culpritNanos = 0;
+        long offThreadNanos = 0;
         for (Segment segment : observed()) {
             tree.add(segment.stack(), segment.thread(), segment.nanos(), segment.snapshot());
-            if (segment.part() == cause && Objects.equals(owner(segment.stack()), summary.culprit())) {
+            if (segment.part() == cause && Objects.equals(owner(segment.stack()), culprit)) {
                 stacks.merge(CallPath.names(segment.stack()), segment.nanos(), Long::sum);
+                culpritNanos += segment.nanos();
+            }
+            CallPath stack = segment.stack();
+            if (segment.part() == cause && stack != null && stack.site().equals(CriticalPath.NO_THREAD)) {
+                offThreadNanos += segment.nanos();
             }
         }
         List<SlowDetail.LockOwner> lockOwners = lockOwners();
@@ -119,7 +137,12 @@ public final class Explanation {
                         threads.add(new SlowDetail.ThreadTree(name, own.root.totalNanos / 1e6, own.rows(app))));
         return new SlowDetail(
                 summary,
-                Headline.of(summary, cause, ranking, lockOwners, app),
+                Headline.of(
+                        summary,
+                        new Headline.Cause(cause, culprit, culpritNanos / 1e6, offThreadNanos / 1e6),
+                        ranking,
+                        lockOwners,
+                        app),
                 CallTree.heaviest(stacks),
                 lockOwners,
                 tree.rows(app),

@@ -7,13 +7,20 @@ import dev.dwell.core.call.CallTotal;
 import dev.dwell.core.profile.AppFrames;
 import dev.dwell.core.profile.Frame;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Says in a few sentences why a request was slow. */
 final class Headline {
+    /** A place that holds less of the cause's time than this gets its own figure. */
+    private static final double NEARLY_ALL = 0.9;
+
+    /** The largest part, with its time under the request's own culprit and on no thread. */
+    record Cause(Part part, @Nullable String culprit, double culpritMs, double offThreadMs) {}
+
     private Headline() {}
 
     static String of(
-            SlowSummary request, Part cause, CallRanking calls, List<SlowDetail.LockOwner> owners, AppFrames app) {
+            SlowSummary request, Cause cause, CallRanking calls, List<SlowDetail.LockOwner> owners, AppFrames app) {
         StringBuilder text = new StringBuilder(request.name())
                 .append(request.finished() ? " took " : " is still running after ")
                 .append(Units.millis(request.durationMs()))
@@ -22,17 +29,19 @@ final class Headline {
         if (call != null && calls.leads) {
             text.append(timeIn(call, calls.dominantNanos));
         } else {
-            text.append(Units.millis(request.breakdown().getOrDefault(cause.key(), 0.0)))
-                    .append(cause == Part.UNOBSERVED ? " went " : " was spent ")
-                    .append(cause.activity())
-                    .append(request.culprit() == null ? "" : " in " + request.culprit())
-                    .append('.');
+            double millis = request.breakdown().getOrDefault(cause.part.key(), 0.0);
+            text.append(Units.millis(millis))
+                    .append(cause.part == Part.UNOBSERVED ? " went " : " was spent ")
+                    .append(
+                            cause.part == Part.QUEUED
+                                    ? inQueues(request, cause, millis)
+                                    : cause.part.activity() + where(cause, millis) + ".");
         }
         if (!request.deadlock().isEmpty()) {
             text.append(" It is caught in a deadlock of ")
                     .append(String.join(", ", request.deadlock()))
                     .append('.');
-        } else if (cause == Part.LOCK && !owners.isEmpty()) {
+        } else if (cause.part == Part.LOCK && !owners.isEmpty()) {
             text.append(calls.leads ? " It waited for a lock held by " : " The lock was held by ")
                     .append(owners.get(0).thread());
             owners.get(0).stack().stream()
@@ -45,6 +54,44 @@ final class Headline {
             text.append(" It spent ").append(timeIn(call, calls.dominantNanos));
         }
         return text.toString();
+    }
+
+    private static String where(Cause cause, double millis) {
+        String inCulprit = cause.culprit == null ? "" : portion(cause.culpritMs, millis) + " in " + cause.culprit;
+        if (cause.offThreadMs <= millis / 2) {
+            return inCulprit;
+        }
+        return portion(cause.offThreadMs, millis) + " on no thread"
+                + (cause.culprit == null || cause.offThreadMs >= NEARLY_ALL * millis
+                        ? ""
+                        : " and " + Units.millis(cause.culpritMs) + " in " + cause.culprit);
+    }
+
+    private static String portion(double partMs, double wholeMs) {
+        return partMs >= NEARLY_ALL * wholeMs ? "" : ", " + Units.millis(partMs) + " of it";
+    }
+
+    private static String inQueues(SlowSummary request, Cause cause, double millis) {
+        QueueWait queue = request.queues().get(0);
+        boolean whole = Units.millis(queue.waitedMs()).equals(Units.millis(millis));
+        StringBuilder text = new StringBuilder(
+                        whole ? "queued" : "in queues, " + Units.millis(queue.waitedMs()) + " of it")
+                .append(queue.pool() == null ? " for a thread" : " for " + queue.pool());
+        if (request.name().equals(queue.task())) {
+            text.append(", before its handler started");
+        } else if (queue.task() != null) {
+            text.append(", to run ").append(queue.task());
+        }
+        if (cause.culprit != null && cause.culpritMs >= NEARLY_ALL * millis) {
+            text.append(", handed over in ").append(cause.culprit);
+        }
+        if (!queue.busyWith().isEmpty()) {
+            QueueWait.Work work = queue.busyWith().get(0);
+            text.append(". It waited behind work ")
+                    .append(work.inWords())
+                    .append(work.share() < NEARLY_ALL ? ", among other work" : "");
+        }
+        return text.append('.').toString();
     }
 
     private static String timeIn(CallSummary call, long nanos) {

@@ -39,6 +39,13 @@ final class Lane {
     /** In order, and apart from each other. */
     final List<Stretch> stretches = new ArrayList<>();
 
+    /** The latest end of this task and of those that it led to. One that never ran in a finished request has none: 0. */
+    long reach;
+
+    /** Where the application handed this task over, or else the nearest task that led to it. */
+    @Nullable
+    CallPath origin;
+
     Lane(SlowRequest.Task task, List<SlowRequest.Snapshot> inOrder, TimedCalls calls, long durationNanos) {
         this.task = task;
         Map<Integer, List<Look>> looks = new HashMap<>();

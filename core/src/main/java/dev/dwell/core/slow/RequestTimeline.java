@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Lays a request out in lanes: one for each thread, one for asynchronous calls and one for garbage collection. */
+/** Lays a request out in lanes: one for each thread and queue, one for asynchronous calls and one for garbage collection. */
 final class RequestTimeline {
     private final List<SlowDetail.Span> spans = new ArrayList<>();
     private final CallRanking ranking;
@@ -25,21 +25,28 @@ final class RequestTimeline {
         long durationNanos =
                 segments.isEmpty() ? 0 : segments.get(segments.size() - 1).end();
         for (Lane lane : lanes) {
-            long started = Math.min(lane.task.start(), durationNanos);
-            String thread = lane.task.thread().isEmpty() ? "[queue]" : lane.task.thread();
-            if (lane.task.submitted() < started) {
-                timeline.add(
-                        thread,
-                        lane.task.submitted(),
-                        started,
-                        Part.QUEUED,
-                        owner.apply(lane.task.submitStack()),
-                        TimedCalls.NONE);
-            }
             for (Lane.Stretch stretch : lane.stretches) {
                 Part part = stretch.runQueueShare() > 0.5 ? Part.RUN_QUEUE : stretch.part();
                 timeline.add(
-                        thread, stretch.start(), stretch.end(), part, owner.apply(stretch.stack()), stretch.call());
+                        lane.task.thread(),
+                        stretch.start(),
+                        stretch.end(),
+                        part,
+                        owner.apply(stretch.stack()),
+                        stretch.call());
+            }
+        }
+        // Only waits that held the request up are drawn, so that they sum to the breakdown's figure.
+        for (Segment segment : segments) {
+            SlowRequest.Task task = segment.queued();
+            if (task != null) {
+                timeline.add(
+                        task.pool().isEmpty() ? "[queue]" : "[queue] " + task.pool(),
+                        segment.start(),
+                        segment.end(),
+                        Part.QUEUED,
+                        owner.apply(segment.stack()),
+                        TimedCalls.NONE);
             }
         }
         for (SlowRequest.CallSpan span : calls.asynchronous()) {

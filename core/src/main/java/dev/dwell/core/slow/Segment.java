@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  * @param stack the logical stack: the thread's own under the place that handed the work over
  * @param snapshot the snapshot that saw it, if one did
  * @param call the call that the request was waiting for, or {@link TimedCalls#NONE}
+ * @param queued for {@link Part#QUEUED}, the task that waited
  */
 record Segment(
         long start,
@@ -16,7 +17,19 @@ record Segment(
         String thread,
         @Nullable CallPath stack,
         SlowRequest.@Nullable Snapshot snapshot,
-        int call) {
+        int call,
+        SlowRequest.@Nullable Task queued) {
+    Segment(
+            long start,
+            long end,
+            Part part,
+            String thread,
+            @Nullable CallPath stack,
+            SlowRequest.@Nullable Snapshot snapshot,
+            int call) {
+        this(start, end, part, thread, stack, snapshot, call, null);
+    }
+
     /** Time that no snapshot saw and no call accounts for. */
     Segment(long start, long end, Part part, String thread, @Nullable CallPath stack) {
         this(start, end, part, thread, stack, null, TimedCalls.NONE);

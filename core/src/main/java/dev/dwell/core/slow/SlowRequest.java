@@ -49,7 +49,14 @@ public record SlowRequest(
     /** The offset of something that has not happened, or is unknown. It is later than any real one. */
     public static final long NEVER = Long.MAX_VALUE;
 
-    /** One stay of the request on one thread. {@code parent} is the task that handed it over, or 0. */
+    /**
+     * One stay of the request on one thread.
+     *
+     * @param parent the task that handed it over, or 0
+     * @param submitted when it began to wait in a queue; {@link #NEVER} if it waited in none
+     * @param pool empty if unknown, like {@code taskClass}
+     * @param busyWith what the pool's threads were seen doing while it waited
+     */
     public record Task(
             int id,
             int parent,
@@ -58,7 +65,15 @@ public record SlowRequest(
             long submitted,
             long start,
             long end,
-            @Nullable CallPath submitStack) {}
+            @Nullable CallPath submitStack,
+            String pool,
+            String taskClass,
+            List<ThreadSample> busyWith) {
+        /** Whether this is the request's own start, so that any wait before it was in the server's queue. */
+        boolean isAdmission() {
+            return id == 1 && parent == 0 && taskClass.isEmpty();
+        }
+    }
 
     /** One look at a task's thread. The two clocks are cumulative, and negative where they could not be read. */
     public record Snapshot(

@@ -11,11 +11,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param tail whether it was under the threshold, and kept as one of its endpoint's outliers
  * @param cause the largest part of the breakdown
- * @param culprit the application frame nearest the leaf that holds most of that part
+ * @param culprit the application frame nearest the leaf that holds most of that part; for a queue with no such frame,
+ *     the one that it waited behind
  * @param breakdown milliseconds by {@link Part#key}; they sum to the duration
  * @param deadlock the threads of the deadlock that it is caught in
  * @param calls the heaviest first
  * @param dominantCall the call that held it up longest; null if that is minor
+ * @param queues the longest first; they sum to the breakdown's {@code queued}
  */
 public record SlowSummary(
         String id,
@@ -37,10 +39,12 @@ public record SlowSummary(
         Map<String, Double> breakdown,
         List<String> deadlock,
         List<CallSummary> calls,
-        @Nullable CallSummary dominantCall) {
-    /** An older server's answer has no calls. */
+        @Nullable CallSummary dominantCall,
+        List<QueueWait> queues) {
+    /** An older server's answer has no calls or queues. */
     public SlowSummary {
         calls = Objects.requireNonNullElse(calls, List.of());
+        queues = Objects.requireNonNullElse(queues, List.of());
     }
 
     SlowSummary withHeaviestCalls(int most) {
@@ -64,6 +68,7 @@ public record SlowSummary(
                 breakdown,
                 deadlock,
                 calls.stream().limit(most).toList(),
-                dominantCall);
+                dominantCall,
+                queues);
     }
 }

@@ -29,8 +29,57 @@ public final class MadeRequest {
     MadeRequest task(long startMs, long endMs) {
         int id = tasks.size() + 1;
         tasks.add(new SlowRequest.Task(
-                id, id == 1 ? 0 : 1, "thread-" + id, false, SlowRequest.NEVER, startMs * MS, endMs * MS, null));
+                id,
+                id == 1 ? 0 : 1,
+                "thread-" + id,
+                false,
+                SlowRequest.NEVER,
+                startMs * MS,
+                endMs * MS,
+                null,
+                "",
+                "",
+                List.of()));
         return this;
+    }
+
+    /** Makes the first task end early, as an asynchronous handler's does. */
+    MadeRequest handlerEndsAt(long millis) {
+        tasks.clear();
+        return task(0, millis);
+    }
+
+    /** Makes the first task wait in its server's queue. */
+    public MadeRequest admittedAt(long millis, String pool, ThreadSample... busyWith) {
+        tasks.set(
+                0,
+                new SlowRequest.Task(
+                        1, 0, "thread-1", false, 0, millis * MS, durationMs * MS, null, pool, "", List.of(busyWith)));
+        return this;
+    }
+
+    /** Adds a lambda that {@code com.acme.App.handle} gave to the one thread of {@code pool-1-thread-N}. */
+    MadeRequest queued(int parent, long submittedMs, long startMs, long endMs, ThreadSample... busyWith) {
+        tasks.add(new SlowRequest.Task(
+                tasks.size() + 1,
+                parent,
+                "pool-1-thread-1",
+                false,
+                submittedMs * MS,
+                startMs * MS,
+                endMs * MS,
+                path(
+                        parent == 1
+                                ? "com.acme.App.handle;java.util.concurrent.CompletableFuture.runAsync"
+                                : "java.lang.Thread.run"),
+                "pool-1-thread-N",
+                "com.acme.App$$Lambda$14/0x0000000800c03000",
+                List.of(busyWith)));
+        return this;
+    }
+
+    public static ThreadSample seen(long count, String state, String request, String stack) {
+        return new ThreadSample(path(stack), state, request, count);
     }
 
     public MadeRequest startingAt(long millis) {

@@ -31,7 +31,7 @@ class SnapshotRuleTest {
 
     private static SlowRequest.Task task(int id, long submittedMs, long startMs, long endMs) {
         return new SlowRequest.Task(
-                id, id - 1, "thread-" + id, false, submittedMs * MS, startMs * MS, endMs * MS, null);
+                id, id - 1, "thread-" + id, false, submittedMs * MS, startMs * MS, endMs * MS, null, "", "", List.of());
     }
 
     private static Explanation explain(

@@ -65,7 +65,8 @@ class UnseenTimeTest {
     }
 
     private static SlowRequest.Task task(int id, long startMs, long endMs) {
-        return new SlowRequest.Task(id, 0, "thread", false, SlowRequest.NEVER, startMs * MS, endMs * MS, null);
+        return new SlowRequest.Task(
+                id, 0, "thread", false, SlowRequest.NEVER, startMs * MS, endMs * MS, null, "", "", List.of());
     }
 
     private static SlowSummary explain(

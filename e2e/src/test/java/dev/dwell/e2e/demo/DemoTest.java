@@ -38,6 +38,15 @@ class DemoTest {
                                 "GET /customers/{id}/orders: io in com.shop.OrderHistory.total");
                 assertThat(slow.findValuesAsText("traceId")).allMatch(trace -> trace.matches("[0-9a-f]{32}"));
             });
+            JsonNode invoice =
+                    Cli.json("slow", "--server", url, "--service", "shop", "--request", "GET /invoices/{id}");
+            assertThat(invoice.path("requests"))
+                    .filteredOn(request -> request.path("cause").asText().equals("queued"))
+                    .isNotEmpty()
+                    .allSatisfy(request -> assertThat(request.path("queues"))
+                            .filteredOn(queue -> queue.path("pool").asText().equals("invoice-printer-N"))
+                            .extracting(queue -> queue.path("task").asText())
+                            .containsExactly("a lambda of com.shop.Invoices"));
             assertThat(Cli.json("top", "--server", url, "--service", "shop", "--limit", "0")
                             .findValuesAsText("name"))
                     .contains("com.shop.Recommendations.countInSet");

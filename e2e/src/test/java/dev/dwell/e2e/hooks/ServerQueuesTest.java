@@ -52,7 +52,10 @@ class ServerQueuesTest {
     private void assertQueued(Child program, String request, String pool, String busyWith) {
         try (Service service = new Service(program)) {
             // Jetty sets a new connection up on the same pool, and that wait is before any request can be seen.
-            Stream.of(1, 2, 3).map(each -> service.begin("GET /store/orders/1")).toList().forEach(CompletableFuture::join);
+            Stream.of(1, 2, 3)
+                    .map(each -> service.begin("GET /store/orders/1"))
+                    .toList()
+                    .forEach(CompletableFuture::join);
             long start = System.nanoTime();
             Stream.of(1, 2, 3).map(each -> service.begin(request)).toList().forEach(CompletableFuture::join);
             double clientMs = (System.nanoTime() - start) / 1e6;

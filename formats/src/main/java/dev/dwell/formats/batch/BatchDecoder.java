@@ -124,12 +124,17 @@ public final class BatchDecoder {
                 payload.getBeginsRecording(),
                 batch.hasAgent(),
                 batch.getAgent().getCpuIntervalNanos(),
-                PayloadRequests.of(payload));
+                PayloadRequests.of(payload, options.stacked()));
         try (Unpacked input = Unpacked.of(Bytes.of(payload.getData().toByteArray()), options.maxBytes())) {
             if (Format.of(input.bytes()) == Format.DWELL) {
                 throw new BadInputException("a .dwell file is sent as its batches, not inside one");
             }
-            return Recordings.read(input, options, hints);
+            Recording recording = Recordings.read(input, options, hints);
+            return options.stacked() && payload.getHandOversCount() > 0
+                    ? recording.withProfiles(recording.profiles().stream()
+                            .map(new PayloadHandOvers(payload, options.lines())::stack)
+                            .toList())
+                    : recording;
         } catch (BadInputException e) {
             throw new BadInputException("a payload cannot be read: " + e.getMessage(), e);
         } catch (IOException e) {
@@ -278,7 +283,8 @@ public final class BatchDecoder {
                         used.getDurationNanos(),
                         used.getAmountsMap(),
                         used.getLevelsMap(),
-                        used.getUnavailableMap()));
+                        used.getUnavailableMap(),
+                        LoopBlocks.decode(used)));
     }
 
     private static Map<String, String> facts(Batch batch) {

@@ -20,8 +20,15 @@ final class PayloadRequests implements JfrHints.Requests {
     private final LongIndex threads = new LongIndex();
     private final List<Scopes> scopes = new ArrayList<>();
 
-    private PayloadRequests(Payload payload) {
+    /** Numbers the pairs of a request and a hand-over, from the count of requests on. */
+    private final LongIndex pairs = new LongIndex();
+
+    private final List<Long> pairsByNumber = new ArrayList<>();
+    private final boolean stacked;
+
+    private PayloadRequests(Payload payload, boolean stacked) {
         this.payload = payload;
+        this.stacked = stacked;
         for (ThreadScopes thread : payload.getScopesList()) {
             if (threads.add(thread.getJavaThreadId()) != scopes.size()) {
                 throw malformed();
@@ -33,25 +40,44 @@ final class PayloadRequests implements JfrHints.Requests {
         }
     }
 
-    static JfrHints.@Nullable Requests of(Payload payload) {
-        return payload.getRequestsCount() == 0 ? null : new PayloadRequests(payload);
+    /** @param stacked mark the contexts of handed-over work for {@link PayloadHandOvers} */
+    static JfrHints.@Nullable Requests of(Payload payload, boolean stacked) {
+        return payload.getRequestsCount() == 0 ? null : new PayloadRequests(payload, stacked);
     }
 
     private Scopes unpack(ThreadScopes thread) {
         int count = thread.getGapNanosCount();
-        if (thread.getDurationNanosCount() != count || thread.getRequestCount() != count) {
+        if (thread.getDurationNanosCount() != count
+                || thread.getRequestCount() != count
+                || (thread.getHandOverCount() != 0 && thread.getHandOverCount() != count)) {
             throw malformed();
         }
         Scopes unpacked = new Scopes(new long[count], new long[count], new int[count]);
         for (int i = 0; i < count; i++) {
             unpacked.starts[i] = (i == 0 ? 0 : unpacked.ends[i - 1]) + thread.getGapNanos(i);
             unpacked.ends[i] = unpacked.starts[i] + thread.getDurationNanos(i);
-            unpacked.requests[i] = checked(thread.getRequest(i));
+            unpacked.requests[i] =
+                    number(checked(thread.getRequest(i)), thread.getHandOverCount() == 0 ? 0 : thread.getHandOver(i));
             if ((thread.getGapNanos(i) | thread.getDurationNanos(i) | unpacked.starts[i] | unpacked.ends[i]) < 0) {
                 throw malformed();
             }
         }
         return unpacked;
+    }
+
+    private int number(int request, int handOver) {
+        if (handOver < 0 || handOver > payload.getHandOversCount()) {
+            throw malformed();
+        }
+        if (!stacked || handOver == 0) {
+            return request;
+        }
+        long pair = (long) handOver << 32 | request;
+        int number = pairs.add(pair);
+        if (number == pairsByNumber.size()) {
+            pairsByNumber.add(pair);
+        }
+        return payload.getRequestsCount() + number;
     }
 
     private int checked(int request) {
@@ -79,6 +105,10 @@ final class PayloadRequests implements JfrHints.Requests {
 
     @Override
     public Context attach(Context context, int request) {
+        if (request >= payload.getRequestsCount()) {
+            long pair = pairsByNumber.get(request - payload.getRequestsCount());
+            return PayloadHandOvers.mark(attach(context, (int) pair), (int) (pair >> 32));
+        }
         ScopedRequest scoped = payload.getRequests(request);
         return context.withRequest(scoped.getName(), scoped.getTraceId(), scoped.getLabelsMap());
     }

@@ -9,6 +9,7 @@ import dev.dwell.core.profile.FrameNames;
 import dev.dwell.core.profile.Stacks;
 import dev.dwell.core.slow.CallPath;
 import dev.dwell.core.slow.SlowRequest;
+import dev.dwell.core.slow.ThreadSample;
 import dev.dwell.protocol.v1.Batch;
 import dev.dwell.protocol.v1.CallSpans;
 import dev.dwell.protocol.v1.SlowCall;
@@ -30,6 +31,8 @@ import org.jspecify.annotations.Nullable;
 public final class SlowFragments {
     /** The most tasks, snapshots, pauses and calls in one fragment. */
     private static final int MAX_PARTS = 50_000;
+
+    private static final int MAX_SAMPLES = 1_000;
 
     /** A year: far above any real request, and far below what offsets can hold. */
     private static final long MAX_NANOS = 365 * 86_400_000_000_000L;
@@ -147,7 +150,26 @@ public final class SlowFragments {
                 task.hasSubmittedOffset() ? offset(task.getSubmittedOffset()) : SlowRequest.NEVER,
                 task.hasStartOffset() ? offset(task.getStartOffset()) : SlowRequest.NEVER,
                 task.hasEndOffset() ? offset(task.getEndOffset()) : SlowRequest.NEVER,
-                at(paths, task.getSubmitStack()));
+                at(paths, task.getSubmitStack()),
+                task.getPool(),
+                task.getTaskClass(),
+                samples(task.getBusyWithList(), paths));
+    }
+
+    static List<ThreadSample> samples(
+            List<dev.dwell.protocol.v1.ThreadSample> samples, List<@Nullable CallPath> paths) {
+        if (samples.size() > MAX_SAMPLES) {
+            throw new BadInputException(
+                    "a queue or an event loop was seen in more than " + Units.count(MAX_SAMPLES) + " places");
+        }
+        return samples.stream()
+                .filter(sample -> sample.getCount() != 0)
+                .map(sample -> new ThreadSample(
+                        at(paths, sample.getStack()),
+                        sample.getState(),
+                        sample.getRequest(),
+                        Integer.toUnsignedLong(sample.getCount())))
+                .toList();
     }
 
     private static SlowRequest.Snapshot snapshot(SlowSnapshot snapshot, List<@Nullable CallPath> paths) {
@@ -217,6 +239,6 @@ public final class SlowFragments {
     }
 
     private static BadInputException malformed() {
-        return new BadInputException("the stacks of the batch's slow requests are malformed");
+        return new BadInputException("the batch's stacks are malformed");
     }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.protobuf.ByteString;
+import dev.dwell.core.Note;
 import dev.dwell.core.profile.AppFrames;
 import dev.dwell.core.profile.Profile;
 import dev.dwell.core.profile.Trust;
@@ -12,6 +13,7 @@ import dev.dwell.core.recording.Recording;
 import dev.dwell.core.slow.Explanation;
 import dev.dwell.core.slow.SlowSummary;
 import dev.dwell.formats.Bytes;
+import dev.dwell.formats.Export;
 import dev.dwell.formats.Profiles;
 import dev.dwell.formats.ReadOptions;
 import dev.dwell.formats.Recordings;
@@ -25,6 +27,7 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 public class DwellReaderTest {
@@ -127,6 +130,70 @@ public class DwellReaderTest {
         assertThat(recording.slowRequests()).hasSize(1);
         assertThat(List.of(slow.id(), slow.culprit(), slow.breakdown().get("lock")))
                 .containsExactly("jvm:7", "app.Main.nap", 2000.0);
+    }
+
+    /** Thread "one" does work of 30 after two hops, and of 20 after one whose stack was not taken. */
+    private static byte[] handedOver(int firstParent) {
+        Batch.Builder batch = batch(0).toBuilder();
+        Payload.Builder payload = batch.getPayloads(0).toBuilder()
+                .setStacks(batch.getStacks())
+                .addHandOvers(HandOver.newBuilder().setParent(firstParent).setStack(1))
+                .addHandOvers(HandOver.newBuilder().setParent(1).setStack(1))
+                .addHandOvers(HandOver.newBuilder());
+        ThreadScopes.Builder scopes = payload.getScopes(0).toBuilder()
+                .addHandOver(2)
+                .addGapNanos(0)
+                .addDurationNanos(50)
+                .addRequest(0)
+                .addHandOver(3);
+        var out = new ByteArrayOutputStream();
+        out.writeBytes(DwellFile.header());
+        out.writeBytes(DwellFile.record(
+                batch.setPayloads(0, payload.setScopes(0, scopes)).build().toByteArray()));
+        return out.toByteArray();
+    }
+
+    @Test
+    void handedOverWorkIsStackedOnlyWhenAskedFor() throws IOException {
+        Query query = Profiles.query("stacked", "true");
+        Profile stacked = Recordings.readFor(Bytes.of(handedOver(0)), query, ReadOptions.SUMS)
+                .select(query);
+
+        assertThat(Profiles.stacks(stacked))
+                .isEqualTo(Map.of(
+                        List.of(
+                                        "app.Main.nap",
+                                        "[handed over]",
+                                        "app.Main.nap",
+                                        "[handed over]",
+                                        "app.Main.main",
+                                        "app.Main.work"),
+                                30L,
+                        List.of("[stack not taken]", "[handed over]", "app.Main.main", "app.Main.work"), 20L,
+                        List.of("app.Main.main", "app.Main.work"), 40L,
+                        List.of("[JVM: GC]"), 10L));
+        assertThat(stacked.provenance().notes())
+                .contains(
+                        new Note(
+                                "stacked",
+                                "50.0% of the samples' weight is handed-over work, and 60.0% of that was stacked; the rest is under [stack not taken]."));
+        assertThat(stacked.contexts())
+                .allMatch(context ->
+                        Set.of("zone", "tenant").containsAll(context.labels().keySet()));
+        assertThat(Profiles.stacks(Profiles.read(Profiles.export(stacked, Export.PPROF))))
+                .isEqualTo(Profiles.stacks(stacked));
+        for (ReadOptions options : List.of(ReadOptions.SUMS, ReadOptions.SAMPLES)) {
+            assertThat(Profiles.stacks(Recordings.read(handedOver(0), options)
+                            .select(Query.ALL)
+                            .withoutLines()))
+                    .isEqualTo(Map.of(List.of("app.Main.main", "app.Main.work"), 90L, List.of("[JVM: GC]"), 10L));
+        }
+    }
+
+    @Test
+    void aHandOverThatIsItsOwnParentIsRefused() {
+        assertThatThrownBy(() -> Recordings.read(handedOver(1), ReadOptions.SAMPLES))
+                .hasMessageContaining("hand-overs are malformed");
     }
 
     @Test

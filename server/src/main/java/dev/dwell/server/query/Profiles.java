@@ -106,7 +106,8 @@ final class Profiles {
                 query.ignore(),
                 query.hide(),
                 query.app(),
-                null);
+                null,
+                query.stacked());
         AppFrames app = query.app().or(tallies.stream().map(Tally::app).reduce(AppFrames.DEFAULT, AppFrames::plus));
         return new Selected(
                 Filters.apply(profile.with(provenance(tallies, query).withNotes(notes)), patterns),

@@ -31,10 +31,7 @@ public record Question(Map<String, List<String>> parameters, Query query, Select
     }
 
     public boolean flag(String name) {
-        if (!get(name).matches("true|false|")) {
-            throw new BadInputException("'" + name + "' must be true or false");
-        }
-        return get(name).equals("true");
+        return Query.flag(name, get(name));
     }
 
     String service() {

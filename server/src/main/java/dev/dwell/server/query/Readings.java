@@ -10,7 +10,6 @@ import dev.dwell.formats.batch.BatchDecoder;
 import dev.dwell.server.store.BatchPart;
 import dev.dwell.server.store.Selection;
 import dev.dwell.server.store.Store;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
@@ -45,21 +44,9 @@ final class Readings {
             for (Usage reading : BatchDecoder.decode(batch, ReadOptions.SUMS).usage()) {
                 byInstance
                         .computeIfAbsent(batch.getInstance(), first -> new TreeMap<>())
-                        .merge(reading.endNanos() / 1_000_000 / joinedMs, reading, Readings::join);
+                        .merge(reading.endNanos() / 1_000_000 / joinedMs, reading, Usage::plus);
             }
         });
-    }
-
-    private static Usage join(Usage one, Usage other) {
-        Usage later = one.endNanos() > other.endNanos() ? one : other;
-        Map<String, Double> amounts = new HashMap<>(one.amounts());
-        other.amounts().forEach((measure, amount) -> amounts.merge(measure, amount, Double::sum));
-        return new Usage(
-                later.endNanos(),
-                one.durationNanos() + other.durationNanos(),
-                amounts,
-                later.levels(),
-                later.unavailable());
     }
 
     /** Each instance's, in time order. */

@@ -33,7 +33,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class CallsApiTest {
     private static final long START = System.currentTimeMillis() - 60_000;
     private static final List<String> ALL_HOOKS =
-            List.of("servlet", "jdk-http-server", "grpc", "kafka", "scheduled", "methods");
+            List.of("servlet", "netty", "jdk-http-server", "grpc", "kafka", "scheduled", "methods");
 
     private static RunningServer running;
     private static TestClient client;
@@ -235,7 +235,7 @@ class CallsApiTest {
                 reason("not among its calls", spans(spans -> spans.setCall(0, -1))),
                 reason("more than a year", spans(spans -> spans.setOffset(0, Long.MIN_VALUE))),
                 reason("negative count or time", total(call -> call.setCount(-1))),
-                reason("stacks of the batch's slow requests are malformed", total(call -> call.setStack(99))),
+                reason("the batch's stacks are malformed", total(call -> call.setStack(99))),
                 reason("more than 16,384 characters", total(call -> call.setName("x".repeat(16_385)))),
                 reason(
                         "counts for a request are malformed",

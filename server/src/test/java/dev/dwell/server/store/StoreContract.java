@@ -104,6 +104,21 @@ public abstract class StoreContract {
     }
 
     @Test
+    void handedOverWorkIsStackedOnlyWhenAskedFor() {
+        put(batch("a", 1, 0).cpu("m.A.main;[dwell: hop];m.B.run;m.B.x", 30).cpu("m.B.run;m.B.x", 10));
+
+        assertThat(pairs(ask("top", "sort", "total").get("frames"), "name", "total"))
+                .containsExactlyInAnyOrder("m.B.run=40", "m.B.x=40");
+        JsonNode stacked = ask("top", "stacked", true);
+        assertThat(pairs(stacked.get("frames"), "name", "total"))
+                .containsExactlyInAnyOrder("m.B.run=40", "m.B.x=40", "m.A.main=30", "[handed over]=30");
+        assertThat(pairs(stacked.get("notes"), "code", "message"))
+                .contains("stacked=75.0% of the samples' weight is handed-over work, and 100.0% of that was stacked.");
+        assertThat(List.of(total("focus", "main"), total("focus", "main", "stacked", true)))
+                .containsExactly(0L, 30L);
+    }
+
+    @Test
     void aRepeatedBatchChangesNothingEvenAfterARestart() throws Exception {
         TestBatch batch =
                 batch("a", 7, 0).cpu("m.A.x", 30).requests("GET /", 3).slow(1, "GET /", "", T, 0, 700, true, "reserve");
