@@ -98,7 +98,7 @@ class ApplicationFirstTest {
 
         assertThat(result.err().lines())
                 .containsExactly("dwell: Ignoring a wrong setting: dwell.slow.threshold=500 should be a duration with a"
-                        + " unit, such as 500ms or 2s; using 500ms");
+                        + " unit, such as 500ms or 2s; using auto");
         assertThat(new Recording(folder).files()).hasSize(1);
     }
 

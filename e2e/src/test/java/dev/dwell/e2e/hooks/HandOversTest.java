@@ -70,9 +70,12 @@ record HandOversTest(Jdk jdk) {
     }
 
     @Test
-    void workOnAVirtualThreadIsFollowed() {
+    void workOnAVirtualThreadIsFollowedAndTheJdksOwnHelpersAreNot() {
         assumeTrue(jdk.feature() >= 21);
-        assertText(recorded.slow("GET /virtual").get(0), "culprit").isEqualTo(CASES + ".nap");
+        JsonNode request = recorded.only("GET /virtual");
+
+        assertText(request, "culprit").isEqualTo(CASES + ".nap");
+        assertThat(request.path("threads")).hasSize(2);
     }
 
     @Test

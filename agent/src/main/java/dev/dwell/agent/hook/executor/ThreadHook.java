@@ -14,12 +14,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ThreadHook implements Hook {
     private static final String THREAD = "java/lang/Thread";
-    private static final List<String> ON_THE_WAY =
-            List.of("dev.dwell.agent.", "java.lang.", "kotlin.concurrent.", "jdk.internal.");
+    private static final List<String> ON_THE_WAY = List.of(
+            "dev.dwell.agent.", "java.lang.DwellBridge", "java.lang.Thread", "java.lang.System$", "kotlin.concurrent.");
     private static final List<String> THREAD_PER_TASK = List.of(
             "java.util.concurrent.CompletableFuture$ThreadPerTaskExecutor",
             "java.util.concurrent.ThreadPerTaskExecutor",
-            "java.util.concurrent.StructuredTaskScope",
+            "jdk.internal.misc.ThreadFlock",
             "org.springframework.core.task.");
 
     private final Work work;
