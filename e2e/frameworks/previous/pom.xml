@@ -43,6 +43,7 @@
             <goals><goal>shade</goal></goals>
             <configuration>
               <outputFile>${project.build.directory}/programs.jar</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
               <artifactSet><includes><include>dev.dwell:dwell-e2e-frameworks</include></includes></artifactSet>
               <filters><filter><artifact>*:*</artifact><excludes><exclude>META-INF/**</exclude></excludes></filter></filters>
               <relocations>
