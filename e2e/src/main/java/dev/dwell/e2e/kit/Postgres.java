@@ -47,6 +47,10 @@ public final class Postgres implements AutoCloseable {
         return "jdbc:postgresql://127.0.0.1:" + port + "/postgres";
     }
 
+    public String r2dbcUrl(String user) {
+        return "r2dbc:postgresql://" + user + "@127.0.0.1:" + port + "/postgres";
+    }
+
     /** Runs statements as the superuser, and returns the rows that they print. */
     public String run(String sql) {
         try (Child session = session()) {

@@ -27,6 +27,10 @@ public final class Service implements AutoCloseable {
         return process;
     }
 
+    public URI url() {
+        return URI.create(url);
+    }
+
     /** Sends a request such as {@code "GET /vets"}. Headers are names and values in turn. */
     public CompletableFuture<HttpResponse<String>> begin(String request, String... headers) {
         String[] words = request.split(" ", 2);

@@ -107,6 +107,11 @@ final class Recorded {
         return found.get(0);
     }
 
+    /** The same, with all its calls and queues. */
+    JsonNode tracedInDetail(String traceId) {
+        return recording.read(List.of("slow"), "--id", traced(traceId).path("id").asText());
+    }
+
     /** A field of each of a slow request's calls, by kind and name, where it is not zero. */
     static Map<String, Long> calls(JsonNode request, String field) {
         Map<String, Long> values = new TreeMap<>();
