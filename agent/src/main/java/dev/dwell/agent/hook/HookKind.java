@@ -108,7 +108,6 @@ enum HookKind {
             "io/netty/util/concurrent/AbstractEventExecutor",
             "io/netty/util/concurrent/AbstractScheduledEventExecutor",
             "io/netty/util/concurrent/ScheduledFutureTask",
-            "io/netty/bootstrap/ServerBootstrap$ServerBootstrapAcceptor",
             "io/netty/channel/SingleThreadEventLoop",
             "io/netty/channel/DefaultChannelPipeline",
             "io/netty/channel/AbstractChannelHandlerContext",

@@ -27,6 +27,9 @@ public final class WorkTable {
         Task giver = work.handOvers.giver();
         if (giver != null && key != null) {
             Pool pool = executor == null ? null : work.poolOf(executor);
+            if (pool != null) {
+                pool.givenWork();
+            }
             add(key, work.handOvers.queue(giver, work.taskClasses.of(key), pool, delayNanos));
         }
     }

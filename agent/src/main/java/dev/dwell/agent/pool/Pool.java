@@ -43,6 +43,7 @@ public final class Pool {
     long tasksSeen = -1;
 
     private volatile String name = "";
+    private volatile boolean servesRequests;
 
     Pool(Object executor) {
         this.executor = new WeakReference<>(executor);
@@ -58,6 +59,21 @@ public final class Pool {
     /** Its threads' name; an event loop's own. Empty until one of them has been seen. */
     public String name() {
         return name;
+    }
+
+    public boolean isOf(Object other) {
+        return executor.get() == other;
+    }
+
+    /** Whether a request has ever handed it work. */
+    public boolean servesRequests() {
+        return servesRequests;
+    }
+
+    public void givenWork() {
+        if (!servesRequests) {
+            servesRequests = true;
+        }
     }
 
     /** Called on one of its own threads. */

@@ -34,11 +34,7 @@ public final class Jvm {
 
     /** Adds OpenTelemetry's agent, which exports nothing. */
     public Jvm openTelemetry() {
-        return options(
-                "-javaagent:" + Product.openTelemetryJar(),
-                "-Dotel.traces.exporter=none",
-                "-Dotel.metrics.exporter=none",
-                "-Dotel.logs.exporter=none");
+        return options(Product.openTelemetryOptions().toArray(String[]::new));
     }
 
     public Jvm options(String... more) {

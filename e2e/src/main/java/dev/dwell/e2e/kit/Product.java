@@ -3,6 +3,7 @@ package dev.dwell.e2e.kit;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Objects;
 
 /** Where the build leaves the product. */
@@ -32,6 +33,15 @@ public final class Product {
 
     public static Path openTelemetryJar() {
         return built("e2e/target/opentelemetry-javaagent.jar");
+    }
+
+    /** OpenTelemetry's agent, exporting nothing. */
+    public static List<String> openTelemetryOptions() {
+        return List.of(
+                "-javaagent:" + openTelemetryJar(),
+                "-Dotel.traces.exporter=none",
+                "-Dotel.metrics.exporter=none",
+                "-Dotel.logs.exporter=none");
     }
 
     /** The jar or folder that a class came from. */

@@ -6,6 +6,7 @@ import static dev.dwell.e2e.kit.AsyncStack.CHORES;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 import static org.assertj.core.api.Assertions.within;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.dwell.e2e.hooks.OrderTraffic.Wait;
@@ -45,6 +46,10 @@ abstract class AsyncStackSuite {
     private final Transport transport;
     private final Jdk jdk;
     private final boolean onBareNetty;
+
+    /** Its last route is for static files, and its one loop also accepts the connections. */
+    private final boolean onWebFlux;
+
     private Recording recording;
     private Recorded recorded;
     private Wait behindTheReport;
@@ -55,6 +60,7 @@ abstract class AsyncStackSuite {
         this.transport = transport;
         this.jdk = jdk;
         onBareNetty = stack == AsyncStack.PEKKO || stack == AsyncStack.PREVIOUS_PEKKO;
+        onWebFlux = stack == AsyncStack.WEBFLUX || stack == AsyncStack.PREVIOUS_WEBFLUX;
     }
 
     @BeforeAll
@@ -84,7 +90,7 @@ abstract class AsyncStackSuite {
                         entry("POST /orders", 2L),
                         entry("GET /busy", 2L),
                         entry("GET /broken", 2L),
-                        entry("GET [unmatched]", 2L),
+                        entry(onWebFlux ? "GET /**" : "GET [unmatched]", 2L),
                         entry("GET /later", 2L),
                         entry("GET /prices", 2L * TURNS),
                         entry("GET /taxes", 2L * TURNS),
@@ -135,6 +141,7 @@ abstract class AsyncStackSuite {
 
     @Test
     void soDoesOneOnANewConnection() {
+        assumeFalse(onWebFlux && transport == Transport.NIO, "NIO cannot tell how long a connection waited to be accepted");
         assertBehindTheLoop(OrderTraffic.NEW_CONNECTION);
     }
 

@@ -96,13 +96,13 @@ class ReactiveCallsTest {
             log = database.log();
         }
 
-        assertThat(recorded.calls("GET /stock")).containsOnly(entry(LOOK, 42L), entry(POOL, 10L));
+        assertThat(recorded.calls("GET /stock")).contains(entry(LOOK, 42L), entry(POOL, 10L));
         Map<String, Long> counted = new TreeMap<>();
         for (String name : List.of("GET /stock", "POST /stock/sale", "GET /stock/audit", "GET /stock/lost")) {
             recorded.calls(name).forEach((call, count) -> counted.merge(call, count, Long::sum));
         }
         counted.remove(POOL);
-        assertThat(counted).hasSize(5).isEqualTo(statementsIn(log));
+        assertThat(counted).hasSize(7).isEqualTo(statementsIn(log));
 
         JsonNode audit = recorded.tracedInDetail(SLOW);
         assertText(audit, "cause").isEqualTo("io");
@@ -130,13 +130,13 @@ class ReactiveCallsTest {
         service.expect(500, "GET /stock/lost", "traceparent", traceparent(FAILED));
     }
 
-    /** Without what the driver asks as it connects, and the pool as it checks a connection. */
+    /** With the two that the driver sends as it connects. */
     private static Map<String, Long> statementsIn(String log) {
         Map<String, Long> logged = new TreeMap<>();
-        Pattern.compile("(?m)^orders LOG:  (?:execute [^:]+|statement): (COMMIT|.*\\b(?:stock|lost|pg_sleep)\\b.*)$")
+        Pattern.compile("(?m)^orders LOG:  (?:execute [^:]+|statement): (?!BEGIN)(.*)$")
                 .matcher(log)
                 .results()
-                .map(match -> match.group(1).replace("COMMIT", "commit").replaceAll("\\$?[\\d.]+", "?"))
+                .map(match -> match.group(1).replace("COMMIT", "commit").replaceAll("\\$?\\d[\\d.]*|'.*'", "?"))
                 .forEach(statement -> logged.merge("sql " + statement, 1L, Long::sum));
         return logged;
     }

@@ -36,7 +36,7 @@ public final class ExecutorHook implements Hook {
     private final Map<String, Advice<?>> advices;
 
     @SuppressWarnings("ThreadLocalUsage") // It must not outlive a recording's hooks.
-    private final ThreadLocal<@Nullable Scope> stays = new ThreadLocal<>();
+    private final ThreadLocal<@Nullable Worker> workers = new ThreadLocal<>();
 
     public ExecutorHook(Work work, Reflection reflection) {
         this.work = work;
@@ -55,11 +55,8 @@ public final class ExecutorHook implements Hook {
                 "remove", Advice.before((pool, task, none) -> waiting.withdraw(task)),
                 "reject", Advice.before((pool, task, none) -> reject(pool, task)),
                 "runWorker",
-                        Advice.before((pool, worker, none) -> {
-                            leave(pool);
-                            take(firstTask.read(worker));
-                        }),
-                "getTask", new Advice<>((pool, a, b) -> leave(pool), (pool, task, thrown) -> take(task)),
+                        Advice.before((pool, worker, none) -> take(leave(pool), firstTask.read(worker))),
+                "getTask", new Advice<>((pool, a, b) -> leave(pool), (worker, task, thrown) -> take(worker, task)),
                 "processWorkerExit", Advice.before((pool, a, b) -> leave(pool)));
     }
 
@@ -84,21 +81,26 @@ public final class ExecutorHook implements Hook {
         work.poolOf(pool).rejected();
     }
 
-    private void take(@Nullable Object task) {
-        Scope stay = waiting.take(task);
-        if (stay != null) {
-            stays.set(stay);
+    /** A task's first hash code is dear, so those of a pool that no request uses are not looked up. */
+    private void take(Worker worker, @Nullable Object task) {
+        if (worker.pool.servesRequests()) {
+            worker.stay = waiting.take(task);
         }
     }
 
-    private Object leave(Object pool) {
-        Scope stay = stays.get();
+    private Worker leave(Object executor) {
+        Worker worker = workers.get();
+        if (worker == null || !worker.pool.isOf(executor)) {
+            worker = new Worker(work.poolOf(executor));
+            worker.pool.seen(gauge);
+            workers.set(worker);
+        }
+        Scope stay = worker.stay;
         if (stay != null) {
-            stays.set(null);
+            worker.stay = null;
             stay.close();
         }
-        work.poolOf(pool).seen(gauge);
-        return pool;
+        return worker;
     }
 
     /** In a scheduled pool only tasks that are due wait, and only if no thread is free. */
@@ -117,5 +119,17 @@ public final class ExecutorHook implements Hook {
 
     private static boolean isDue(Object task) {
         return ((Delayed) task).getDelay(TimeUnit.NANOSECONDS) <= 0;
+    }
+
+    /** One thread of a pool. */
+    private static final class Worker {
+        final Pool pool;
+
+        @Nullable
+        Scope stay;
+
+        Worker(Pool pool) {
+            this.pool = pool;
+        }
     }
 }

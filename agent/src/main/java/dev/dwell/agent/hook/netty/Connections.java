@@ -50,11 +50,16 @@ final class Connections {
         return channel == null ? null : byChannel.get(channel);
     }
 
+    /** What a listener reads are the channels that it has accepted. */
+    boolean isListener(@Nullable Object channel) {
+        return serverChannel.matches(channel);
+    }
+
     /** Null for a channel that no server accepted, such as a client's or one stream's. */
     @Nullable
     Connection of(@Nullable Object channel) throws IllegalAccessException {
         Connection connection = find(channel);
-        if (connection == null && channel != null && serverChannel.matches(parent.read(channel))) {
+        if (connection == null && channel != null && isListener(parent.read(channel))) {
             connection = new Connection();
             byChannel.add(channel, connection);
         }

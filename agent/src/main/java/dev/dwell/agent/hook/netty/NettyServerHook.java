@@ -34,6 +34,7 @@ public final class NettyServerHook implements Hook {
     private final TypeTest response = new TypeTest(HTTP + "HttpResponse");
     private final TypeTest last = new TypeTest(HTTP + "LastHttpContent");
     private final TypeTest decoder = new TypeTest(HTTP + "HttpRequestDecoder", HTTP + "HttpServerCodec");
+    private final TypeTest anyChannel = new TypeTest("io.netty.channel.Channel");
     private final TypeTest streamFrame = new TypeTest("io.netty.handler.codec.http2.Http2StreamFrame");
     private final TypeTest streamChannel = new TypeTest("io.netty.handler.codec.http2.Http2StreamChannel");
     private final WeakTable<Connection> byHttp2Connection = new WeakTable<>(1 << 14);
@@ -75,8 +76,6 @@ public final class NettyServerHook implements Hook {
         id = reflection.method("id");
         http2Connection = reflection.method("connection");
         advices = Map.of(
-                "ServerBootstrap$ServerBootstrapAcceptor.channelRead",
-                Advice.before((self, context, accepted) -> accepted(accepted)),
                 "DefaultChannelPipeline.fireChannelRead",
                 new Advice<>(
                         (pipeline, read, none) -> reading(channel.read(pipeline), read),
@@ -111,7 +110,7 @@ public final class NettyServerHook implements Hook {
     }
 
     private void accepted(Object accepted) throws IllegalAccessException {
-        if (connections.of(accepted) != null) {
+        if (anyChannel.matches(accepted) && connections.of(accepted) != null) {
             for (EventLoop loop : work.pools.loops()) {
                 if (loop.whileBlocked == null) {
                     loop.whileBlocked = () -> connections.lookForUnread(loop);
@@ -127,7 +126,11 @@ public final class NettyServerHook implements Hook {
             Scope stay = connection == null ? null : attach(connection.byStream.get(id.number(stream.read(from))));
             return new EventLoopHook.Running(loops.enter(), stay);
         }
-        connections.reading(from, loops.current());
+        if (connections.isListener(from)) {
+            accepted(read);
+        } else {
+            connections.reading(from, loops.current());
+        }
         return new EventLoopHook.Running(loops.enter(), null);
     }
 

@@ -39,12 +39,20 @@ public final class Chores {
     }
 
     public String askNearSupplier() {
-        sleep(50);
+        try {
+            Thread.sleep(50);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
         return "near";
     }
 
     public String askFarSupplier() {
-        sleep(1500);
+        try {
+            Thread.sleep(1500);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
         return "far";
     }
 
@@ -65,13 +73,5 @@ public final class Chores {
             state ^= state << 17;
         }
         return state;
-    }
-
-    private static void sleep(int millis) {
-        try {
-            Thread.sleep(millis);
-        } catch (InterruptedException e) {
-            throw new IllegalStateException(e);
-        }
     }
 }
