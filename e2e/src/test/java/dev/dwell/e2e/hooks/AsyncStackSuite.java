@@ -141,7 +141,8 @@ abstract class AsyncStackSuite {
 
     @Test
     void soDoesOneOnANewConnection() {
-        assumeFalse(onWebFlux && transport == Transport.NIO, "NIO cannot tell how long a connection waited to be accepted");
+        assumeFalse(
+                onWebFlux && transport == Transport.NIO, "NIO cannot tell how long a connection waited to be accepted");
         assertBehindTheLoop(OrderTraffic.NEW_CONNECTION);
     }
 

@@ -46,8 +46,8 @@ class HealthyAsyncStacksTest {
                 .containsOnly(
                         entry("GET /prices", 2L * TURNS), entry("GET /taxes", 2L * TURNS), entry("GET /quotes", 1L));
         assertThat(recorded.findings())
-                .noneSatisfy(finding -> assertThat(finding.path("code").asText())
-                        .isIn("event-loop-blocked", "pool-starved"));
+                .noneSatisfy(finding ->
+                        assertThat(finding.path("code").asText()).isIn("event-loop-blocked", "pool-starved"));
     }
 
     private static void sendHealthyRequests(Service service) {

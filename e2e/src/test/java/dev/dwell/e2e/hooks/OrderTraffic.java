@@ -123,7 +123,9 @@ final class OrderTraffic {
     private void expect(HttpClient client, int status, HttpRequest.Builder request) {
         HttpResponse<String> answer = client.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString())
                 .join();
-        assertThat(answer.statusCode()).as("%s of %s", answer, service.process()).isEqualTo(status);
+        assertThat(answer.statusCode())
+                .as("%s of %s", answer, service.process())
+                .isEqualTo(status);
         assertThat(answer.version()).as("%s", answer).isEqualTo(client.version());
     }
 

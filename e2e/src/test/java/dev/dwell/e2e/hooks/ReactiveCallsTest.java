@@ -53,7 +53,8 @@ class ReactiveCallsTest {
         Recorded recorded;
         try (Service service = stack.start(Recorded.jvm(Jdk.newest(), out))) {
             traces.forEach((client, trace) -> {
-                String request = "GET /suppliers/" + client + "?port=" + supplier.getAddress().getPort();
+                String request = "GET /suppliers/" + client + "?port="
+                        + supplier.getAddress().getPort();
                 // At once, so that connections pass from one request to another.
                 Stream.generate(() -> service.begin(request + "&path=/orders/17&times=5"))
                         .limit(8)

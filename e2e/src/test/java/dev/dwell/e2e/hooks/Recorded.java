@@ -109,7 +109,8 @@ final class Recorded {
 
     /** The same, with all its calls and queues. */
     JsonNode tracedInDetail(String traceId) {
-        return recording.read(List.of("slow"), "--id", traced(traceId).path("id").asText());
+        return recording.read(
+                List.of("slow"), "--id", traced(traceId).path("id").asText());
     }
 
     /** A field of each of a slow request's calls, by kind and name, where it is not zero. */

@@ -54,8 +54,7 @@ public final class ExecutorHook implements Hook {
                         Advice.before((pool, task, none) -> schedule(pool, (RunnableScheduledFuture<?>) task)),
                 "remove", Advice.before((pool, task, none) -> waiting.withdraw(task)),
                 "reject", Advice.before((pool, task, none) -> reject(pool, task)),
-                "runWorker",
-                        Advice.before((pool, worker, none) -> take(leave(pool), firstTask.read(worker))),
+                "runWorker", Advice.before((pool, worker, none) -> take(leave(pool), firstTask.read(worker))),
                 "getTask", new Advice<>((pool, a, b) -> leave(pool), (worker, task, thrown) -> take(worker, task)),
                 "processWorkerExit", Advice.before((pool, a, b) -> leave(pool)));
     }

@@ -57,9 +57,7 @@ public final class OnPekko {
     }
 
     private CompletionStage<Answer> inThreeSteps(Supplier<String> step, Object message) {
-        return now(200, step.get())
-                .thenCompose(one -> ask(first, message))
-                .thenCompose(two -> ask(second, message));
+        return now(200, step.get()).thenCompose(one -> ask(first, message)).thenCompose(two -> ask(second, message));
     }
 
     private ActorRef newClerk() {
