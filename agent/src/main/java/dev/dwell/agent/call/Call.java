@@ -28,6 +28,9 @@ public class Call {
         this.start = start;
     }
 
+    /** Ends a call whose answer has come, though whoever brought it has not said so yet. */
+    protected void endIfAnswered() {}
+
     public final void noteOrigin() {
         origin = new Throwable();
     }

@@ -139,6 +139,14 @@ public final class CallLog {
         spanCount++;
     }
 
+    public void endAnswered() {
+        for (Call call : open) {
+            if (call != null) {
+                call.endIfAnswered();
+            }
+        }
+    }
+
     /** Ends the calls that are still open. Returns how many calls were counted as {@code [other]}. */
     public synchronized long close(long end) {
         for (Call call : open) {

@@ -58,6 +58,15 @@ public final class CallTimer {
         return call;
     }
 
+    /** A future runs its stages last first, so the application's runs before the one that would end the call. */
+    public void endAnswered() {
+        Task task = tracker.runningTask();
+        CallLog log = task == null ? null : task.request.calls();
+        if (log != null) {
+            log.endAnswered();
+        }
+    }
+
     void addEnded(TrackedRequest request, CallName name, long nanos) {
         long now = Ticker.now();
         request.callLog(rowLocks).add(new Call(name, 0, now - nanos), now, false, 0);

@@ -3,8 +3,9 @@ package dev.dwell.agent.request;
 import dev.dwell.agent.call.Call;
 import dev.dwell.agent.call.CallLog;
 import dev.dwell.agent.call.CallName;
-import java.util.concurrent.CompletionStage;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
+import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,7 @@ public final class OpenCall extends Call {
     private final boolean holdsThread;
 
     private volatile int ended;
+    private @Nullable Runnable endIfDone;
 
     OpenCall(CallName name, Task from, CallLog log, boolean holdsThread, long start) {
         super(name, holdsThread ? from.id : 0, start);
@@ -73,7 +75,21 @@ public final class OpenCall extends Call {
     }
 
     /** Ends it when the future is done. The future itself is left as it is. */
-    public <T> void endWith(CompletionStage<T> future, Predicate<@Nullable T> failed) {
-        CompletionStage<T> unused = future.whenComplete((result, thrown) -> end(thrown != null || failed.test(result)));
+    public void endWith(CompletableFuture<?> future, Predicate<@Nullable Object> failed) {
+        BiConsumer<@Nullable Object, @Nullable Throwable> onAnswer =
+                (result, thrown) -> end(thrown != null || failed.test(result));
+        CompletableFuture<?> unused = future.whenComplete(onAnswer);
+        endIfDone = () -> {
+            if (future.isDone()) {
+                CompletableFuture<?> unusedToo = future.whenComplete(onAnswer);
+            }
+        };
+    }
+
+    @Override
+    protected void endIfAnswered() {
+        if (endIfDone != null) {
+            endIfDone.run();
+        }
     }
 }

@@ -125,7 +125,7 @@ class ReactiveCallsTest {
                 .toList()
                 .forEach(answer -> assertThat(answer.join().statusCode()).isEqualTo(200));
         CompletableFuture<?> audit = service.begin("GET /stock/audit", "traceparent", traceparent(SLOW));
-        await().atMost(Child.PATIENCE).until(() -> database.log().contains("pg_sleep(2)"));
+        await().atMost(Child.PATIENCE).until(() -> database.log().contains("pg_sleep($1)"));
         service.send("GET /stock?items=1", "traceparent", traceparent(OTHER_SLOW));
         audit.join();
         service.expect(500, "GET /stock/lost", "traceparent", traceparent(FAILED));

@@ -20,8 +20,15 @@ public final class FutureHook implements Hook {
         WorkTable stages = work.newTable();
         unipush = Advice.before((future, stage, none) -> stages.callback(stage, stage));
         bipush = Advice.before((future, other, stage) -> stages.callback(stage, stage));
-        fire = Advice.staying((stage, a, b) -> stages.take(stage));
-        fireForOneOfTwo = Advice.staying((stage, a, b) -> stages.resume(stage));
+        fire = Advice.staying((stage, a, b) -> afterCalls(work, stages.take(stage)));
+        fireForOneOfTwo = Advice.staying((stage, a, b) -> afterCalls(work, stages.resume(stage)));
+    }
+
+    private static @Nullable Scope afterCalls(Work work, @Nullable Scope stay) {
+        if (stay != null) {
+            work.tracker.calls().endAnswered();
+        }
+        return stay;
     }
 
     @Override

@@ -9,7 +9,7 @@ import dev.dwell.agent.request.OpenCall;
 import dev.dwell.agent.request.Task;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.util.concurrent.CompletionStage;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** {@code java.net.http.HttpClient}. */
@@ -44,7 +44,7 @@ final class JdkClientHook implements Hook {
     private static void sent(OpenCall call, @Nullable Object future, @Nullable Throwable thrown) {
         call.leaveThread(thrown != null);
         if (future != null) {
-            call.endWith((CompletionStage<?>) future, JdkClientHook::failed);
+            call.endWith((CompletableFuture<?>) future, JdkClientHook::failed);
         }
     }
 

@@ -9,32 +9,39 @@ import dev.dwell.agent.hook.Reflection.Member;
 import dev.dwell.agent.hook.TypeTest;
 import dev.dwell.agent.hook.WeakTable;
 import dev.dwell.agent.request.CallTimer;
-import dev.dwell.agent.request.OpenCall;
-import dev.dwell.agent.request.Task;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A call lasts from the subscription to a driver's publisher until that terminates. No method of the driver's spans that,
- * so Reactor's own {@code doOn} operators are added to what it returns. A driver that is not built on Reactor is not seen.
+ * No method of a driver's spans a call, so Reactor's own {@code doOn} operators are added to the publishers that it
+ * returns. A driver that is not built on Reactor is not seen.
  */
 public final class R2dbcHook implements Hook {
+    private static final Set<String> PUBLISHERS =
+            Set.of("Lreactor/core/publisher/Flux;", "Lreactor/core/publisher/Mono;", "Lorg/reactivestreams/Publisher;");
+    private static final Set<String> READERS = Set.of("map", "flatMap", "getRowsUpdated", "filter");
+
     private final CallTimer timer;
     private final WeakTable<CallName> statements = new WeakTable<>(1 << 14);
+    private final WeakTable<ReactiveCall> unread = new WeakTable<>(1 << 14);
+    private final TypeTest result = new TypeTest("io.r2dbc.spi.Result");
     private final TypeTest statement = new TypeTest("io.r2dbc.spi.Statement");
     private final TypeTest connection = new TypeTest("io.r2dbc.spi.Connection");
     private final TypeTest publisher = new TypeTest("reactor.core.publisher.Flux", "reactor.core.publisher.Mono");
     private final Member onSubscribe;
+    private final Member onNext;
     private final Member onError;
     private final Member onTerminate;
     private final Member onCancel;
     private final Map<String, Advice<?>> advices;
+    private final Advice<ReactiveCall> reading = Advice.replacing((self, a, b) -> unread.remove(self), this::read);
 
     public R2dbcHook(CallTimer timer, Reflection reflection) {
         this.timer = timer;
         onSubscribe = reflection.method("doOnSubscribe", 1);
+        onNext = reflection.method("doOnNext", 1);
         onError = reflection.method("doOnError", 1);
         onTerminate = reflection.method("doOnTerminate", 1);
         onCancel = reflection.method("doOnCancel", 1);
@@ -54,12 +61,14 @@ public final class R2dbcHook implements Hook {
         if (method.equals("createStatement")) {
             return descriptor.startsWith("(Ljava/lang/String;)") ? advices.get(method) : null;
         }
+        String returned = descriptor.substring(descriptor.indexOf(')') + 1);
         // Only where the added operator still has the declared type. The pool's connections only pass calls on.
-        boolean publishes = descriptor.equals("()Lreactor/core/publisher/Flux;")
-                || descriptor.equals("()Lreactor/core/publisher/Mono;")
-                || descriptor.equals("()Lorg/reactivestreams/Publisher;");
+        boolean publishes = PUBLISHERS.contains(returned);
+        if (READERS.contains(method)) {
+            return publishes || method.equals("filter") ? reading : null;
+        }
         boolean wanted = method.equals("create") ? className.equals("io/r2dbc/pool/ConnectionPool") : !pooling;
-        return publishes && wanted ? advices.get(method) : null;
+        return publishes && wanted && descriptor.startsWith("()") ? advices.get(method) : null;
     }
 
     private void created(Object sql, @Nullable Object made, @Nullable Throwable thrown) {
@@ -77,30 +86,37 @@ public final class R2dbcHook implements Hook {
         return Advice.replacing((self, a, b) -> timer.caller() == null ? null : name.run(self, a, b), this::observe);
     }
 
-    private Object observe(CallName name, Object result) throws IllegalAccessException {
-        if (!publisher.matches(result)) {
-            return result;
+    private Object observe(CallName name, Object source) throws IllegalAccessException {
+        if (!publisher.matches(source)) {
+            return source;
         }
-        AtomicReference<@Nullable OpenCall> open = new AtomicReference<>();
-        Consumer<Object> begin = subscription -> {
-            Task caller = timer.caller();
-            OpenCall call = caller == null ? null : timer.beginAsync(caller, name);
-            if (call != null) {
-                call.leaveThread(false);
+        ReactiveCall call = new ReactiveCall(timer, name);
+        Consumer<Object> begin = subscription -> call.begin();
+        Consumer<Object> emit = item -> {
+            if (result.matches(item)) {
+                call.addResult();
+                unread.add(item, call);
             }
-            open.set(call);
         };
-        Consumer<Object> fail = error -> end(open, true);
-        Runnable end = () -> end(open, false);
-        Object observed =
-                onCancel.read(onTerminate.read(onError.read(onSubscribe.read(result, begin), fail), end), end);
-        return observed == null ? result : observed;
+        Object observed = onNext.read(onSubscribe.read(source, begin), emit);
+        return observed == null ? source : watch(observed, call, call::endPublishing);
     }
 
-    private static void end(AtomicReference<@Nullable OpenCall> open, boolean failed) {
-        OpenCall call = open.getAndSet(null);
-        if (call != null) {
-            call.end(failed);
+    /** A filtered result takes the place of the whole one. */
+    private Object read(ReactiveCall call, Object reader) throws IllegalAccessException {
+        if (result.matches(reader)) {
+            unread.add(reader, call);
+            return reader;
+        } else if (!publisher.matches(reader)) {
+            call.resultEnd().run();
+            return reader;
         }
+        return watch(reader, call, call.resultEnd());
+    }
+
+    private Object watch(Object source, ReactiveCall call, Runnable end) throws IllegalAccessException {
+        Consumer<Object> fail = error -> call.fail();
+        Object observed = onCancel.read(onTerminate.read(onError.read(source, fail), end), end);
+        return observed == null ? source : observed;
     }
 }

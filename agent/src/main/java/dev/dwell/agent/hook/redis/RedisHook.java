@@ -9,7 +9,7 @@ import dev.dwell.agent.hook.Reflection.Member;
 import dev.dwell.agent.request.CallTimer;
 import dev.dwell.agent.request.OpenCall;
 import dev.dwell.agent.request.Task;
-import java.util.concurrent.CompletionStage;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** A call is named by its command alone. Keys are the application's data. */
@@ -60,11 +60,11 @@ public final class RedisHook implements Hook {
     /** The synchronous and the asynchronous API both send a command that is a future. */
     private @Nullable OpenCall lettuce(Object sent) throws IllegalAccessException {
         Task caller = timer.caller();
-        if (caller == null || !(sent instanceof CompletionStage)) {
+        if (caller == null || !(sent instanceof CompletableFuture)) {
             return null;
         }
         OpenCall call = timer.beginAsync(caller, nameOf(type.read(sent)));
-        call.endWith((CompletionStage<?>) sent, result -> false);
+        call.endWith((CompletableFuture<?>) sent, result -> false);
         return call;
     }
 

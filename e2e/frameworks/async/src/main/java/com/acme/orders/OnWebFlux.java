@@ -38,6 +38,7 @@ public class OnWebFlux {
                         "server.port=0",
                         "server.http2.enabled=true",
                         "server.shutdown=immediate",
+                        "spring.autoconfigure.exclude=org.springframework.boot.autoconfigure.r2dbc.R2dbcAutoConfiguration",
                         "spring.main.banner-mode=off",
                         "logging.level.root=warn")
                 .registerShutdownHook(false)

@@ -52,7 +52,8 @@ class StockController {
 
     @GetMapping("/stock/audit")
     Mono<String> audit() {
-        return withConnection(connection -> rows(connection.createStatement("select pg_sleep(2)")));
+        return withConnection(connection ->
+                rows(connection.createStatement("select pg_sleep($1)").bind(0, 2.0)));
     }
 
     @GetMapping("/stock/lost")
