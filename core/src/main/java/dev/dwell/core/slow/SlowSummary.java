@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param deadlock the threads of the deadlock that it is caught in
  * @param calls the heaviest first
  * @param dominantCall the call that held it up longest; null if that is minor
- * @param queues the longest first; they sum to the breakdown's {@code queued}
+ * @param queues the longest first; they sum to the breakdown's time in queues
  */
 public record SlowSummary(
         String id,

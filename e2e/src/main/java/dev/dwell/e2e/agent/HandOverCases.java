@@ -185,7 +185,7 @@ public final class HandOverCases {
 
     /** A priority queue casts its tasks, and {@code remove} looks for the very object. */
     private static String useOwnTaskObjects() throws InterruptedException {
-        StringBuffer order = new StringBuffer();
+        StringBuilder order = new StringBuilder();
         ThreadPoolExecutor pool = new ThreadPoolExecutor(1, 1, 0, TimeUnit.SECONDS, new PriorityBlockingQueue<>());
         CountDownLatch queued = new CountDownLatch(1);
         Ranked removed = new Ranked(2, order, queued);
@@ -211,10 +211,10 @@ public final class HandOverCases {
 
     private static final class Ranked implements Runnable, Comparable<Ranked> {
         private final int rank;
-        private final StringBuffer order;
+        private final StringBuilder order;
         private final CountDownLatch queued;
 
-        Ranked(int rank, StringBuffer order, CountDownLatch queued) {
+        Ranked(int rank, StringBuilder order, CountDownLatch queued) {
             this.rank = rank;
             this.order = order;
             this.queued = queued;

@@ -57,9 +57,11 @@ final class NettyServer extends SimpleChannelInboundHandler<FullHttpRequest> {
 
     @Override
     protected void channelRead0(ChannelHandlerContext context, FullHttpRequest request) {
-        handler.apply(request)
+        var unused = handler.apply(request)
                 .exceptionally(failure -> new Answer(500, failure))
-                .thenAccept(answer -> context.writeAndFlush(response(answer), context.voidPromise()));
+                .thenAccept(answer -> {
+                    var unusedToo = context.writeAndFlush(response(answer), context.voidPromise());
+                });
     }
 
     private static FullHttpResponse response(Answer answer) {
