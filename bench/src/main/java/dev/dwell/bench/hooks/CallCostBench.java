@@ -12,10 +12,7 @@ import java.nio.file.Files;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
@@ -28,11 +25,7 @@ import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.Warmup;
 import org.openjdk.jmh.infra.Blackhole;
-import org.openjdk.jmh.results.Result;
-import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
-import org.openjdk.jmh.runner.options.OptionsBuilder;
-import org.openjdk.jmh.runner.options.VerboseMode;
 
 /**
  * What an agent adds to a JDBC call on a driver that does nothing. A request makes 20 calls of four statements. Dwell's
@@ -71,54 +64,24 @@ public class CallCostBench {
     public static void main(String[] arguments) throws IOException, RunnerException {
         System.out.println("| JDK | Agent | What | Time a call | Added |\n|---|---|---|---|---|");
         for (Jdk jdk : Jdk.all()) {
+            Forks forks = new Forks(CallCostBench.class, jdk);
             try (Scratch folder = new Scratch()) {
-                String dwell = "-javaagent:" + Product.agentJar() + "=file=";
-                Map<String, Result<?>> noHooks = measure(jdk, dwell + folder.resolve("none"), "-Ddwell.hooks=none");
-                print(jdk, "Dwell", measure(jdk, dwell + folder.resolve("all")), noHooks);
+                forks.print(
+                        "Dwell",
+                        forks.dwell(folder.resolve("all")),
+                        forks.dwell(folder.resolve("none"), "-Ddwell.hooks=none"));
                 if (!new Recording(folder.resolve("all"))
                         .read(List.of("endpoints"))
                         .toString()
                         .contains("from visits")) {
                     throw new IllegalStateException("the hooks did not see the stub driver's calls");
                 }
-                Map<String, Result<?>> traced = measure(
-                        jdk,
-                        "-javaagent:" + Product.openTelemetryJar(),
-                        "-Dotel.traces.exporter=none",
-                        "-Dotel.metrics.exporter=none",
-                        "-Dotel.logs.exporter=none");
-                print(jdk, "OpenTelemetry, no exporter", traced, measure(jdk));
             }
+            forks.print("OpenTelemetry, no exporter", forks.openTelemetry(), forks.bare());
         }
         System.out.println("\n| Agent | Jar |\n|---|---|");
         Figures.row("Dwell | %.1f MB", Files.size(Product.agentJar()) / 1e6);
         Figures.row("OpenTelemetry | %.1f MB", Files.size(Product.openTelemetryJar()) / 1e6);
-    }
-
-    private static Map<String, Result<?>> measure(Jdk jdk, String... agent) throws RunnerException {
-        OptionsBuilder options = new OptionsBuilder();
-        options.include(CallCostBench.class.getName())
-                .verbosity(VerboseMode.SILENT)
-                .shouldFailOnError(true)
-                .jvm(jdk.java())
-                .jvmArgs("-Xms1g", "-Xmx1g", "-XX:+AlwaysPreTouch")
-                .jvmArgsAppend(agent);
-        Map<String, Result<?>> results = new LinkedHashMap<>();
-        new Runner(options.build())
-                .run()
-                .forEach(run -> results.put(run.getPrimaryResult().getLabel(), run.getPrimaryResult()));
-        return results;
-    }
-
-    private static void print(Jdk jdk, String agent, Map<String, Result<?>> results, Map<String, Result<?>> baseline) {
-        results.forEach((what, result) -> Figures.row(
-                "%d | %s | %s | %.0f ± %.0f ns | %.0f ns",
-                jdk.feature(),
-                agent,
-                what,
-                result.getScore(),
-                result.getScoreError(),
-                result.getScore() - Objects.requireNonNull(baseline.get(what)).getScore()));
     }
 
     @Benchmark

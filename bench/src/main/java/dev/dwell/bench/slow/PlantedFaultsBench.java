@@ -2,6 +2,7 @@ package dev.dwell.bench.slow;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.dwell.bench.agent.Figures;
+import dev.dwell.e2e.kit.AsyncStack;
 import dev.dwell.e2e.kit.Jdk;
 import dev.dwell.e2e.kit.Jvm;
 import dev.dwell.e2e.kit.Postgres;
@@ -13,15 +14,13 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
  * How often {@code dwell slow} names a planted fault: its cause and culprit, or for the database its pattern, statement
  * and caller. A fault that is not listed counts as wrong. The arguments are the seed, and any of {@code threads},
- * {@code database} and {@code tails} to run only those.
+ * {@code database}, {@code tails} and {@code async} to run only those.
  */
 public final class PlantedFaultsBench {
     private PlantedFaultsBench() {}
@@ -30,7 +29,7 @@ public final class PlantedFaultsBench {
         long seed = arguments.length > 0 ? Long.parseLong(arguments[0]) : 1;
         List<String> groups = arguments.length > 1
                 ? List.of(arguments).subList(1, arguments.length)
-                : List.of("threads", "database", "tails");
+                : List.of("threads", "database", "tails", "async");
         System.out.println("| JDK | Faults | Found | Right | Median unobserved |\n|---|---|---|---|---|");
         for (Jdk jdk : Jdk.all()) {
             for (String group : groups) {
@@ -38,6 +37,7 @@ public final class PlantedFaultsBench {
                     switch (group) {
                         case "threads" -> runThreads(jdk, seed, folder.resolve("out"));
                         case "database", "tails" -> runService(jdk, group, seed, folder.resolve("out"));
+                        case "async" -> runAsync(jdk, seed, folder);
                         default -> throw new IllegalArgumentException("there are no faults called " + group);
                     }
                 }
@@ -60,22 +60,30 @@ public final class PlantedFaultsBench {
         try (Postgres database = new Postgres();
                 Service service = new Service(jvm(jdk, out).start(FaultyService.class, database.jdbcUrl()))) {
             database.run(DatabaseFaults.SCHEMA);
-            PlantedOverHttp planted = new PlantedOverHttp(service, database, seed);
-            Map<String, Predicate<JsonNode>> answers =
-                    group.equals("tails") ? planted.plantTails() : planted.plantDatabaseFaults();
+            Answers answers = new Answers();
+            PlantedOverHttp planted = new PlantedOverHttp(service, database, answers, seed);
+            if (group.equals("tails")) {
+                planted.plantTails();
+            } else {
+                planted.plantDatabaseFaults();
+            }
             service.process().finish().orFail();
-            report(
-                    jdk,
-                    group,
-                    answers.size(),
-                    listed(
-                            out,
-                            request ->
-                                    answers.containsKey(request.path("traceId").asText())),
-                    request -> Objects.requireNonNull(
-                                    answers.get(request.path("traceId").asText()))
-                            .test(request));
+            report(jdk, group, answers.count(), listed(out, answers::isPlanted), answers::isRight);
         }
+    }
+
+    private static void runAsync(Jdk jdk, long seed, Scratch folder) throws IOException {
+        Answers answers = new Answers();
+        List<JsonNode> found = new ArrayList<>();
+        for (AsyncStack stack : List.of(AsyncStack.WEBFLUX, AsyncStack.VERTX, AsyncStack.KTOR, AsyncStack.PEKKO)) {
+            Path out = folder.resolve(stack.name());
+            try (Service service = stack.start(Jvm.on(jdk).agent("file=" + out).options("-Xmx1g"))) {
+                new PlantedAsync(service, answers, seed).plant();
+                service.process().finish().orFail();
+            }
+            found.addAll(listed(out, answers::isPlanted));
+        }
+        report(jdk, "async", answers.count(), found, answers::isRight);
     }
 
     private static Jvm jvm(Jdk jdk, Path out) {
@@ -109,7 +117,7 @@ public final class PlantedFaultsBench {
             } else {
                 System.err.println("missed " + request.path("name").asText() + ": "
                         + request.path("culprit").asText() + " " + request.path("breakdown") + " "
-                        + request.at("/calls/0"));
+                        + request.at("/calls/0") + " " + request.at("/queues/0"));
             }
         }
         Figures.row(

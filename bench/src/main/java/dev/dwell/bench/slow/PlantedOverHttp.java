@@ -7,17 +7,14 @@ import dev.dwell.e2e.kit.Postgres;
 import dev.dwell.e2e.kit.Service;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Sends seeded faulty requests to a {@link FaultyService}, among healthy ones, and keeps the right answers by trace id. */
+/** Sends seeded faulty requests to a {@link FaultyService}, among healthy ones. */
 final class PlantedOverHttp {
     private static final int ROUNDS = 10;
 
@@ -34,19 +31,19 @@ final class PlantedOverHttp {
             new Tail("readSocket", "io"),
             new Tail("callHttpClient", "io"));
 
-    private final Map<String, Predicate<JsonNode>> answers = new ConcurrentHashMap<>();
-    private final AtomicInteger traces = new AtomicInteger();
+    private final Answers answers;
     private final Service service;
     private final Postgres database;
     private final Random random;
 
-    PlantedOverHttp(Service service, Postgres database, long seed) {
+    PlantedOverHttp(Service service, Postgres database, Answers answers, long seed) {
+        this.answers = answers;
         this.service = service;
         this.database = database;
         this.random = new Random(seed);
     }
 
-    Map<String, Predicate<JsonNode>> plantDatabaseFaults() {
+    void plantDatabaseFaults() {
         for (int round = 0; round < ROUNDS; round++) {
             for (int i = 0; i < 10; i++) {
                 Stream.of("loadOneByOne", "scan", "debit", "readBalance")
@@ -79,11 +76,10 @@ final class PlantedOverHttp {
             plantCall("readBalance", "pool", "HikariDataSource").join();
             CompletableFuture.allOf(holders).join();
         }
-        return answers;
     }
 
     /** Endpoints of 5 ms, all at once. One request in some hundreds takes 60 to 200 ms more. */
-    Map<String, Predicate<JsonNode>> plantTails() {
+    void plantTails() {
         List<Thread> clients = new ArrayList<>();
         for (Tail tail : TAILS) {
             int[] millis = random.ints(ROUNDS, 60, 200).toArray();
@@ -98,16 +94,12 @@ final class PlantedOverHttp {
                     plant(
                                     tail.method,
                                     millis[round],
-                                    request -> request.path("cause").asText().equals(tail.cause)
-                                            && request.path("culprit")
-                                                    .asText()
-                                                    .equals(Faults.class.getName() + "." + tail.method))
+                                    Answers.is(tail.cause, Faults.class.getName() + "." + tail.method))
                             .join();
                 }
             }));
         }
         clients.forEach(Work::join);
-        return answers;
     }
 
     private CompletableFuture<?> plantCall(String method, String pattern, String partOfName) {
@@ -120,9 +112,7 @@ final class PlantedOverHttp {
     }
 
     private CompletableFuture<?> plant(String method, int millis, Predicate<JsonNode> isRight) {
-        String trace = String.format("%032x", traces.incrementAndGet());
-        answers.put(trace, isRight);
-        return service.begin("GET /" + method + "?" + millis, "traceparent", "00-" + trace + "-00f067aa0ba902b7-01");
+        return answers.plant(service, "GET /" + method + "?" + millis, isRight);
     }
 
     private int millis() {
