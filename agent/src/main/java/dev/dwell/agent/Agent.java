@@ -80,7 +80,7 @@ public final class Agent implements Consumer<String> {
         if (profiler != null) {
             profiler.awaitEnd();
         }
-        profiler = new Profiler(new Run(settings, version, internals, log), library);
+        profiler = new Profiler(new Run(settings, version, internals, library, log), library);
         return profiler;
     }
 }

@@ -17,6 +17,7 @@ import dev.dwell.protocol.v1.AgentStatus;
 import dev.dwell.protocol.v1.Batch;
 import dev.dwell.protocol.v1.Payload;
 import dev.dwell.protocol.v1.ResourceUsage;
+import dev.dwell.protocol.v1.UnsampledWaits;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -102,13 +103,24 @@ final class Batches {
         samplers.cut(batch, status, tracker, app, next, exiting);
         if (hadLocks) {
             lockWaits.look(samplers.lastBreak());
-            batch.setUnsampledWaits(lockWaits.drain(before));
+            batch.setUnsampledWaits(lockWaits.drain(before, start));
+            noteUnnamedMonitors(batch.getUnsampledWaits(), status);
         }
         ResourceUsage.Builder usage = resources.sinceLast().toBuilder();
         pools.report(usage);
         watchdog.report(batch, usage, status);
         health.report(status);
         return batch.setResources(usage).setAgent(status).build();
+    }
+
+    private static void noteUnnamedMonitors(UnsampledWaits waits, AgentStatus.Builder status) {
+        if (waits.getWaitsList().stream().anyMatch(wait -> wait.getLockClass().isEmpty())) {
+            status.addNotes(
+                    Health.note(
+                            "virtual-threads-monitor-class",
+                            Types.LOCK,
+                            "Some waits of virtual threads for monitors have their time and stack, but not the monitor's class"));
+        }
     }
 
     /** The batch as somebody sees it who asked for only some of the types. */

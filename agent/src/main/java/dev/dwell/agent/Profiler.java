@@ -89,9 +89,10 @@ final class Profiler implements Runnable {
                     new Watchdog(run.settings, run.tracker, run.pools, run.app, lateStacks, run.internals, run.health);
             watchdog.start();
             Identity identity = new Identity(run.settings, System.getProperties(), System.getenv());
-            Samplers samplers = new Samplers(run.settings, library, lateStacks, run.internals, run.health);
+            Samplers samplers =
+                    new Samplers(run.settings, library, lateStacks, run.carriers, run.internals, run.health);
             subscribers.addAll(takeJoining());
-            LongLockWaits lockWaits = watchdog.newLockWaits();
+            LongLockWaits lockWaits = watchdog.newLockWaits(run.locks, run.carriers);
             lockWaits.look(samplers.lastBreak());
             samplers.start(exiting ? Set.of() : typesOf(subscribers));
             Batches batches = new Batches(run, identity, watchdog, samplers, lockWaits);

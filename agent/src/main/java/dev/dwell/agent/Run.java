@@ -8,8 +8,12 @@ import dev.dwell.agent.health.Log;
 import dev.dwell.agent.hook.Hooks;
 import dev.dwell.agent.jvm.AppCode;
 import dev.dwell.agent.jvm.Internals;
+import dev.dwell.agent.lock.LockTimer;
 import dev.dwell.agent.pool.Pools;
 import dev.dwell.agent.request.RequestTracker;
+import dev.dwell.agent.request.Ticker;
+import dev.dwell.agent.sample.AsyncLibrary;
+import dev.dwell.agent.sample.Carriers;
 
 /** What exists from the first moment of a run of the agent: requests are counted before any sampler has started. */
 final class Run {
@@ -21,15 +25,19 @@ final class Run {
     final RequestTracker tracker;
     final AppCode app;
     final Pools pools = new Pools();
+    final LockTimer locks;
+    final Carriers carriers;
     final Hooks hooks;
 
-    Run(Settings settings, String version, Internals internals, Log log) {
+    Run(Settings settings, String version, Internals internals, AsyncLibrary library, Log log) {
         this.settings = settings;
         this.version = version;
         this.internals = internals;
         this.health = new Health(log);
         this.tracker = new RequestTracker(settings, instance, health);
         this.app = new AppCode(settings.list(Setting.APP_PACKAGES), internals);
-        this.hooks = new Hooks(settings, tracker, pools, app, internals, health);
+        this.locks = new LockTimer(Ticker::now, health);
+        this.carriers = new Carriers(library, tracker, internals, health);
+        this.hooks = new Hooks(settings, tracker, pools, locks, carriers, app, internals, health);
     }
 }

@@ -16,6 +16,9 @@ public enum Drop {
             false),
     CALL_NAMES("", " calls had more names than fit, so they count as [other]", false),
     HAND_OVERS("", " tasks waited in queues too long for the agent to follow, so they are tied to no request", false),
+    OPEN_LOCK_WAITS(
+            "", " waits for locks began while too many others went on, so they count only once they end", false),
+    LOCK_SAMPLES("", " waits for locks did not fit in memory, so the lock profile is too low", false),
     BATCHES("The backlog is full: ", " batches were dropped; raise dwell.buffer.size", true),
     REFUSED_BATCHES("", " batches could not be stored", false);
 

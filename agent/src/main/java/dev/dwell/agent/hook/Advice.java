@@ -29,6 +29,9 @@ public final class Advice<T> {
         Object run(T token, Object result) throws Exception;
     }
 
+    /** For an advice whose entry always returns null. */
+    public static final Exit<Object> NO_EXIT = (token, result, thrown) -> {};
+
     final Enter<T> onEnter;
     final Exit<T> onExit;
     final @Nullable Replace<T> replace;
@@ -65,7 +68,7 @@ public final class Advice<T> {
                     before.run(self, first, second);
                     return null;
                 },
-                (token, result, thrown) -> {});
+                NO_EXIT);
     }
 
     /** For a method that is a call from start to end, and fails only by throwing. */

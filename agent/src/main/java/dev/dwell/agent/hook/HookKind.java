@@ -16,6 +16,7 @@ import dev.dwell.agent.hook.kafka.KafkaConsumerHook;
 import dev.dwell.agent.hook.kafka.KafkaProducerHook;
 import dev.dwell.agent.hook.kotlin.CoroutineHook;
 import dev.dwell.agent.hook.kotlin.KtorHook;
+import dev.dwell.agent.hook.lock.StampedLockHook;
 import dev.dwell.agent.hook.methods.MethodsHook;
 import dev.dwell.agent.hook.netty.EventLoopHook;
 import dev.dwell.agent.hook.netty.NettyServerHook;
@@ -28,6 +29,7 @@ import dev.dwell.agent.hook.servlet.ServletHook;
 import dev.dwell.agent.hook.spring.ScheduledHook;
 import dev.dwell.agent.hook.spring.SpringMvcHook;
 import dev.dwell.agent.hook.vertx.VertxHook;
+import dev.dwell.agent.hook.virtual.VirtualThreadHook;
 import dev.dwell.agent.request.RequestTracker;
 import java.util.List;
 import java.util.Locale;
@@ -94,6 +96,8 @@ enum HookKind {
             "org/jboss/threads/EnhancedQueueExecutor",
             "org/jboss/threads/EnhancedQueueExecutor$Task"),
     THREADS(false, "java/lang/Thread", "java/lang/VirtualThread", "*java/lang/Thread"),
+    VIRTUAL_THREADS(false, "java/lang/VirtualThread"),
+    STAMPED_LOCK(false, "java/util/concurrent/locks/StampedLock"),
     SERVER_QUEUE(
             false,
             "org/apache/tomcat/util/net/SocketProcessorBase",
@@ -201,6 +205,10 @@ enum HookKind {
                 return new R2dbcHook(tracker.calls(), reflection);
             case THREADS:
                 return new ThreadHook(work);
+            case VIRTUAL_THREADS:
+                return new VirtualThreadHook(work, reflection);
+            case STAMPED_LOCK:
+                return new StampedLockHook(work);
             case SERVER_QUEUE:
                 return new ServerQueueHook(tracker);
             case NETTY:

@@ -5,8 +5,10 @@ import dev.dwell.agent.config.Settings;
 import dev.dwell.agent.health.Health;
 import dev.dwell.agent.jvm.AppCode;
 import dev.dwell.agent.jvm.Internals;
+import dev.dwell.agent.lock.LockTimer;
 import dev.dwell.agent.pool.Pools;
 import dev.dwell.agent.request.RequestTracker;
+import dev.dwell.agent.sample.Carriers;
 import dev.dwell.protocol.v1.HookStatus;
 import java.io.IOException;
 import java.io.InputStream;
@@ -30,12 +32,19 @@ public final class Hooks {
     private boolean installed;
 
     public Hooks(
-            Settings settings, RequestTracker tracker, Pools pools, AppCode app, Internals internals, Health health) {
+            Settings settings,
+            RequestTracker tracker,
+            Pools pools,
+            LockTimer locks,
+            Carriers carriers,
+            AppCode app,
+            Internals internals,
+            Health health) {
         this.internals = internals;
         this.health = health;
         MethodPatterns methods = new MethodPatterns(settings.list(Setting.REQUEST_METHODS));
         Reflection reflection = new Reflection(internals);
-        work = new Work(tracker, pools, app, reflection, health);
+        work = new Work(tracker, pools, locks, carriers, app, reflection, health);
         List<String> wanted = new ArrayList<>(settings.list(Setting.HOOKS));
         boolean all = wanted.remove("all");
         wanted.remove("none");
@@ -95,6 +104,9 @@ public final class Hooks {
             Throwable failure = hook.failure();
             if (failure != null && said.add(hook.kind)) {
                 health.log().say("A hook is switched off: " + hook.kind.key() + ": " + failure);
+                if (hook.kind == HookKind.VIRTUAL_THREADS) {
+                    work.carriers.forget();
+                }
             }
         }
     }

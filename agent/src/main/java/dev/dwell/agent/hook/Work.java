@@ -2,13 +2,17 @@ package dev.dwell.agent.hook;
 
 import dev.dwell.agent.health.Health;
 import dev.dwell.agent.jvm.AppCode;
+import dev.dwell.agent.lock.LockTimer;
+import dev.dwell.agent.lock.TimedWait;
 import dev.dwell.agent.pool.Pool;
 import dev.dwell.agent.pool.Pools;
 import dev.dwell.agent.request.HandOvers;
 import dev.dwell.agent.request.RequestTracker;
 import dev.dwell.agent.request.Task;
+import dev.dwell.agent.sample.Carriers;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 
 /** What the hooks that follow work across threads share. */
 public final class Work {
@@ -19,13 +23,24 @@ public final class Work {
     public final Pools pools;
     public final AppCode app;
     public final TaskClasses taskClasses;
-    final Health health;
+    public final LockTimer locks;
+    public final Carriers carriers;
+    public final Health health;
 
     private final WeakTable<Pool> byExecutor = new WeakTable<>(1 << 12);
     private final List<WorkTable> tables = new CopyOnWriteArrayList<>();
     private long lastSweep = System.nanoTime();
 
-    Work(RequestTracker tracker, Pools pools, AppCode app, Reflection reflection, Health health) {
+    Work(
+            RequestTracker tracker,
+            Pools pools,
+            LockTimer locks,
+            Carriers carriers,
+            AppCode app,
+            Reflection reflection,
+            Health health) {
+        this.locks = locks;
+        this.carriers = carriers;
         this.tracker = tracker;
         this.handOvers = tracker.handOvers();
         this.pools = pools;
@@ -65,6 +80,19 @@ public final class Work {
                     return giver == null ? null : giver.handingOver(true);
                 },
                 (giver, result, thrown) -> giver.handingOver(false));
+    }
+
+    /** Around a method in which this thread waits for the lock that {@code lockOf} returns; null for none. */
+    public Advice<TimedWait> waitingFor(Advice.Enter<Object> lockOf) {
+        Consumer<TimedWait> setStack = TimedWait::setStackHere;
+        return new Advice<>(
+                (self, first, second) -> {
+                    Object lock = locks.isOn() ? lockOf.run(self, first, second) : null;
+                    return lock == null
+                            ? null
+                            : locks.begin(Thread.currentThread(), lock.getClass(), tracker.currentTask());
+                },
+                (wait, result, thrown) -> locks.end(wait, setStack));
     }
 
     /** Frees the requests of work that was collected without having run. For the profiler's thread. */

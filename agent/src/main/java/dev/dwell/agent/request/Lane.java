@@ -50,9 +50,13 @@ public final class Lane {
     Lane(Thread thread) {
         this.thread = thread;
         this.threadId = thread.getId();
-        this.virtual = thread.getClass().getName().endsWith("VirtualThread");
+        this.virtual = isVirtual(thread);
         this.nativeId = virtual ? 0 : Proc.currentThreadId();
         this.slotHint = (int) ((threadId * 0x9E3779B97F4A7C15L) >>> 33);
+    }
+
+    public static boolean isVirtual(Thread thread) {
+        return thread.getClass().getName().endsWith("VirtualThread");
     }
 
     public void forgetArrival() {

@@ -36,7 +36,7 @@ public final class RequestTracker implements Tracker, Spans {
     private static final long SHORTEST_ARRIVAL_NANOS = 100_000;
 
     @SuppressWarnings("ThreadLocalUsage") // Lanes must not outlive a recording's tracker.
-    private final ThreadLocal<@Nullable Lane> lanes = new ThreadLocal<>();
+    final ThreadLocal<@Nullable Lane> lanes = new ThreadLocal<>();
 
     private final Queue<Lane> platformLanes = new ConcurrentLinkedQueue<>();
     private final AtomicLong ids = new AtomicLong();
@@ -201,11 +201,22 @@ public final class RequestTracker implements Tracker, Spans {
                 : Map.of("dwell.slow.id", id, "dwell.slow.url", linkUrl + "/slow/" + id);
     }
 
-    /** The request that a platform thread is serving. */
+    /** The request that a thread is serving. For a virtual thread it searches all that are open. */
     public @Nullable TrackedRequest requestOn(Thread thread) {
-        Lane lane = laneOf(thread);
+        Lane lane = Lane.isVirtual(thread) ? virtualLaneOf(thread) : laneOf(thread);
         Task task = lane == null ? null : lane.current();
         return task == null ? null : task.request;
+    }
+
+    private @Nullable Lane virtualLaneOf(Thread thread) {
+        for (TrackedRequest request : open.list()) {
+            for (Task task : request.tasks()) {
+                if (task.isRunning() && task.lane().thread.equals(thread)) {
+                    return task.lane();
+                }
+            }
+        }
+        return null;
     }
 
     /** Null for a thread that has never served a request. */
@@ -372,8 +383,8 @@ public final class RequestTracker implements Tracker, Spans {
         return task == null || task.request.end() != 0 ? null : task;
     }
 
-    @Nullable
-    Task currentTask() {
+    /** This thread's innermost task, even of a request that has ended. */
+    public @Nullable Task currentTask() {
         Lane lane = lanes.get();
         return lane == null ? null : lane.current();
     }

@@ -8,12 +8,12 @@ import org.jspecify.annotations.Nullable;
  * An atomic array that is mostly empty and often searched. Until the JIT compiler gets to it, searching an
  * {@code AtomicReferenceArray} takes ten times as long.
  */
-final class Slots<T> {
+public final class Slots<T> {
     private static final VarHandle SLOT = MethodHandles.arrayElementVarHandle(Object[].class);
 
     private final @Nullable Object[] slots;
 
-    Slots(int length) {
+    public Slots(int length) {
         slots = new Object[length];
     }
 
@@ -22,21 +22,20 @@ final class Slots<T> {
     }
 
     @SuppressWarnings("unchecked")
-    @Nullable
-    T get(int slot) {
+    public @Nullable T get(int slot) {
         return (T) SLOT.getVolatile(slots, slot);
     }
 
-    void lazySet(int slot, @Nullable T value) {
+    public void lazySet(int slot, @Nullable T value) {
         SLOT.setRelease(slots, slot, value);
     }
 
-    boolean compareAndSet(int slot, @Nullable T expected, @Nullable T value) {
+    public boolean compareAndSet(int slot, @Nullable T expected, @Nullable T value) {
         return SLOT.compareAndSet(slots, slot, expected, value);
     }
 
     /** The first slot from this one on that is not empty, or the length. One that is filled meanwhile may be missed. */
-    int nextTaken(int from) {
+    public int nextTaken(int from) {
         VarHandle.acquireFence();
         var all = slots;
         int slot = from;

@@ -11,12 +11,16 @@ import java.lang.module.ModuleDescriptor;
 import java.lang.module.ModuleFinder;
 import java.lang.module.ModuleReader;
 import java.lang.module.ModuleReference;
+import java.lang.reflect.Method;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import one.profiler.AsyncProfiler;
+import one.profiler.Recording;
+import org.jspecify.annotations.Nullable;
 
 /** Loads async-profiler's native library, once for the JVM's life. */
 public final class AsyncLibrary {
@@ -27,6 +31,7 @@ public final class AsyncLibrary {
     private boolean nativeAccessEnabled;
     private boolean loaded;
     private boolean loadedLate;
+    private volatile @Nullable Method threadBuffer;
 
     public AsyncLibrary(Internals internals) {
         this.internals = internals;
@@ -48,6 +53,7 @@ public final class AsyncLibrary {
             Files.write(file, Objects.requireNonNull(in, resource).readAllBytes());
             AsyncProfiler.getInstance(file.toString());
             loaded = true;
+            threadBuffer = Runtime.version().feature() >= 21 ? findThreadBuffer() : null;
             loadedLate = ManagementFactory.getRuntimeMXBean().getUptime() > LATE_MILLIS;
         } catch (IOException | UnsatisfiedLinkError e) {
             throw new IOException(
@@ -62,6 +68,28 @@ public final class AsyncLibrary {
     /** Loading turns on {@code DebugNonSafepoints}, but only for code that is compiled afterwards. */
     synchronized boolean loadedEarly() {
         return loaded && !loadedLate;
+    }
+
+    /** Eight bytes that change with each sample of the calling native thread; null until the library is loaded. */
+    @Nullable
+    ByteBuffer lastSampleOfThisThread() {
+        Method method = threadBuffer;
+        try {
+            return method == null ? null : (ByteBuffer) method.invoke(null);
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    /** What async-profiler's own {@code Span.endIfProfiled} reads. That would write an event, and needs a clock at each start. */
+    private static Method findThreadBuffer() throws IOException {
+        try {
+            Method method = Recording.class.getDeclaredMethod("getThreadLocalBuffer");
+            method.setAccessible(true);
+            return method;
+        } catch (NoSuchMethodException e) {
+            throw new IOException(e);
+        }
     }
 
     private static String platform() throws IOException {

@@ -139,8 +139,10 @@ final class AsyncSampler {
     }
 
     /** Reads a stopped run, and sets the rates of the runs that start afterwards. */
-    Recorded read(Run stopped) throws IOException {
-        Recorded recorded = new Recorded(stopped.chunk, stopped.typeByEvent, Set.of("jdk.ActiveSetting"), false, false);
+    Recorded read(Run stopped, Mounts mounts) throws IOException {
+        CarrierLockFilter locks = new CarrierLockFilter(stopped.typeByEvent, mounts);
+        Recorded recorded =
+                new Recorded(stopped.chunk, stopped.typeByEvent, Set.of("jdk.ActiveSetting"), locks, false, false);
         // With clock=monotonic the chunk's ticks are System.nanoTime.
         ByteBuffer header = ByteBuffer.wrap(stopped.chunk);
         recorded.clock.match(
@@ -149,8 +151,9 @@ final class AsyncSampler {
             lateStacks.add(new WallStacks(stopped.chunk, recorded.clock, stopped.wallNanos));
         }
         recorded.nanos = stopped.nanos;
-        stopped.intervals.forEach(
-                (type, used) -> intervalOf(type).observe(used, recorded.samples(type), stopped.nanos));
+        stopped.intervals.forEach((type, used) -> intervalOf(type)
+                .observe(
+                        used, recorded.samples(type) + (type.equals(Types.LOCK) ? locks.removed() : 0), stopped.nanos));
         return recorded;
     }
 

@@ -2,6 +2,7 @@ package dev.dwell.agent.sample;
 
 import dev.dwell.agent.jvm.Daemons;
 import dev.dwell.agent.jvm.Internals;
+import dev.dwell.jfr.rewrite.JfrRewriter;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -152,7 +153,7 @@ final class JfrSampler implements FlightRecorderListener {
         }
         Set<String> others =
                 typeByEvent.containsKey(CPU_TIME) ? Set.of(ClockMarks.EVENT, CPU_TIME_LOST) : Set.of(ClockMarks.EVENT);
-        Recorded recorded = new Recorded(chunks, typeByEvent, others, first, true);
+        Recorded recorded = new Recorded(chunks, typeByEvent, others, JfrRewriter.Filter.ALL, first, true);
         first = false;
         marks.setClock(recorded);
         if (exceptions != null) {

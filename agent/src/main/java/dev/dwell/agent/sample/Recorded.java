@@ -40,14 +40,20 @@ final class Recorded {
     private final Map<String, Long> samplesByType = new HashMap<>();
 
     /** {@code typeByEvent} names the sample events; {@code others} are kept as well. */
-    Recorded(byte[] raw, Map<String, String> typeByEvent, Set<String> others, boolean first, boolean ofJdk)
+    Recorded(
+            byte[] raw,
+            Map<String, String> typeByEvent,
+            Set<String> others,
+            JfrRewriter.Filter filter,
+            boolean first,
+            boolean ofJdk)
             throws IOException {
         Set<String> allowed = new HashSet<>(typeByEvent.keySet());
         allowed.addAll(others);
         this.types = new TreeSet<>(typeByEvent.values());
         // Readers know the JDK's chunks by jdk.ThreadStart. The settings in async-profiler's refer to its other types.
 
-        this.chunks = JfrRewriter.keepOnly(raw, allowed, name -> !ofJdk || name.equals("jdk.ThreadStart"));
+        this.chunks = JfrRewriter.keepOnly(raw, allowed, name -> !ofJdk || name.equals("jdk.ThreadStart"), filter);
         this.beginsRecording = first;
         this.seesVirtualThreads = ofJdk;
         Set<String> timed = new HashSet<>(typeByEvent.keySet());

@@ -35,6 +35,7 @@ public final class Samplers {
 
     private final AsyncLibrary library;
     private final LateStacks lateStacks;
+    private final Carriers carriers;
     private final Health health;
     private final long cpuIntervalNanos;
     private final Arrangement arrangement;
@@ -48,7 +49,13 @@ public final class Samplers {
     private boolean switching;
 
     public Samplers(
-            Settings settings, AsyncLibrary library, LateStacks lateStacks, Internals internals, Health health) {
+            Settings settings,
+            AsyncLibrary library,
+            LateStacks lateStacks,
+            Carriers carriers,
+            Internals internals,
+            Health health) {
+        this.carriers = carriers;
         this.lateStacks = lateStacks;
         this.library = library;
         this.health = health;
@@ -92,6 +99,7 @@ public final class Samplers {
         if (switching
                 || arrangement.async.isFlooded()
                 || arrangement.async.lacksWallSamples()
+                || carriers.isHalfFull()
                 || runs.size() >= MAX_TURNS_PER_BATCH) {
             return true;
         }
@@ -138,8 +146,9 @@ public final class Samplers {
         List<String> takingTurns = arrangement.takingTurns();
         attempt("async-profiler", status, async::stop).ifPresent(runs::add);
         proceed(next, exiting);
-        runs.forEach(
-                run -> attempt("async-profiler", status, () -> async.read(run)).ifPresent(recordings::add));
+        Mounts mounts = carriers.drain(until);
+        runs.forEach(run ->
+                attempt("async-profiler", status, () -> async.read(run, mounts)).ifPresent(recordings::add));
         runs.clear();
         scaleTurns(takingTurns, recordings, status);
         if (flooded && next != null) {
@@ -157,7 +166,11 @@ public final class Samplers {
             checkForSilence(used, visible, recordings, status);
             noteInlining(status);
         }
-        addPayloads(recordings, new ScopeJoin(tracker.drainTasks(until), recordings, app), batch, status);
+        ScopeJoin join = new ScopeJoin(tracker.drainTasks(until), mounts, recordings, app);
+        addPayloads(recordings, join, batch, status);
+        if (mounts.hasCarriers() || join.hasVirtualThreads()) {
+            recordings.forEach(recorded -> VirtualThreadNotes.add(recorded, mounts.hasCarriers(), status));
+        }
     }
 
     private static void scaleTurns(List<String> types, List<Recorded> recordings, AgentStatus.Builder status) {
@@ -205,13 +218,6 @@ public final class Samplers {
                     })
                     .ifPresent(batch::addPayloads);
             for (String type : recorded.types) {
-                if (join.hasVirtualThreads() && !recorded.seesVirtualThreads) {
-                    status.addNotes(Health.note(
-                            "virtual-threads-unattributed",
-                            type,
-                            "async-profiler names a virtual thread's carrier, so " + type
-                                    + " samples on virtual threads are tied to no request"));
-                }
                 if (type.equals(Types.EXCEPTION) && recorded.weightScales.containsKey(type)) {
                     status.addNotes(Health.note(
                             "throttled",

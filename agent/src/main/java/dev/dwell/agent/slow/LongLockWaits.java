@@ -1,8 +1,11 @@
 package dev.dwell.agent.slow;
 
+import dev.dwell.agent.lock.LockTimer;
+import dev.dwell.agent.lock.TimedWait;
 import dev.dwell.agent.request.RequestTracker;
 import dev.dwell.agent.request.Ticker;
 import dev.dwell.agent.request.TrackedRequest;
+import dev.dwell.agent.sample.Carriers;
 import dev.dwell.agent.stack.CallStack;
 import dev.dwell.agent.stack.StackTreeWriter;
 import dev.dwell.protocol.v1.UnsampledWait;
@@ -36,12 +39,18 @@ public final class LongLockWaits {
     private final StackReader stacks;
     private final PauseBudget budget;
     private final RequestTracker tracker;
+    private final Carriers carriers;
+    private final LockTimer timer;
+    private final TimedWaitWriter timed;
     private final List<Wait> ended = new ArrayList<>();
     private Map<Long, Wait> waits = new HashMap<>();
     private Thread[] threads = new Thread[64];
     private long nextLook;
 
-    LongLockWaits(StackReader stacks, PauseBudget budget, RequestTracker tracker) {
+    LongLockWaits(StackReader stacks, PauseBudget budget, RequestTracker tracker, LockTimer timer, Carriers carriers) {
+        this.carriers = carriers;
+        this.timer = timer;
+        this.timed = new TimedWaitWriter(timer, stacks, budget);
         this.budget = budget;
         this.stacks = stacks;
         this.tracker = tracker;
@@ -59,6 +68,7 @@ public final class LongLockWaits {
      * @param lastBreak when async-profiler last started or stopped
      */
     public void look(long lastBreak) {
+        timer.setOn(true);
         long cpuBefore = bean.getCurrentThreadCpuTime();
         List<Thread> waiting = waitingThreads();
         long now = Ticker.now();
@@ -66,12 +76,18 @@ public final class LongLockWaits {
         for (Thread thread : waiting) {
             ThreadInfo info = bean.getThreadInfo(thread.getId(), 0);
             LockInfo lock = info == null ? null : info.getLockInfo();
-            if (info == null || lock == null || !isLock(info.getThreadState(), lock.getClassName())) {
+            // The bean shows a carrier as waiting for its virtual thread, whatever that is pinned in.
+            Thread running = carriers.runningOn(thread);
+            boolean pinned = !running.equals(thread) && thread.getState() == Thread.State.BLOCKED;
+            if (info == null || lock == null || !(pinned || isLock(info.getThreadState(), lock.getClassName()))) {
                 continue;
             }
             Wait wait = waits.get(thread.getId());
             if (wait == null || wait.number != numberOf(info)) {
-                wait = new Wait(thread, info, lock.getClassName(), now);
+                wait = pinned
+                        ? new Wait(running, info, "", true, now)
+                        : new Wait(
+                                thread, info, lock.getClassName(), info.getThreadState() == Thread.State.BLOCKED, now);
             }
             wait.lastSeen = now;
             wait.unsampled |= wait.from < lastBreak;
@@ -90,10 +106,11 @@ public final class LongLockWaits {
     /** For when async-profiler does not record locks. */
     public void forget() {
         waits.clear();
+        timer.setOn(false);
     }
 
-    /** What was seen since the last call, for a batch that began at {@code start}. */
-    public UnsampledWaits drain(long start) {
+    /** What was seen since the last call, and what hooks timed. */
+    public UnsampledWaits drain(long start, long end) {
         UnsampledWaits.Builder all = UnsampledWaits.newBuilder();
         StackTreeWriter tree = new StackTreeWriter();
         ended.addAll(waits.values());
@@ -101,7 +118,7 @@ public final class LongLockWaits {
             long from = Math.max(start, wait.from);
             if (wait.unsampled && wait.lastSeen > from) {
                 UnsampledWait.Builder part = UnsampledWait.newBuilder()
-                        .setThread(LockOwners.nameOf(wait.thread.getName(), wait.thread.getId()))
+                        .setThread(TimedWaitWriter.nameOf(wait.thread))
                         .setLockClass(wait.lockClass)
                         .setMonitor(wait.monitor)
                         .setStack(tree.add(wait.stack))
@@ -112,6 +129,7 @@ public final class LongLockWaits {
             }
         }
         ended.clear();
+        timed.write(start, end, tree, all);
         return all.setStacks(tree.build()).build();
     }
 
@@ -142,9 +160,7 @@ public final class LongLockWaits {
 
     /** As async-profiler has it. */
     private static boolean isLock(Thread.State state, String lockClass) {
-        return state == Thread.State.BLOCKED
-                || lockClass.startsWith("java.util.concurrent.locks.Reentrant")
-                || lockClass.startsWith("java.util.concurrent.Semaphore");
+        return state == Thread.State.BLOCKED || TimedWait.isSampledLock(lockClass);
     }
 
     /** It changes whenever the thread begins another wait. */
@@ -157,14 +173,15 @@ public final class LongLockWaits {
         Map<Long, @Nullable Thread> wanted = new HashMap<>();
         waits.forEach((id, wait) -> {
             if (wait.unsampled && wait.stack == null && wanted.size() < STACKS_PER_LOOK) {
-                wanted.put(id, wait.thread);
+                wanted.put(wait.thread.getId(), wait.thread);
                 wait.request = tracker.requestOn(wait.thread);
             }
         });
-        stacks.read(wanted, budget, false).forEach((id, view) -> {
-            Wait wait = waits.get(id);
-            ThreadInfo after = bean.getThreadInfo(id, 0);
-            if (wait != null && after != null && after.getLockInfo() != null && numberOf(after) == wait.number) {
+        Map<Long, ThreadView> views = stacks.read(wanted, budget, false);
+        waits.forEach((id, wait) -> {
+            ThreadView view = views.get(wait.thread.getId());
+            ThreadInfo after = view == null ? null : bean.getThreadInfo(id, 0);
+            if (view != null && after != null && after.getLockInfo() != null && numberOf(after) == wait.number) {
                 wait.stack = view.stack;
             }
         });
@@ -188,11 +205,11 @@ public final class LongLockWaits {
         @Nullable
         TrackedRequest request;
 
-        Wait(Thread thread, ThreadInfo info, String lockClass, long now) {
+        Wait(Thread thread, ThreadInfo info, String lockClass, boolean monitor, long now) {
             this.thread = thread;
             this.number = numberOf(info);
             this.lockClass = lockClass;
-            this.monitor = info.getThreadState() == Thread.State.BLOCKED;
+            this.monitor = monitor;
             this.from = now;
         }
     }

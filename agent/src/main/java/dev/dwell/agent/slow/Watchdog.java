@@ -7,10 +7,12 @@ import dev.dwell.agent.health.Health;
 import dev.dwell.agent.jvm.AppCode;
 import dev.dwell.agent.jvm.Daemons;
 import dev.dwell.agent.jvm.Internals;
+import dev.dwell.agent.lock.LockTimer;
 import dev.dwell.agent.pool.Pools;
 import dev.dwell.agent.request.RequestTracker;
 import dev.dwell.agent.request.Ticker;
 import dev.dwell.agent.request.TrackedRequest;
+import dev.dwell.agent.sample.Carriers;
 import dev.dwell.agent.sample.LateStacks;
 import dev.dwell.protocol.v1.AgentStatus;
 import dev.dwell.protocol.v1.Batch;
@@ -117,8 +119,8 @@ public final class Watchdog {
     }
 
     /** It shares the watchdog's budget for pauses. */
-    public LongLockWaits newLockWaits() {
-        return new LongLockWaits(stacks, budget, tracker);
+    public LongLockWaits newLockWaits(LockTimer timer, Carriers carriers) {
+        return new LongLockWaits(stacks, budget, tracker, timer, carriers);
     }
 
     /** Adds the slow requests that ended since the last batch, and what is new about those that still run. */

@@ -8,8 +8,11 @@ import dev.dwell.agent.health.Health;
 import dev.dwell.agent.health.Log;
 import dev.dwell.agent.jvm.AppCode;
 import dev.dwell.agent.jvm.Internals;
+import dev.dwell.agent.lock.LockTimer;
 import dev.dwell.agent.pool.Pools;
 import dev.dwell.agent.request.RequestTracker;
+import dev.dwell.agent.sample.AsyncLibrary;
+import dev.dwell.agent.sample.Carriers;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
@@ -26,7 +29,14 @@ class WeaverTest {
     private final Reflection reflection = new Reflection(new Internals(null));
     private final ActiveHook hook = new ActiveHook(
             HookKind.METHODS,
-            new Work(tracker, new Pools(), new AppCode(List.of(), new Internals(null)), reflection, health),
+            new Work(
+                    tracker,
+                    new Pools(),
+                    new LockTimer(System::nanoTime, health),
+                    new Carriers(new AsyncLibrary(new Internals(null)), tracker, new Internals(null), health),
+                    new AppCode(List.of(), new Internals(null)),
+                    reflection,
+                    health),
             reflection,
             patterns);
     private final Weaver weaver = new Weaver(List.of(hook), patterns);

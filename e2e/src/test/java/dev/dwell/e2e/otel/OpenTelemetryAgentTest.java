@@ -106,11 +106,7 @@ class OpenTelemetryAgentTest {
                             .toString())
                     .contains("VirtualThread");
             assertExplained(recording, FUTURE, "GET /future", "wait", "Backend.query");
-            if (jdk.feature() >= 25) {
-                assertCpuIsTiedToItsTrace(recording);
-            } else {
-                assertThat(recording.top().findValuesAsText("code")).contains("virtual-threads-unattributed");
-            }
+            assertCpuIsTiedToItsTrace(recording);
         }
     }
 

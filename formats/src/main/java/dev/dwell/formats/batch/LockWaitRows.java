@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Adds to a lock profile the waits that the agent timed itself, as if they were its sampler's events. */
 final class LockWaitRows {
-    /** Bounds the work that a batch can ask for. The agent sends at most 8,192 waits, of 8,192 frames. */
+    /** Bounds the work that a batch can ask for. It is 8,192 waits of 8,192 frames, far more than the agent's budgets let it read. */
     private static final long MAX_FRAMES = 8192L * 8192;
 
     private LockWaitRows() {}
@@ -31,7 +31,13 @@ final class LockWaitRows {
         for (UnsampledWait wait : batch.getUnsampledWaits().getWaitsList()) {
             long start = batch.getStartUnixNanos() + wait.getOffsetNanos();
             long end = start + wait.getDurationNanos();
-            if ((wait.getOffsetNanos() | wait.getDurationNanos() | start | end | wait.getStack()) < 0
+            if ((wait.getOffsetNanos()
+                                    | wait.getDurationNanos()
+                                    | wait.getWeightNanos()
+                                    | start
+                                    | end
+                                    | wait.getStack())
+                            < 0
                     || wait.getStack() >= paths.size()
                     || frames > MAX_FRAMES) {
                 throw new BadInputException("the batch's waits for locks are malformed");
@@ -47,7 +53,10 @@ final class LockWaitRows {
                     node = stacks.child(node, new Frame(frame.name(), line, frame.kind()));
                 }
                 int context = profile.contextId(options.contexts() ? contextOf(wait) : Context.NONE);
-                profile.add(node, context, nanos, 1, Math.max(start, range.from()));
+                long weight = wait.getWeightNanos() == 0
+                        ? nanos
+                        : BatchDecoder.part(wait.getWeightNanos(), (double) nanos / wait.getDurationNanos());
+                profile.add(node, context, weight, 1, Math.max(start, range.from()));
             }
         }
     }

@@ -18,6 +18,12 @@ import java.util.function.Predicate;
  * ours. This leaves both out.
  */
 public final class JfrRewriter {
+    /** Chooses among the events of the types that are kept. */
+    public interface Filter {
+        Filter ALL = (chunk, event) -> true;
+
+        boolean keeps(JfrChunk chunk, JfrEvents event) throws JfrException;
+    }
 
     private final byte[] data;
     private final JfrChunk chunk;
@@ -35,20 +41,25 @@ public final class JfrRewriter {
      */
     public static byte[] keepOnly(byte[] chunks, Set<String> eventNames, Predicate<String> alsoDeclared)
             throws JfrException {
+        return keepOnly(chunks, eventNames, alsoDeclared, Filter.ALL);
+    }
+
+    public static byte[] keepOnly(byte[] chunks, Set<String> eventNames, Predicate<String> alsoDeclared, Filter filter)
+            throws JfrException {
         ByteArrayOutputStream all = new ByteArrayOutputStream();
         for (JfrChunk chunk : JfrChunk.all(chunks)) {
-            all.writeBytes(new JfrRewriter(chunks, chunk).rewrite(eventNames, alsoDeclared));
+            all.writeBytes(new JfrRewriter(chunks, chunk).rewrite(eventNames, alsoDeclared, filter));
         }
         return all.toByteArray();
     }
 
-    private byte[] rewrite(Set<String> eventNames, Predicate<String> alsoDeclared) throws JfrException {
+    private byte[] rewrite(Set<String> eventNames, Predicate<String> alsoDeclared, Filter filter) throws JfrException {
         chunk.indexPools();
         out.write(data, chunk.offset(), JfrHeader.BYTES);
         new UsedMetadata(chunk, alsoDeclared.or(eventNames::contains), out).copy(data);
         UsedConstants used = new UsedConstants(chunk);
         for (JfrEvents events = chunk.events(); events.next(); ) {
-            if (eventNames.contains(events.type().name())) {
+            if (eventNames.contains(events.type().name()) && filter.keeps(chunk, events)) {
                 copy(events, used);
             }
         }
