@@ -143,18 +143,17 @@ public final class AppCode {
     static List<String> prefixes(List<String> known, String mainClass, Map<String, List<String>> classesByLocation) {
         TreeSet<String> found = new TreeSet<>(known);
         boolean ownMain = !isUnder(LAUNCHERS, mainClass);
+        if (ownMain && !mainClass.isEmpty()) {
+            addPrefixOf(mainClass, found); // The agent starts before that class is loaded.
+        }
         classesByLocation.forEach((location, names) -> {
             boolean holdsMain = ownMain && names.contains(mainClass);
             boolean whole = APPLICATION_FOLDERS.stream().anyMatch(location::contains)
                     || (holdsMain && location.startsWith("file:") && location.endsWith("/"));
             String project = whole || !holdsMain ? "" : projectOf(mainClass);
             for (String name : whole || holdsMain ? names : List.<String>of()) {
-                int dot = name.lastIndexOf('.');
-                if (dot < 0 && project.isEmpty()) {
-                    String outermost = name.split("\\$", 2)[0];
-                    Collections.addAll(found, outermost + ".", outermost + "$");
-                } else if (dot > 0 && (whole || (!project.isEmpty() && name.startsWith(project)))) {
-                    found.add(name.substring(0, dot + 1));
+                if (whole || (project.isEmpty() ? name.indexOf('.') < 0 : name.startsWith(project))) {
+                    addPrefixOf(name, found);
                 }
             }
         });
@@ -166,6 +165,16 @@ public final class AppCode {
             }
         }
         return shortest;
+    }
+
+    private static void addPrefixOf(String className, TreeSet<String> prefixes) {
+        int dot = className.lastIndexOf('.');
+        if (dot < 0) {
+            String outermost = className.split("\\$", 2)[0];
+            Collections.addAll(prefixes, outermost + ".", outermost + "$");
+        } else {
+            prefixes.add(className.substring(0, dot + 1));
+        }
     }
 
     /** Such as {@code com.acme.} or {@code org.apache.kafka.}; empty for a class in no package. */

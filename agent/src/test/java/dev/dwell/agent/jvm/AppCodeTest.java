@@ -45,6 +45,12 @@ class AppCodeTest {
     }
 
     @Test
+    void theMainClassesPackageIsKnownBeforeItIsLoaded() {
+        assertThat(AppCode.prefixes(List.of(), "com.acme.web.Main", Map.of())).containsExactly("com.acme.web.");
+        assertThat(AppCode.prefixes(List.of(), "", Map.of())).isEmpty();
+    }
+
+    @Test
     void aClassInNoPackageIsNamedItself() {
         assertThat(AppCode.prefixes(List.of(), "App", Map.of("file:/work/", List.of("App", "App$Inner"))))
                 .containsExactly("App$", "App.");

@@ -34,7 +34,13 @@ class RunTest {
             Result result = run.finish().orFail();
 
             assertThat(result.out()).isEqualTo("finished\n");
-            assertThat(result.err()).isEqualTo("Wrote " + folder.resolve("out.dwell") + "\n");
+            Path file = folder.resolve("out.dwell");
+            assertThat(result.err().lines())
+                    .containsExactly(
+                            "Wrote " + file,
+                            "Requests counted: " + (KnownWork.FAST_REQUESTS + KnownWork.SLOW_REQUESTS)
+                                    + "; see 'dwell endpoints " + file + "'",
+                            "Slow requests: " + KnownWork.SLOW_REQUESTS + "; see 'dwell slow " + file + "'");
         }
         assertThat(recording().weight("KnownWork.hotMethod"))
                 .isCloseTo(KnownWork.HOT_MILLIS * 1e6, withinPercentage(10));
