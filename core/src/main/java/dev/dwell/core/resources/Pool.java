@@ -39,7 +39,7 @@ public record Pool(
     private static final int LEAST_REJECTIONS = 3;
     private static final double LEAST_REJECTED_SHARE = 0.01;
 
-    /** The starved first, then by queue, then by CPU. */
+    /** The starved first, then by queue, then by how many threads are at work. */
     public static List<Pool> all(Measures measures) {
         Set<String> names = new TreeSet<>(measures.parts("pool.threads"));
         names.addAll(measures.parts("executor.threads"));
@@ -47,8 +47,13 @@ public record Pool(
                 .map(name -> of(name, measures))
                 .sorted(Comparator.comparing((Pool pool) -> !pool.starved)
                         .thenComparingLong(pool -> -Math.round(10 * orZero(pool.queued)))
-                        .thenComparingDouble(pool -> -orZero(pool.cpus) - orZero(pool.runQueue)))
+                        .thenComparingDouble(pool -> -pool.working()))
                 .toList();
+    }
+
+    /** The kernel cuts threads' names short, so an executor may have no CPU time under its own. */
+    private double working() {
+        return Math.max(maxThreads == null ? 0 : orZero(busy), orZero(cpus) + orZero(runQueue));
     }
 
     private static Pool of(String name, Measures all) {

@@ -86,6 +86,26 @@ class PoolFindingsTest {
     }
 
     @Test
+    void aBusyPoolIsListedBeforeThreadsThatUseLessCpu() {
+        Usage compiler = new Usage(
+                10_000 * MS,
+                10_000 * MS,
+                Map.of("pool.cpu.nanos:compiler", 2e9),
+                Map.of(
+                        "pool.threads:compiler",
+                        1.0,
+                        "executor.threads:search-N",
+                        3.0,
+                        "executor.max:search-N",
+                        4.0,
+                        "executor.busy:search-N",
+                        1.5),
+                Map.of());
+
+        assertThat(use(compiler).pools()).extracting(Pool::name).containsExactly("search-N", "compiler");
+    }
+
+    @Test
     void withoutASpareCpuTheQueueIsASymptom() {
         UseReport report = use(pool(2, 6, 0, 2));
 
