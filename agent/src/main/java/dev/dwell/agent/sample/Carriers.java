@@ -21,8 +21,8 @@ public final class Carriers {
 
     final AsyncLibrary library;
 
-    @SuppressWarnings("ThreadLocalUsage") // Carriers must not outlive a recording.
-    private final ThreadLocal<@Nullable Carrier> own = new ThreadLocal<>();
+    /** By the low bits of the thread's id. It is asked twice a mount, and touches less memory than a thread local. */
+    private final @Nullable Carrier[] recent = new Carrier[256];
 
     private final Map<Thread, Carrier> byThread = new ConcurrentHashMap<>();
     private final Queue<Mount> logged = new ConcurrentLinkedQueue<>();
@@ -39,11 +39,16 @@ public final class Carriers {
 
     /** For a carrier on which no thread is mounted. */
     public Carrier current() {
-        Carrier carrier = own.get();
-        if (carrier == null) {
-            carrier = new Carrier(this);
-            own.set(carrier);
-            byThread.put(carrier.thread, carrier);
+        Thread thread = Thread.currentThread();
+        int slot = (int) thread.getId() & (recent.length - 1);
+        Carrier carrier = recent[slot];
+        if (carrier == null || carrier.thread != thread) {
+            carrier = byThread.get(thread);
+            if (carrier == null) {
+                carrier = new Carrier(this);
+                byThread.put(thread, carrier);
+            }
+            recent[slot] = carrier;
         }
         return carrier;
     }
