@@ -5,49 +5,40 @@ import dev.dwell.agent.config.Settings;
 import dev.dwell.agent.health.Drop;
 import dev.dwell.agent.health.Health;
 import dev.dwell.agent.jvm.Daemons;
+import dev.dwell.agent.jvm.HeapShare;
 import dev.dwell.protocol.v1.Batch;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
-/** Sends batches in order, at least once. While the server is away it keeps the newest that fit in the backlog. */
+/** Sends batches at least once, oldest first. While the server is away it keeps the newest that fit in the backlog. */
 public final class ServerSink implements Sink {
     /** The log topic of batches that do not arrive, whatever the cause. */
     public static final String UNDELIVERED = "undelivered";
 
     private static final long FIRST_BACKOFF_NANOS = 250_000_000;
     private static final long LONGEST_BACKOFF_NANOS = 10_000_000_000L;
+    private static final int FAILURES_BEFORE_DOUBT = 4;
+    private static final int PASSES_BEFORE_DROP = 3;
 
     private final Settings settings;
-    private final long capacityBytes;
     private final Health health;
-    private final Deque<byte[]> backlog = new ArrayDeque<>();
+    private final Backlog backlog;
     private final Thread thread = Daemons.create("exporter", this::run);
-    private long backlogBytes;
-    private byte @Nullable [] sending;
     private volatile @Nullable IngestClient client;
     private volatile boolean closing;
 
     public ServerSink(Settings settings, Health health) {
         this.settings = settings;
-        this.capacityBytes = settings.number(Setting.BUFFER_SIZE);
+        long size = settings.number(Setting.BUFFER_SIZE);
+        this.backlog = new Backlog(settings.has(Setting.BUFFER_SIZE) ? size : HeapShare.atMost(size), health);
         this.health = health;
         thread.start();
     }
 
     @Override
     public void accept(Batch batch) {
-        byte[] bytes = batch.toByteArray();
-        synchronized (backlog) {
-            backlog.add(bytes);
-            backlogBytes += bytes.length;
-            while (backlogBytes > capacityBytes && backlog.size() > 1) {
-                backlogBytes -= backlog.remove().length;
-                health.dropped(Drop.BATCHES, 1);
-            }
-        }
+        backlog.add(batch.toByteArray());
         LockSupport.unpark(thread);
     }
 
@@ -67,16 +58,20 @@ public final class ServerSink implements Sink {
 
     private void run() {
         long backoff = FIRST_BACKOFF_NANOS;
+        int failures = 0;
+        byte[] batch = null;
         while (true) {
             // Read first, so that a batch accepted just before closing is still seen, and gets one more try.
             boolean lastTry = closing;
-            byte[] batch = next();
+            backlog.forgetFreed();
+            batch = batch == null ? backlog.takeOldest() : batch;
             if (batch == null && lastTry) {
                 return;
             } else if (batch == null) {
                 Daemons.pause(LONGEST_BACKOFF_NANOS);
-            } else if (send(batch)) {
-                sending = null;
+            } else if (send(batch) || (++failures >= FAILURES_BEFORE_DOUBT && getPast(batch))) {
+                batch = null;
+                failures = 0;
                 backoff = FIRST_BACKOFF_NANOS;
             } else if (lastTry) {
                 return;
@@ -90,14 +85,27 @@ public final class ServerSink implements Sink {
         }
     }
 
-    private byte @Nullable [] next() {
-        synchronized (backlog) {
-            if (sending == null && !backlog.isEmpty()) {
-                sending = backlog.remove();
-                backlogBytes -= sending.length;
-            }
-            return sending;
+    /**
+     * A proxy may refuse one batch for good, with any answer at all. So the newest are sent past it, and it is dropped
+     * once several got through, each between two of its own failures. False if it is to be tried again.
+     */
+    private boolean getPast(byte[] doubted) {
+        if (backlog.size() < PASSES_BEFORE_DROP) {
+            return false;
         }
+        for (int passed = 0; passed < PASSES_BEFORE_DROP; passed++) {
+            Backlog.Kept newest = backlog.newest();
+            byte[] other = newest == null ? null : newest.get();
+            if (newest == null || other == null || !send(other)) {
+                return false;
+            }
+            backlog.remove(newest);
+            if (send(doubted)) {
+                return true;
+            }
+        }
+        refused("later ones get through, but this one of " + doubted.length + " bytes does not");
+        return true;
     }
 
     /** False if the batch should be sent again. */
@@ -115,8 +123,7 @@ public final class ServerSink implements Sink {
             return true;
         } catch (PushException e) {
             if (e.isFinal) {
-                health.dropped(Drop.REFUSED_BATCHES, 1);
-                health.log().sayOnce("refused", "The server refused a batch: " + e.getMessage());
+                refused(e.getMessage());
             } else {
                 complain(e.getMessage());
             }
@@ -125,6 +132,11 @@ public final class ServerSink implements Sink {
             complain(e.toString());
             return false;
         }
+    }
+
+    private void refused(@Nullable String reason) {
+        health.dropped(Drop.REFUSED_BATCHES, 1);
+        health.log().sayOnce("refused", "The server refused a batch: " + reason);
     }
 
     private void complain(@Nullable String reason) {

@@ -20,6 +20,7 @@ public enum Drop {
             "", " waits for locks began while too many others went on, so they count only once they end", false),
     LOCK_SAMPLES("", " waits for locks did not fit in memory, so the lock profile is too low", false),
     BATCHES("The backlog is full: ", " batches were dropped; raise dwell.buffer.size", true),
+    FREED_BATCHES("The heap is nearly full: ", " batches that waited for the server were given up", true),
     REFUSED_BATCHES("", " batches could not be stored", false);
 
     final String before;

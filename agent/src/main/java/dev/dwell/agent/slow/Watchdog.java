@@ -6,6 +6,7 @@ import dev.dwell.agent.config.Thresholds;
 import dev.dwell.agent.health.Health;
 import dev.dwell.agent.jvm.AppCode;
 import dev.dwell.agent.jvm.Daemons;
+import dev.dwell.agent.jvm.HeapShare;
 import dev.dwell.agent.jvm.Internals;
 import dev.dwell.agent.lock.LockTimer;
 import dev.dwell.agent.pool.Pools;
@@ -41,6 +42,10 @@ import org.jspecify.annotations.Nullable;
 public final class Watchdog {
     private static final int CAPTURE_THREADS = 2;
     private static final int REQUESTS_PER_CAPTURE = 16;
+
+    /** Looking at an open request costs a cache miss. With more than this many, scans leave out some ticks. */
+    private static final int OPEN_PER_TICK = 12_000;
+
     private static final long SNAPSHOT_BYTES = 16 << 20;
     private static final long ABANDON_AFTER_NANOS = TimeUnit.HOURS.toNanos(2);
 
@@ -70,7 +75,7 @@ public final class Watchdog {
     private final StackReader stacks;
     private final Snapshotter snapshotter;
     private final GcPauses gcPauses = new GcPauses();
-    private final AtomicLong freeBytes = new AtomicLong(SNAPSHOT_BYTES);
+    private final AtomicLong freeBytes = new AtomicLong(HeapShare.atMost(SNAPSHOT_BYTES));
     private final Map<TrackedRequest, Watch> watches = new LinkedHashMap<>();
     private final FairShare<Watch> active;
     private final EndedRequests ended;
@@ -79,6 +84,7 @@ public final class Watchdog {
     private final Thread thread = Daemons.create("wheel", this::run);
     private long nextScan;
     private long lastArrival;
+    private int scansToSkip;
     private int waitingRequests;
     private volatile boolean stopped;
 
@@ -196,7 +202,9 @@ public final class Watchdog {
         if (usual) {
             nextScan = now + tickNanos;
         }
-        if (usual || looksClosely) {
+        if (usual && scansToSkip > 0) {
+            scansToSkip--;
+        } else if (usual || (looksClosely && scansToSkip == 0 && hasRoomForSuspects())) {
             scan(now, usual, due);
         }
         List<Watch> rounds = new ArrayList<>();
@@ -230,12 +238,17 @@ public final class Watchdog {
             } else if (watch == null && request.end() == 0 && !request.isEndless()) {
                 if (usual && age >= tickNanos / 2) {
                     admit(newWatch(request), now, due);
-                } else if (active.size() < maxActive / 2 && isSuspect(request, age)) {
+                } else if (hasRoomForSuspects() && isSuspect(request, age)) {
                     admit(newWatch(request), request.start + tickNanos, due);
                 }
             }
         }
         waitingRequests = Math.max(0, open.size() - watches.size());
+        scansToSkip = (open.size() - 1) / OPEN_PER_TICK;
+    }
+
+    private boolean hasRoomForSuspects() {
+        return active.size() < maxActive / 2;
     }
 
     private boolean isSuspect(TrackedRequest request, long age) {

@@ -9,6 +9,7 @@ import dev.dwell.agent.health.Log;
 import dev.dwell.protocol.v1.Batch;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -66,6 +67,28 @@ class ServerSinkTest {
         assertThat(List.of(nextSequence(), nextSequence())).containsExactly(1L, 2L);
         assertThat(lines).containsExactly("The server refused a batch: bad batch");
         assertThat(health.drops(Drop.REFUSED_BATCHES)).isEqualTo(1);
+    }
+
+    @Test
+    void aBatchThatAProxyAlwaysRefusesDoesNotHoldUpTheOthers() throws Exception {
+        MockResponse forbidden = new MockResponse.Builder().code(403).build();
+        Collections.nCopies(4, forbidden).forEach(server::enqueue);
+        for (int i = 0; i < 3; i++) {
+            answerOk(1);
+            server.enqueue(forbidden);
+        }
+        answerOk(1);
+        sink.accept(batch(1));
+        assertThat(nextSequence()).isEqualTo(1);
+        LongStream.rangeClosed(2, 5)
+                .forEach(sequence ->
+                        sink.accept(Batch.newBuilder().setSequence(sequence).build()));
+
+        for (long sequence : List.of(1L, 1L, 1L, 5L, 1L, 4L, 1L, 3L, 1L, 2L)) {
+            assertThat(nextSequence()).isEqualTo(sequence);
+        }
+        assertThat(health.drops(Drop.REFUSED_BATCHES)).isEqualTo(1);
+        assertThat(lines).last().asString().startsWith("The server refused a batch: later ones get through");
     }
 
     @Test

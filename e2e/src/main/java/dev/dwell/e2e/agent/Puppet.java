@@ -53,6 +53,13 @@ public final class Puppet {
             case "throw-secret":
                 Work.sink = new IllegalStateException(System.getProperty("password"));
                 break;
+            case "exhaust-heap":
+                try {
+                    Work.sink = new byte[Math.toIntExact(Runtime.getRuntime().maxMemory())];
+                } catch (OutOfMemoryError e) {
+                    Work.sink = e;
+                }
+                break;
             case "settle":
                 for (int i = 0; i < 200 && !agentThreads().isEmpty(); i++) {
                     Work.sleep(50);

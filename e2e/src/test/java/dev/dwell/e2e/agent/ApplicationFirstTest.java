@@ -2,10 +2,12 @@ package dev.dwell.e2e.agent;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.dwell.e2e.kit.Child;
 import dev.dwell.e2e.kit.Jdk;
 import dev.dwell.e2e.kit.Jvm;
+import dev.dwell.e2e.kit.Product;
 import dev.dwell.e2e.kit.Recording;
 import dev.dwell.e2e.kit.Result;
 import dev.dwell.e2e.kit.Server;
@@ -21,7 +23,10 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.jar.JarFile;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import javax.tools.ToolProvider;
@@ -52,6 +57,22 @@ class ApplicationFirstTest {
                     .singleElement()
                     .asString()
                     .startsWith("dwell: Cannot send to the server: " + url);
+        }
+    }
+
+    @Test
+    void theBacklogIsGivenUpBeforeTheHeapRunsOut() {
+        Jvm jvm = Jvm.on(Jdk.current())
+                .agent("server=http://127.0.0.1:" + Server.freePort(), "file=" + folder, "upload.interval=200ms")
+                .options("-Xmx32m");
+        try (Child puppet = Puppets.start(jvm)) {
+            await().atMost(Child.PATIENCE).until(() -> {
+                Puppets.tell(puppet, "first", "exhaust-heap");
+                return puppet.err().contains("The heap is nearly full");
+            });
+            puppet.send("exit");
+
+            assertThat(puppet.finish().status()).isEqualTo(7);
         }
     }
 
@@ -111,6 +132,33 @@ class ApplicationFirstTest {
     }
 
     @Test
+    void theEntryPointIsAClassThatJava8CanLoad() throws IOException {
+        try (JarFile jar = new JarFile(Product.agentJar().toFile())) {
+            String entry = jar.getManifest().getMainAttributes().getValue("Premain-Class");
+            byte[] code = jar.getInputStream(jar.getEntry(entry.replace('.', '/') + ".class"))
+                    .readAllBytes();
+
+            assertThat(ByteBuffer.wrap(code).getShort(6)).isEqualTo((short) 52);
+        }
+    }
+
+    @Test
+    void onJava8ItIsOneLine() throws IOException {
+        String java = System.getenv("DWELL_TEST_JAVA8");
+        assumeTrue(java != null, "DWELL_TEST_JAVA8 names no Java 8");
+        Path classes =
+                compile(8, Map.of("Old", "class Old { public static void main(String[] a) { System.exit(7); } }"));
+        try (Child old = Child.start(List.of(
+                java, "-javaagent:" + Product.agentJar() + "=file=" + folder, "-cp", classes.toString(), "Old"))) {
+            Result result = old.finish();
+
+            assertThat(result.status()).isEqualTo(7);
+            assertThat(result.err().lines())
+                    .containsExactly("dwell: The agent is off: it needs Java 11 or later, and this is Java 8");
+        }
+    }
+
+    @Test
     void anUnwritableFolderIsOneLine() throws IOException {
         Path file = Files.createFile(folder.resolve("file"));
 
@@ -157,7 +205,7 @@ class ApplicationFirstTest {
             assertThat(application.finish().orFail().out())
                     .contains("manager OwnLogManager", "kotlin.Unit is absent", "Agent is absent", "Batch is absent")
                     .contains(clashing.stream()
-                            .map(name -> name + " from clashing")
+                            .map(name -> name + " from compiled")
                             .toList());
         }
         assertThat(new Recording(out).weight("Particular")).isPositive();
@@ -235,12 +283,21 @@ class ApplicationFirstTest {
 
     /** The worst possible other version of a library: its classes have no members. */
     private Path emptyClassesNamed(List<String> names) throws IOException {
-        Path classes = Files.createDirectory(folder.resolve("clashing"));
-        List<String> arguments = new ArrayList<>(List.of("--release", "11", "-proc:none", "-d", classes.toString()));
+        Map<String, String> sources = new HashMap<>();
         for (String name : names) {
             int dot = name.lastIndexOf('.');
-            String source = "package " + name.substring(0, dot) + "; public class " + name.substring(dot + 1) + " {}";
-            arguments.add(Files.writeString(folder.resolve(name.substring(dot + 1) + ".java"), source)
+            String simple = name.substring(dot + 1);
+            sources.put(simple, "package " + name.substring(0, dot) + "; public class " + simple + " {}");
+        }
+        return compile(11, sources);
+    }
+
+    private Path compile(int release, Map<String, String> sourceByClass) throws IOException {
+        Path classes = Files.createDirectory(folder.resolve("compiled"));
+        List<String> arguments = new ArrayList<>(
+                List.of("--release", String.valueOf(release), "-proc:none", "-nowarn", "-d", classes.toString()));
+        for (Map.Entry<String, String> source : sourceByClass.entrySet()) {
+            arguments.add(Files.writeString(folder.resolve(source.getKey() + ".java"), source.getValue())
                     .toString());
         }
         assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments.toArray(String[]::new)))

@@ -4,7 +4,10 @@ import java.lang.instrument.Instrumentation;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The agent's entry point. Whatever goes wrong in it, the application runs. */
+/**
+ * The agent's entry point. Whatever goes wrong in it, the application runs. It alone is compiled for Java 8, since a JVM
+ * that cannot load this class aborts.
+ */
 public final class DwellAgent {
     /** One for the JVM's whole life: a second loader would load a second async-profiler, which breaks the first. */
     private static @Nullable Object agent;
@@ -22,6 +25,12 @@ public final class DwellAgent {
     @SuppressWarnings("unchecked")
     private static synchronized void enter(@Nullable String arguments, Instrumentation instrumentation) {
         try {
+            String java = System.getProperty("java.specification.version");
+            if (java.startsWith("1.") || java.equals("9") || java.equals("10")) {
+                System.err.println("dwell: The agent is off: it needs Java 11 or later, and this is Java "
+                        + java.replace("1.", ""));
+                return;
+            }
             if (agent == null) {
                 PrivateLoader loader = PrivateLoader.ofAgentJar();
                 agent = loader.loadClass("dev.dwell.agent.Agent")
