@@ -43,6 +43,8 @@ paths:
         - &trace {name: trace, in: query, schema: {type: string}, description: A trace id.}
         - &label {name: label, in: query, schema: {type: array, items: {type: string}}, description: "`KEY=VALUE` of the instance or the request; all must match."}
         - &instance {name: instance, in: query, schema: {type: string}, description: One run of one JVM.}
+        - &host {name: host, in: query, schema: {type: string}, description: "Short for `label=host=NAME`."}
+        - &pod {name: pod, in: query, schema: {type: string}, description: "Short for `label=pod=NAME`."}
         - &focus {name: focus, in: query, schema: {type: string}, description: Only stacks with a frame that this expression finds.}
         - &ignore {name: ignore, in: query, schema: {type: string}, description: No stack with a frame that this expression finds.}
         - &hide {name: hide, in: query, schema: {type: string}, description: Leave the frames that this expression finds out of every stack.}
@@ -58,7 +60,7 @@ paths:
     get:
       summary: A flame graph.
       parameters: &flameParameters
-        [*service, *from, *to, *type, *event, *thread, *request, *trace, *label, *instance, *focus, *ignore, *hide, *stacked, *app, *limit,
+        [*service, *from, *to, *type, *event, *thread, *request, *trace, *label, *instance, *host, *pod, *focus, *ignore, *hide, *stacked, *app, *limit,
          &inverted {name: inverted, in: query, schema: {type: boolean}, description: Leaves at the root.},
          &fold {name: fold, in: query, schema: {type: boolean}, description: Each run of library frames as one.},
          &root {name: root, in: query, schema: {type: string}, description: A JSON array of the frames from the root to the part to load.}]
@@ -74,7 +76,7 @@ paths:
     get:
       summary: Weight against time.
       parameters:
-        [*service, *from, *to, *type, *event, *thread, *request, *trace, *label, *instance, *focus, *ignore, *stacked,
+        [*service, *from, *to, *type, *event, *thread, *request, *trace, *label, *instance, *host, *pod, *focus, *ignore, *stacked,
          &step {name: step, in: query, schema: {type: string}, description: "Such as `10s`. By default a round length that gives at most 240 steps."}]
       responses:
         "200": {description: "`from`, `to` and `stepMs` in milliseconds, and `values`, null where nothing was recorded.", content: *object}
@@ -83,7 +85,7 @@ paths:
     get:
       summary: How much is in stacks with a frame that a pattern finds.
       parameters:
-        [*service, *from, *to, *type, *event, *thread, *request, *trace, *label, *instance, *focus, *ignore, *hide, *stacked, *limit,
+        [*service, *from, *to, *type, *event, *thread, *request, *trace, *label, *instance, *host, *pod, *focus, *ignore, *hide, *stacked, *limit,
          {name: pattern, in: query, required: true, schema: {type: string}, description: "A regular expression; `regex` is another name for it."}]
       responses:
         "200": {description: "`share`, `weight`, `samples`, and the `frames` that matched.", content: *object}
@@ -92,7 +94,7 @@ paths:
     get:
       summary: One frame's callers and callees.
       parameters:
-        [*service, *from, *to, *type, *event, *thread, *request, *trace, *label, *instance, *focus, *ignore, *hide, *stacked, *limit,
+        [*service, *from, *to, *type, *event, *thread, *request, *trace, *label, *instance, *host, *pod, *focus, *ignore, *hide, *stacked, *limit,
          {name: frame, in: query, required: true, schema: {type: string}, description: Its exact name.}]
       responses:
         "200": {description: "`weight`, `self`, `callers` and `callees`.", content: *object}
@@ -101,7 +103,7 @@ paths:
     get:
       summary: What changed. The plain parameters select the later side, and each `base-NAME` replaces `NAME` for the earlier one.
       parameters:
-        [*service, *from, *to, *type, *event, *thread, *request, *label, *instance, *focus, *ignore, *hide, *stacked, *limit, *by,
+        [*service, *from, *to, *type, *event, *thread, *request, *label, *instance, *host, *pod, *focus, *ignore, *hide, *stacked, *limit, *by,
          &baseService {name: base-service, in: query, schema: {type: string}},
          &baseFrom {name: base-from, in: query, schema: {type: string}},
          &baseTo {name: base-to, in: query, schema: {type: string}},
@@ -115,7 +117,7 @@ paths:
     get:
       summary: The differential flame graph.
       parameters: &diffParameters
-        [*service, *from, *to, *type, *event, *thread, *request, *label, *instance, *focus, *ignore, *hide, *stacked, *limit,
+        [*service, *from, *to, *type, *event, *thread, *request, *label, *instance, *host, *pod, *focus, *ignore, *hide, *stacked, *limit,
          *baseService, *baseFrom, *baseTo, *baseLabel, *per, *ops, *inverted, *fold, *root]
       responses: *flame
     post:
@@ -127,14 +129,14 @@ paths:
     get:
       summary: Any query as a file.
       parameters:
-        [*service, *from, *to, *type, *event, *thread, *request, *trace, *label, *instance, *focus, *ignore, *hide, *stacked,
+        [*service, *from, *to, *type, *event, *thread, *request, *trace, *label, *instance, *host, *pod, *focus, *ignore, *hide, *stacked,
          {name: format, in: query, schema: {enum: [pprof, otlp, collapsed, speedscope], default: pprof}},
          {name: contexts, in: query, schema: {type: boolean}, description: "Keep threads, states, classes and requests apart."}]
       responses: {"200": {description: The file., content: {"*/*": {}}}, default: *error}
   /api/v1/endpoints:
     get:
       summary: Each endpoint's count, errors, latency, and its cost and calls for one request.
-      parameters: [*service, *from, *to, *request, *label, *instance, {name: costs, in: query, schema: {type: boolean, default: true}}]
+      parameters: [*service, *from, *to, *request, *label, *instance, *host, *pod, {name: costs, in: query, schema: {type: boolean, default: true}}]
       responses:
         "200":
           description: The heaviest first. If there is none, the first of the `notes` says why.
@@ -144,7 +146,7 @@ paths:
     get:
       summary: The slow requests and tail samples that overlap the range, the latest first. With a `trace` and no range, those of any time.
       parameters:
-        [*anyService, *from, *to, *request, *trace, *label, *instance, *app, *limit,
+        [*anyService, *from, *to, *request, *trace, *label, *instance, *host, *pod, *app, *limit,
          &cause {name: cause, in: query, schema: {$ref: "#/components/schemas/Part"}},
          &culprit {name: culprit, in: query, schema: {type: string}},
          &call {name: call, in: query, schema: {type: string}, description: A regular expression. Only requests that made a call whose name has a match.},
@@ -166,7 +168,7 @@ paths:
   /api/v1/slow-requests/flame:
     get:
       summary: Those requests' merged flame graph.
-      parameters: &slowParameters [*anyService, *from, *to, *request, *trace, *label, *instance, *app, *limit, *cause, *culprit, *call, *tail, *inverted, *fold, *root]
+      parameters: &slowParameters [*anyService, *from, *to, *request, *trace, *label, *instance, *host, *pod, *app, *limit, *cause, *culprit, *call, *tail, *inverted, *fold, *root]
       responses: *flame
     post:
       summary: The same, with a `root` too long for an address.
@@ -196,23 +198,23 @@ paths:
   /api/v1/resources:
     get:
       summary: Utilization, saturation and errors of each resource.
-      parameters: [*service, *from, *to, *label, *instance, *step]
+      parameters: [*service, *from, *to, *label, *instance, *host, *pod, *step]
       responses:
         "200": {description: "`bottleneck`, `summary`, `resources`, `pools`, `findings`, and `charts` against time. A pool has `name`, `threads`, `maxThreads`, `busy`, `queued`, `waitMs`, `rejections`, `starved`, `cpus` and `runQueue`.", content: *object}
         default: *error
   /api/v1/findings:
     get:
       summary: What is worth acting on, the most urgent first.
-      parameters: [*service, *from, *to, *request, *label, *instance, *app]
+      parameters: [*service, *from, *to, *request, *label, *instance, *host, *pod, *app]
       responses:
         "200": {description: "`findings`: each with `code`, `severity`, `message`, `evidence`, `advice`, `frames`, `type` and `peak`.", content: *object}
         default: *error
   /api/v1/agents:
     get:
       summary: The agents that reported in the range.
-      parameters: [*anyService, *from, *to, *label, *instance]
+      parameters: [*anyService, *from, *to, *label, *instance, *host, *pod]
       responses:
-        "200": {description: "`agents`: each with `instance`, `lastSeen`, `engine`, `dropped`, `metrics` and `notes`.", content: *object}
+        "200": {description: "`agents`: each with `host`, `pid`, `started`, where there is one `pod` and `container`, and `instance`, `lastSeen`, `engine`, `dropped`, `metrics` and `notes`.", content: *object}
         default: *error
   /api/v1/upload:
     post:

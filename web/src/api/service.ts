@@ -49,6 +49,11 @@ export interface Endpoints {
 
 export interface Agent {
   service: string;
+  host?: string;
+  pod?: string;
+  container?: string;
+  pid?: number;
+  started?: string;
   instance: string;
   labels: Record<string, string>;
   lastSeen: string;

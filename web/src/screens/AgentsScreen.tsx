@@ -22,8 +22,32 @@ function Dropped({ agent }: { agent: Agent }) {
   return <b class="bad">{drops.map(([what, times]) => `${count(times)} ${what.replaceAll("_", " ")}`).join(", ")}</b>;
 }
 
+function Place({ agent: { service, host, pod, container } }: { agent: Agent }) {
+  const name = pod ?? host;
+  if (!name) return <>{MISSING}</>;
+  return (
+    <>
+      <a href={link("/profile", { service, label: `${pod ? "pod" : "host"}=${name}` })}>{name}</a>
+      {container && <span class="muted"> container {container.slice(0, 12)}</span>}
+    </>
+  );
+}
+
 const COLUMNS: Column<Agent>[] = [
   { title: "Service", kind: "text", value: ({ service }) => service },
+  {
+    title: "Host",
+    kind: "text",
+    value: (agent) => agent.pod ?? agent.host ?? "",
+    show: (agent) => <Place agent={agent} />,
+  },
+  { title: "Process", value: ({ pid }) => pid, show: ({ pid }) => (pid ? String(pid) : MISSING) },
+  {
+    title: "Started",
+    kind: "text",
+    value: ({ started }) => started ?? "",
+    show: ({ started }) => (started ? clock(started) : MISSING),
+  },
   {
     title: "Instance",
     kind: "wide",
@@ -33,7 +57,7 @@ const COLUMNS: Column<Agent>[] = [
         <a href={link("/profile", { service, instance })}>{instance}</a>{" "}
         <span class="muted">
           {Object.entries(labels)
-            .filter(([key]) => key !== "instance")
+            .filter(([key]) => !["instance", "host", "pod"].includes(key))
             .map((label) => label.join("="))
             .join(" ")}
         </span>
@@ -48,6 +72,14 @@ const COLUMNS: Column<Agent>[] = [
     kind: "text",
     value: ({ engine }) => engine,
     show: ({ engine, cpuIntervalMs }) => (engine ? `${engine}, every ${millis(cpuIntervalMs)}` : MISSING),
+  },
+  {
+    title: "Own threads, of one CPU",
+    value: (agent) => metric(agent, "cpu_cores"),
+    show: (agent) => {
+      const cores = metric(agent, "cpu_cores");
+      return cores === undefined ? MISSING : `${(100 * cores).toFixed(2)}%`;
+    },
   },
   {
     title: "Dropped",

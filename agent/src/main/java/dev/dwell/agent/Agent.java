@@ -1,5 +1,6 @@
 package dev.dwell.agent;
 
+import dev.dwell.agent.config.Identity;
 import dev.dwell.agent.config.Setting;
 import dev.dwell.agent.config.Settings;
 import dev.dwell.agent.health.Log;
@@ -56,6 +57,10 @@ public final class Agent implements Consumer<String> {
         }
         for (String problem : settings.problems()) {
             log.say(problem);
+        }
+        if (Identity.hasTracerFile(System.getProperties(), System.getenv())) {
+            log.say(
+                    "OpenTelemetry's spans are not followed: its declarative configuration file leaves out Dwell's bridge");
         }
         configured = true;
         if (profiler == null || !profiler.add(settings)) {

@@ -2,6 +2,7 @@ package dev.dwell.agent;
 
 import dev.dwell.agent.config.Identity;
 import dev.dwell.agent.health.Health;
+import dev.dwell.agent.health.OwnCpu;
 import dev.dwell.agent.hook.Hooks;
 import dev.dwell.agent.jvm.AppCode;
 import dev.dwell.agent.pool.Pools;
@@ -38,6 +39,7 @@ final class Batches {
     private final Samplers samplers;
     private final Health health;
     private final ResourceProbe resources = new ResourceProbe();
+    private final OwnCpu ownCpu = new OwnCpu();
     private final LongLockWaits lockWaits;
     private long sequence;
     private long nextTails;
@@ -90,6 +92,7 @@ final class Batches {
         AgentStatus.Builder status = AgentStatus.newBuilder()
                 .setVersion(version)
                 .setJavaVersion(System.getProperty("java.version", ""))
+                .setProcess(identity.process())
                 .addAllAppPackages(app.refresh())
                 .setHooks(hooks.status());
 
@@ -110,6 +113,7 @@ final class Batches {
         pools.report(usage);
         watchdog.report(batch, usage, status);
         health.report(status);
+        ownCpu.report(status, usage.getDurationNanos());
         return batch.setResources(usage).setAgent(status).build();
     }
 

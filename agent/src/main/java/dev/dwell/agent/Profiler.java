@@ -27,6 +27,10 @@ final class Profiler implements Runnable {
     private static final long POLL_NANOS = 100_000_000;
     private static final long SHORTEST_EARLY_INTERVAL_NANOS = 1_000_000_000;
     private static final long STOP_NANOS = 2_000_000_000;
+
+    /** On a busy machine the last batch takes seconds of waiting for a CPU. A silent server gets less of this time. */
+    private static final long BUSY_EXIT_NANOS = 10_000_000_000L;
+
     private static final long START_WAIT_SECONDS = 30;
 
     private final Run run;
@@ -98,7 +102,7 @@ final class Profiler implements Runnable {
             Batches batches = new Batches(run, identity, watchdog, samplers, lockWaits);
             subscribers.forEach(subscriber -> subscriber.started(samplers.types(), samplers.notes()));
             started.countDown();
-            makeBatches(batches, samplers);
+            Daemons.outliveFullHeap(() -> makeBatches(batches, samplers));
         } catch (Throwable e) {
             run.health.log().say("The agent could not start: " + e);
         } finally {
@@ -123,6 +127,7 @@ final class Profiler implements Runnable {
                 boolean early = batches.tick() && age >= SHORTEST_EARLY_INTERVAL_NANOS;
                 if (atExit
                         || early
+                        || samplers.mustStopJfr()
                         || age >= intervalNanos
                         || !joined.isEmpty()
                         || staying.size() < subscribers.size()) {
@@ -133,6 +138,7 @@ final class Profiler implements Runnable {
                     joined.forEach(subscriber -> subscriber.started(samplers.types(), samplers.notes()));
                 }
             } catch (Throwable e) {
+                last |= exiting;
                 run.health.failed("batches", e);
             }
         }
@@ -197,7 +203,9 @@ final class Profiler implements Runnable {
     private final class Flush implements Runnable {
         @Override
         public void run() {
-            exitDeadline = System.nanoTime() + run.settings.number(Setting.EXIT_WAIT) - POLL_NANOS;
+            long waitNanos =
+                    run.settings.has(Setting.EXIT_WAIT) ? run.settings.number(Setting.EXIT_WAIT) : BUSY_EXIT_NANOS;
+            exitDeadline = System.nanoTime() + waitNanos - POLL_NANOS;
             exiting = true;
             LockSupport.unpark(thread);
             Daemons.join(thread, exitDeadline + POLL_NANOS / 2);

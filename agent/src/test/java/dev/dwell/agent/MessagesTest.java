@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 class MessagesTest {
     private static final Pattern SAID = Pattern.compile(
             "(?:say\\(|sayOnce\\([^,;]+,|problems\\.add\\(|message =|note\\([^;]*?\"\",|^\\s+[A-Z_]+\\(|return)"
-                    + "\\s*\"([A-Z][\\w .-]+): ",
+                    + "\\s*\"([A-Z][\\w .'-]+): ",
             Pattern.MULTILINE);
 
     @Test

@@ -19,7 +19,12 @@ public final class DwellOpenTelemetry {
 
     /** Adds Dwell, and leaves the builder's sampler alone: spans that it drops are not seen. */
     public static SdkTracerProviderBuilder install(SdkTracerProviderBuilder builder) {
-        return builder.addSpanProcessor(new RequestSpanProcessor(followContexts()));
+        SpanRequests requests = followContexts();
+        try {
+            return builder.addSpanProcessor(LinkingSpanProcessor.of(requests));
+        } catch (LinkageError tooOld) {
+            return builder.addSpanProcessor(new RequestSpanProcessor(requests));
+        }
     }
 
     /** Adds Dwell and sets the sampler, so that the requests that it drops are profiled too. They are not exported. */

@@ -12,7 +12,7 @@ import io.opentelemetry.context.Context;
 import io.opentelemetry.sdk.resources.Resource;
 import io.opentelemetry.sdk.trace.ReadWriteSpan;
 import io.opentelemetry.sdk.trace.ReadableSpan;
-import io.opentelemetry.sdk.trace.internal.ExtendedSpanProcessor;
+import io.opentelemetry.sdk.trace.SpanProcessor;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -21,7 +21,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Begins and ends a request with each local root span. */
-final class RequestSpanProcessor implements ExtendedSpanProcessor {
+class RequestSpanProcessor implements SpanProcessor {
     private static final AttributeKey<String> SERVICE = AttributeKey.stringKey("service.name");
     private static final List<AttributeKey<Long>> STATUSES =
             List.of(AttributeKey.longKey("http.response.status_code"), AttributeKey.longKey("http.status_code"));
@@ -86,9 +86,13 @@ final class RequestSpanProcessor implements ExtendedSpanProcessor {
         }
     }
 
-    /** The last moment at which a span takes attributes. */
     @Override
-    public void onEnding(ReadWriteSpan span) {
+    public void onEnd(ReadableSpan span) {
+        end(span, (key, value) -> {});
+    }
+
+    /** @param link takes the attributes that lead from the span to its slow request */
+    final void end(ReadableSpan span, BiConsumer<String, String> link) {
         var call = span.getKind() == SpanKind.CLIENT
                 ? calls.remove(span.getSpanContext().getSpanId())
                 : null;
@@ -104,7 +108,7 @@ final class RequestSpanProcessor implements ExtendedSpanProcessor {
             ((Spans) tracker).outcome(root.request, status(span), failed(span));
             root.request.close();
             requests.end(root);
-            tracker.link(root.request).forEach(span::setAttribute);
+            tracker.link(root.request).forEach(link);
             return;
         }
         requests.removeChild(span.getSpanContext(), root);
@@ -131,20 +135,12 @@ final class RequestSpanProcessor implements ExtendedSpanProcessor {
     }
 
     @Override
-    public void onEnd(ReadableSpan span) {}
-
-    @Override
     public boolean isStartRequired() {
         return true;
     }
 
     @Override
-    public boolean isOnEndingRequired() {
-        return true;
-    }
-
-    @Override
     public boolean isEndRequired() {
-        return false;
+        return true;
     }
 }

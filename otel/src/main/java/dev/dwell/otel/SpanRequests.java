@@ -6,26 +6,26 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
 /** Which request each span belongs to. A trace id is not enough: one trace may enter a service many times at once. */
 final class SpanRequests {
-    private static final int MAX_SPANS = 200_000;
+    /** A span that is never ended keeps about 600 bytes alive. They may take a 32nd of the heap. */
+    private static final int MAX_SPANS =
+            (int) Math.max(4096, Math.min(200_000, Runtime.getRuntime().maxMemory() / 32 / 600));
+
     private static final int MAX_SPANS_PER_REQUEST = 1000;
 
     /** A task may start after its request's end, so this many ended requests are remembered. */
     private static final int KEPT_AFTER_END = 1024;
 
-    private static final long ABANDON_AFTER_NANOS = TimeUnit.HOURS.toNanos(2);
-    private static final long SWEEP_EVERY_NANOS = TimeUnit.MINUTES.toNanos(1);
-
     private final Map<String, Root> bySpanId = new ConcurrentHashMap<>();
     private final AtomicReferenceArray<@Nullable Root> ended = new AtomicReferenceArray<>(KEPT_AFTER_END);
     private final AtomicInteger endedCount = new AtomicInteger();
-    private volatile long swept = System.nanoTime();
+    private final AtomicBoolean evicting = new AtomicBoolean();
 
     /** Null if the span is not known. */
     @Nullable
@@ -36,17 +36,26 @@ final class SpanRequests {
 
     Root begin(SpanContext span, Request request) {
         Root root = new Root(span, request);
-        if (bySpanId.size() >= MAX_SPANS && root.start - swept > SWEEP_EVERY_NANOS) {
-            swept = root.start;
-            bySpanId.values().removeIf(old -> root.start - old.start > ABANDON_AFTER_NANOS);
-        }
         // Children stop being added at half of this, so that they never crowd out a request.
-        if (bySpanId.size() < MAX_SPANS) {
-            bySpanId.put(root.spanId, root);
-        } else {
-            request.close();
+        if (bySpanId.size() >= MAX_SPANS && evicting.compareAndSet(false, true)) {
+            try {
+                forgetOldestQuarter();
+            } finally {
+                evicting.set(false);
+            }
         }
+        bySpanId.put(root.spanId, root);
         return root;
+    }
+
+    /** Those are most likely spans that nobody ends. Their requests are not counted, since their length is unknown. */
+    private void forgetOldestQuarter() {
+        long[] starts = bySpanId.values().stream()
+                .mapToLong(root -> root.start)
+                .sorted()
+                .toArray();
+        long until = starts[starts.length / 4];
+        bySpanId.values().removeIf(root -> root.start <= until);
     }
 
     void addChild(SpanContext span, Root root) {

@@ -1,6 +1,9 @@
 package dev.dwell.agent.config;
 
+import dev.dwell.agent.jvm.Proc;
 import dev.dwell.protocol.Protocol;
+import dev.dwell.protocol.v1.ProcessInfo;
+import java.lang.management.ManagementFactory;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
@@ -14,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class Identity {
     private final @Nullable String given;
     private final Program program;
+    private final ProcessInfo process;
     private @Nullable String service;
     private final Map<String, String> labels = new LinkedHashMap<>();
 
@@ -29,12 +33,27 @@ public final class Identity {
         program = new Program(properties, environment);
         addLabels(settings.pairs(Setting.LABELS));
         addLabels(resource);
+        process = ProcessFacts.find(environment, labels, Proc::read)
+                .setPid(ProcessHandle.current().pid())
+                .setStartUnixMillis(ManagementFactory.getRuntimeMXBean().getStartTime())
+                .build();
+        Map<String, String> place = new HashMap<>(Map.of("host", process.getHost(), "pod", process.getPod()));
+        place.values().removeIf(String::isEmpty);
+        addLabels(place);
     }
 
     /** A name for this run of this JVM. It avoids SecureRandom, whose first use fixes the security providers. */
     public static String newInstance() {
         return Long.toString(System.currentTimeMillis(), 36) + "-"
                 + Long.toString(ThreadLocalRandom.current().nextLong() >>> 16, 36);
+    }
+
+    /** Whether OpenTelemetry is set up from a file. Its SDK then calls no customizer, and so not the bridge. */
+    public static boolean hasTracerFile(Properties properties, Map<String, String> environment) {
+        return properties.containsKey("otel.config.file")
+                || properties.containsKey("otel.experimental.config.file")
+                || environment.containsKey("OTEL_CONFIG_FILE")
+                || environment.containsKey("OTEL_EXPERIMENTAL_CONFIG_FILE");
     }
 
     /** Cuts users' text to the length that the protocol allows. */
@@ -50,6 +69,10 @@ public final class Identity {
             service = clip(given != null ? given : traced != null ? traced : program.name());
         }
         return service;
+    }
+
+    public ProcessInfo process() {
+        return process;
     }
 
     public Map<String, String> labels() {

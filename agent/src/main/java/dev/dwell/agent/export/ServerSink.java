@@ -24,7 +24,7 @@ public final class ServerSink implements Sink {
     private final Settings settings;
     private final Health health;
     private final Backlog backlog;
-    private final Thread thread = Daemons.create("exporter", this::run);
+    private final Thread thread = Daemons.create("exporter", () -> Daemons.outliveFullHeap(this::run));
     private volatile @Nullable IngestClient client;
     private volatile boolean closing;
 
@@ -46,7 +46,7 @@ public final class ServerSink implements Sink {
     public void close(long deadline) {
         closing = true;
         LockSupport.unpark(thread);
-        Daemons.join(thread, deadline);
+        Daemons.joinWhileAtWork(thread, settings.number(Setting.EXIT_WAIT), deadline);
         if (thread.isAlive()) {
             complain("it did not answer before the JVM's exit");
         }

@@ -1,5 +1,7 @@
 package dev.dwell.agent.jvm;
 
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -7,10 +9,18 @@ import java.util.concurrent.locks.LockSupport;
 
 /** Makes the agent's threads. They inherit nothing from the application and never keep it alive. */
 public final class Daemons {
+    private static final long STEP_NANOS = 100_000_000;
+
+    /** Many applications exit on any uncaught error. The HTTP client's threads inherit this group, too. */
+    private static final ThreadGroup GROUP = new ThreadGroup("dwell") {
+        @Override
+        public void uncaughtException(Thread thread, Throwable e) {}
+    };
+
     private Daemons() {}
 
     public static Thread create(String name, Runnable body) {
-        Thread thread = new Thread(null, body, "dwell-" + name, 0, false);
+        Thread thread = new Thread(GROUP, body, "dwell-" + name, 0, false);
         thread.setDaemon(true);
         thread.setContextClassLoader(Daemons.class.getClassLoader());
         return thread;
@@ -22,14 +32,51 @@ public final class Daemons {
         return thread;
     }
 
+    /** Runs a loop to its end, and starts it again whenever a full heap breaks it off. Even a catch block may need memory. */
+    public static void outliveFullHeap(Runnable loop) {
+        pause(0); // Links what the handler calls.
+        while (true) {
+            try {
+                loop.run();
+                return;
+            } catch (OutOfMemoryError e) {
+                pause(STEP_NANOS);
+            }
+        }
+    }
+
     /** All of the JVM's, the application's too. */
     public static List<Thread> platformThreads() {
         ThreadGroup root = Thread.currentThread().getThreadGroup();
         while (root.getParent() != null) {
             root = root.getParent();
         }
-        Thread[] threads = new Thread[root.activeCount() + 16];
-        return Arrays.asList(threads).subList(0, root.enumerate(threads));
+        return threadsOf(root);
+    }
+
+    /** The agent's. */
+    public static List<Thread> own() {
+        return threadsOf(GROUP);
+    }
+
+    private static List<Thread> threadsOf(ThreadGroup group) {
+        Thread[] threads = new Thread[group.activeCount() + 16];
+        return Arrays.asList(threads).subList(0, group.enumerate(threads));
+    }
+
+    /** A thread's CPU clock; -1 if it has none. */
+    public static long cpuNanos(Thread thread) {
+        ThreadMXBean threads = ManagementFactory.getThreadMXBean();
+        return threads.isThreadCpuTimeSupported() ? threads.getThreadCpuTime(thread.getId()) : -1;
+    }
+
+    /** As {@link #join}, but gives up once the thread has spent {@code idleNanos} without using the CPU. */
+    public static void joinWhileAtWork(Thread thread, long idleNanos, long deadline) {
+        for (long idle = 0; thread.isAlive() && idle < idleNanos && deadline - System.nanoTime() > 0; ) {
+            long before = cpuNanos(thread);
+            join(thread, System.nanoTime() + Math.min(STEP_NANOS, deadline - System.nanoTime()));
+            idle += cpuNanos(thread) == before ? STEP_NANOS : 0;
+        }
     }
 
     /** Whether the shutdown hooks have been started. They all start at once, so the agent's own may not have run yet. */

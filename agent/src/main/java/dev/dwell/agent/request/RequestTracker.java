@@ -46,6 +46,7 @@ public final class RequestTracker implements Tracker, Spans {
     private final CallTimer calls = new CallTimer(this);
     private final HandOvers handOvers = new HandOvers(this);
     private final OpenRequests open;
+    private final UnclosedRequests unclosed;
     private final TaskLog log;
     private final Endpoints endpoints;
     private final Health health;
@@ -59,6 +60,7 @@ public final class RequestTracker implements Tracker, Spans {
         this.instance = instance;
         this.linkUrl = settings.url(settings.has(Setting.LINK_URL) ? Setting.LINK_URL : Setting.SERVER);
         this.open = new OpenRequests((int) settings.number(Setting.SLOW_QUEUE_SIZE));
+        this.unclosed = new UnclosedRequests(open, health);
         this.endpoints = new Endpoints(new Thresholds(settings), health);
         long affordable = Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_LOGGED_TASK;
         this.log = new TaskLog(Integer.highestOneBit((int) Math.max(1024, Math.min(MAX_LOGGED_TASKS, affordable))));
@@ -233,6 +235,10 @@ public final class RequestTracker implements Tracker, Spans {
         return open;
     }
 
+    public UnclosedRequests unclosed() {
+        return unclosed;
+    }
+
     public Endpoints endpoints() {
         return endpoints;
     }
@@ -287,7 +293,7 @@ public final class RequestTracker implements Tracker, Spans {
         return tasks;
     }
 
-    Lane lane() {
+    public Lane lane() {
         Lane lane = lanes.get();
         if (lane == null) {
             lane = new Lane(Thread.currentThread());
@@ -357,11 +363,13 @@ public final class RequestTracker implements Tracker, Spans {
     private Request start(String name, boolean onThisThread) {
         Lane lane = lane();
         TrackedRequest outer = outerRequest(lane);
-        if (outer != null) {
+        if (outer != null && !unclosed.clearIfReopened(outer, name, lane)) {
             return outer.adopt() ? new AdoptedRequest(outer).name(name) : new InnerRequest(outer);
         }
+        UnclosedRequests.Opening opening = onThisThread && name != null ? unclosed.opening(name) : null;
         TrackedRequest request = new TrackedRequest(this, name, null, lane);
         if (onThisThread) {
+            request.opening = opening;
             request.beginOn(lane);
         } else {
             request.beginOffThread(lane);

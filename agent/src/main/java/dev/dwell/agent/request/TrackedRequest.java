@@ -68,12 +68,15 @@ public final class TrackedRequest implements Request {
     @Nullable
     Place root;
 
-    /** Whether it is a stream, which is never slow. */
+    /** Whether it is a stream or was left open, and so is never slow. */
     boolean endless;
 
     /** The thread whose death means that its end will never be seen. */
     @Nullable
     Thread boundThread;
+
+    /** Where it was opened by hand. */
+    UnclosedRequests.@Nullable Opening opening;
 
     /** The stay that ends with the request, for one that began on a thread. */
     private @Nullable Task own;
@@ -108,6 +111,10 @@ public final class TrackedRequest implements Request {
 
     void beginOn(Lane lane) {
         own = firstTask(lane);
+    }
+
+    boolean beganWith(Task task) {
+        return own == task;
     }
 
     /** For a hook, which takes it off the thread itself. */
@@ -264,7 +271,7 @@ public final class TrackedRequest implements Request {
                 name = tracker.endpoints().ofPath(name);
             }
         }
-        if (own != null) {
+        if (own != null && own.end() == 0) {
             own.endWithRequest(now);
         }
         tracker.ended(this, name, fromPath, now);

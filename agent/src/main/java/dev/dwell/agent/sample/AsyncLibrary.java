@@ -15,6 +15,7 @@ import java.lang.reflect.Method;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -38,7 +39,7 @@ public final class AsyncLibrary {
     }
 
     /** The exception's message says why it cannot be used, and what to change. */
-    synchronized void load(Path folder) throws IOException {
+    synchronized void load(ScratchFolders folders) throws IOException {
         if (loaded) {
             return;
         }
@@ -47,17 +48,27 @@ public final class AsyncLibrary {
             throw new IOException("this JVM has already loaded another copy, which a second one would break");
         }
         enableNativeAccess();
+        List<Path> usable = folders.withRoom();
+        for (int i = 0; !loaded && i < usable.size(); i++) {
+            loaded = loadFrom(usable.get(i), resource);
+        }
+        if (!loaded) {
+            throw new IOException(
+                    "it cannot be run from " + usable + "; set dwell.tmp.dir to a writable folder without noexec");
+        }
+        threadBuffer = Runtime.version().feature() >= 21 ? findThreadBuffer() : null;
+        loadedLate = ManagementFactory.getRuntimeMXBean().getUptime() > LATE_MILLIS;
+    }
+
+    private static boolean loadFrom(Path folder, String resource) throws IOException {
         Path file = null;
         try (InputStream in = AsyncLibrary.class.getClassLoader().getResourceAsStream(resource)) {
             file = PrivateFiles.createTemporary(folder, "libasyncProfiler-dwell-", ".so");
             Files.write(file, Objects.requireNonNull(in, resource).readAllBytes());
             AsyncProfiler.getInstance(file.toString());
-            loaded = true;
-            threadBuffer = Runtime.version().feature() >= 21 ? findThreadBuffer() : null;
-            loadedLate = ManagementFactory.getRuntimeMXBean().getUptime() > LATE_MILLIS;
+            return true;
         } catch (IOException | UnsatisfiedLinkError e) {
-            throw new IOException(
-                    "it cannot be run from " + folder + "; set dwell.tmp.dir to a writable folder without noexec", e);
+            return false;
         } finally {
             if (file != null) {
                 Files.deleteIfExists(file);

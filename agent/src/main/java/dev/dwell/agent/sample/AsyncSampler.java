@@ -1,5 +1,6 @@
 package dev.dwell.agent.sample;
 
+import dev.dwell.agent.jvm.Daemons;
 import dev.dwell.agent.jvm.PrivateFiles;
 import dev.dwell.agent.request.Ticker;
 import java.io.IOException;
@@ -27,22 +28,25 @@ final class AsyncSampler {
     /** Events other than CPU and wall samples, a second, at which the rates are reviewed ahead of time. */
     private static final int FLOOD_PER_SECOND = 1200;
 
-    private final Path folder;
+    private final ScratchFolders folders;
     private final LateStacks lateStacks;
     private final long cpuIntervalNanos;
     private final Map<String, AdaptiveInterval> intervals = new HashMap<>();
     private @Nullable Run run;
     private long lastBreak;
 
-    AsyncSampler(Path folder, long cpuIntervalNanos, LateStacks lateStacks) {
+    AsyncSampler(ScratchFolders folders, long cpuIntervalNanos, LateStacks lateStacks) {
         this.lateStacks = lateStacks;
-        this.folder = folder;
+        this.folders = folders;
         this.cpuIntervalNanos = cpuIntervalNanos;
         intervals.put(Types.ALLOC, new AdaptiveInterval(256 << 10, 200));
         intervals.put(Types.LOCK, new AdaptiveInterval(100_000, 100));
     }
 
-    /** At most one of the types may be CPU or a perf event. {@code avoidSigprof} leaves that signal to another. */
+    /**
+     * At most one of the types may be CPU or a perf event. {@code avoidSigprof} leaves that signal to another. Throws an
+     * unchecked exception if async-profiler refuses.
+     */
     void start(Set<String> types, boolean avoidSigprof) throws IOException {
         Map<String, String> typeByEvent = new HashMap<>();
         StringBuilder command = new StringBuilder("start,jfr,jfropts=7,loglevel=none,clock=monotonic,jstackdepth=4096")
@@ -74,14 +78,14 @@ final class AsyncSampler {
         }
         command.append(wallNanos > 0 ? ",wall=" + wallNanos : "");
         // Unlinked as soon as both sides have it open, so that not even a killed JVM leaves it behind.
-        Path path = PrivateFiles.createTemporary(folder, "dwell-", ".jfr");
+        Path path = PrivateFiles.createTemporary(folders.withRoom().get(0), "dwell-", ".jfr");
         try {
             RandomAccessFile file = new RandomAccessFile(path.toFile(), "r");
             try {
                 AsyncProfiler.getInstance().execute(command + ",file=" + path);
             } catch (IllegalStateException | IllegalArgumentException e) {
                 file.close();
-                throw new IOException(e.getMessage(), e);
+                throw e;
             }
             run = new Run(file, typeByEvent, wallNanos);
             lastBreak = run.start;
@@ -128,7 +132,7 @@ final class AsyncSampler {
         lateStacks.setFiltering(false);
         if (stopped != null) {
             try (RandomAccessFile file = stopped.file) {
-                AsyncProfiler.getInstance().execute("stop");
+                finishChunk();
                 lastBreak = Ticker.now();
                 stopped.nanos = lastBreak - stopped.start;
                 stopped.chunk = new byte[Math.toIntExact(file.length())];
@@ -136,6 +140,17 @@ final class AsyncSampler {
             }
         }
         return stopped;
+    }
+
+    private static void finishChunk() throws IOException {
+        try {
+            AsyncProfiler.getInstance().execute("stop");
+        } catch (IllegalStateException e) {
+            // When the JVM ends, async-profiler stops by itself and finishes its file.
+            if (!Daemons.isJvmExiting()) {
+                throw e;
+            }
+        }
     }
 
     /** Reads a stopped run, and sets the rates of the runs that start afterwards. */

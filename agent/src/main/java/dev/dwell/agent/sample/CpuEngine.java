@@ -2,7 +2,7 @@ package dev.dwell.agent.sample;
 
 import dev.dwell.agent.jvm.Proc;
 
-/** The ways to sample CPU, best first. When one falls silent the next takes over. */
+/** The ways to sample CPU. */
 enum CpuEngine {
     JFR_CPU_TIME("jfr-cpu-time"),
     ASYNC("async"),
@@ -27,6 +27,11 @@ enum CpuEngine {
 
     static boolean isSigprofTaken() {
         return (Proc.statusMask("SigCgt") & SIGPROF_MASK) != 0;
+    }
+
+    /** Whether it depends on SIGPROF, so that a spare signal may help when it falls silent. */
+    boolean canBeReplaced() {
+        return this == JFR_CPU_TIME || this == ASYNC;
     }
 
     boolean isAsync() {

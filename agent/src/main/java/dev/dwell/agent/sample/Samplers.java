@@ -38,7 +38,7 @@ public final class Samplers {
     private final Carriers carriers;
     private final Health health;
     private final long cpuIntervalNanos;
-    private final Arrangement arrangement;
+    private final SamplerChoice choice;
     private final ProcessCpu cpu = new ProcessCpu();
     private final boolean preciseLeaves =
             ManagementFactory.getRuntimeMXBean().getInputArguments().contains("-XX:+DebugNonSafepoints");
@@ -60,7 +60,7 @@ public final class Samplers {
         this.library = library;
         this.health = health;
         this.cpuIntervalNanos = settings.number(Setting.CPU_INTERVAL);
-        this.arrangement = new Arrangement(settings, library, lateStacks, internals, health);
+        this.choice = new SamplerChoice(settings, library, lateStacks, internals, health);
     }
 
     public void start(Set<String> types) {
@@ -71,52 +71,57 @@ public final class Samplers {
 
     /** The types that are being recorded. */
     public Set<String> types() {
-        return arrangement.types();
+        return choice.types();
     }
 
     /** What stands in the way of the others. */
     public Collection<AgentNote> notes() {
-        return arrangement.notes();
+        return choice.notes();
     }
 
     /** Whether locks are recorded in runs, so that a wait across a {@link #lastBreak} is missed. */
     public boolean recordsLocksInRuns() {
-        return arrangement.async.recordsLocks();
+        return choice.async.recordsLocks();
     }
 
     /** When async-profiler last started or stopped. */
     public long lastBreak() {
-        return arrangement.async.lastBreak();
+        return choice.async.lastBreak();
     }
 
     /** Called several times a second. Returns whether the interval should end early. */
     public boolean tick() {
-        JfrSampler jfr = arrangement.jfr();
+        JfrSampler jfr = choice.jfr();
         if (jfr != null) {
             jfr.tick();
         }
         lateStacks.dropOldThreads();
         if (switching
-                || arrangement.async.isFlooded()
-                || arrangement.async.lacksWallSamples()
+                || choice.async.isFlooded()
+                || choice.async.lacksWallSamples()
                 || carriers.isHalfFull()
                 || runs.size() >= MAX_TURNS_PER_BATCH) {
             return true;
         }
-        if (!arrangement.takingTurns().isEmpty() && Ticker.now() - turnStart >= TURN_NANOS) {
+        if (!choice.takingTurns().isEmpty() && Ticker.now() - turnStart >= TURN_NANOS) {
             restartAsync(AgentStatus.newBuilder());
         }
         return false;
     }
 
+    /** Whether the interval must end at once, so that JFR stops before its disk is full. */
+    public boolean mustStopJfr() {
+        return choice.isJfrShortOfRoom();
+    }
+
     private void restartAsync(AgentStatus.Builder status) {
-        attempt("async-profiler", status, arrangement.async::stop).ifPresent(runs::add);
+        attempt("async-profiler", status, choice.async::stop).ifPresent(runs::add);
         arrange(wanted);
     }
 
     private void arrange(Set<String> types) {
         wanted = types;
-        arrangement.arrange(types);
+        choice.arrange(types);
         turnStart = Ticker.now();
     }
 
@@ -129,9 +134,9 @@ public final class Samplers {
             @Nullable Set<String> next,
             boolean exiting) {
         boolean hadCpu = types().contains(Types.CPU);
-        CpuEngine used = arrangement.engine();
-        AsyncSampler async = arrangement.async;
-        JfrSampler jfr = arrangement.jfr();
+        CpuEngine used = choice.engine();
+        AsyncSampler async = choice.async;
+        JfrSampler jfr = choice.jfr();
         status.addAllNotes(notes());
         long until = Ticker.now();
         List<Recorded> recordings = new ArrayList<>();
@@ -143,7 +148,7 @@ public final class Samplers {
 
         // Nothing is sampled between two runs, so the next starts before this one is read.
         boolean flooded = async.isFlooded();
-        List<String> takingTurns = arrangement.takingTurns();
+        List<String> takingTurns = choice.takingTurns();
         attempt("async-profiler", status, async::stop).ifPresent(runs::add);
         proceed(next, exiting);
         Mounts mounts = carriers.drain(until);
@@ -191,12 +196,11 @@ public final class Samplers {
     }
 
     private void proceed(@Nullable Set<String> next, boolean exiting) {
-        JfrSampler jfr = arrangement.jfr();
+        JfrSampler jfr = choice.jfr();
         if (next != null) {
-            boolean counting =
-                    types().contains(Types.CPU) && !arrangement.engine().isAsync();
+            boolean counting = types().contains(Types.CPU) && !choice.engine().isAsync();
             arrange(next);
-            if (!counting && !arrangement.engine().isAsync()) {
+            if (!counting && !choice.engine().isAsync()) {
                 cpu.jvmThreadsSinceLast();
             }
         } else if (jfr != null && !exiting) {
@@ -234,16 +238,16 @@ public final class Samplers {
         boolean hadTurn =
                 !used.isAsync() || recordings.stream().anyMatch(recorded -> recorded.types.contains(Types.CPU));
         boolean silent = hadTurn
-                && used == arrangement.engine()
+                && used == choice.engine()
                 && recordings.stream().allMatch(recorded -> recorded.samples(Types.CPU) == 0);
         unexplainedNanos = silent ? unexplainedNanos + Math.max(0, visibleNanos) : 0;
-        if (unexplainedNanos < SILENT_INTERVALS * cpuIntervalNanos || used == CpuEngine.JFR) {
+        if (unexplainedNanos < SILENT_INTERVALS * cpuIntervalNanos || !used.canBeReplaced()) {
             return;
         }
         switching = true;
-        CpuEngine next = arrangement.abandonEngine();
+        choice.abandonEngine();
         String message = "CPU was used but no samples came: " + used.label + " was stopped by another recording"
-                + " or SIGPROF handler; switching to " + next.label + (next.isAsync() ? " on a spare signal" : "");
+                + " or SIGPROF handler; switching to async on a spare signal";
         health.log().say(message);
         status.addNotes(Health.note("engine-switched", "", message));
     }

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 
 /** The wall samples of one async-profiler chunk, by thread and time. A stack is resolved only when it is asked for. */
@@ -23,6 +24,9 @@ final class WallStacks {
     private final long intervalNanos;
     private final Map<Long, TreeMap<Long, Sample>> byThread = new HashMap<>();
     private final Map<Long, StackTraceElement[]> resolved = new HashMap<>();
+
+    /** By method and line. Deep stacks repeat a few frames thousands of times. Empty for a frame that is not Java's. */
+    private final Map<List<Long>, Optional<StackTraceElement>> frameCache = new HashMap<>();
 
     WallStacks(byte[] bytes, SampleClock clock, long intervalNanos) throws JfrException {
         this.chunk = new JfrChunk(bytes, 0, bytes.length);
@@ -85,14 +89,23 @@ final class WallStacks {
             long methodId = chunk.member(frame, in.position(), frame.indexOf("method"));
             int line = (int) chunk.member(frame, in.position(), frame.indexOf("lineNumber"));
             frame.skip(in, 1);
-            String type = chunk.text(method, methodId, "type", "name");
-            if (!type.isEmpty() && !chunk.text(method, methodId, "descriptor").equals(NOT_JAVA)) {
-                boolean isNative = (chunk.number(method, methodId, "modifiers") & ACC_NATIVE) != 0;
-                frames.add(new StackTraceElement(
-                        type.replace('/', '.'), chunk.text(method, methodId, "name"), null, isNative ? -2 : line));
-            }
+            frameOf(method, methodId, line).ifPresent(frames::add);
         }
         return frames;
+    }
+
+    private Optional<StackTraceElement> frameOf(JfrField method, long methodId, int line) throws JfrException {
+        List<Long> key = List.of(methodId, (long) line);
+        if (!frameCache.containsKey(key)) {
+            String type = chunk.text(method, methodId, "type", "name");
+            boolean isJava = !type.isEmpty()
+                    && !chunk.text(method, methodId, "descriptor").equals(NOT_JAVA);
+            boolean isNative = (chunk.number(method, methodId, "modifiers") & ACC_NATIVE) != 0;
+            StackTraceElement frame = new StackTraceElement(
+                    type.replace('/', '.'), chunk.text(method, methodId, "name"), null, isNative ? -2 : line);
+            frameCache.put(key, isJava ? Optional.of(frame) : Optional.empty());
+        }
+        return frameCache.getOrDefault(key, Optional.empty());
     }
 
     private static final class Sample {

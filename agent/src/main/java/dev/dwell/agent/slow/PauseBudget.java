@@ -43,6 +43,16 @@ final class PauseBudget {
         return balanceNanos > (likelySlow ? 0 : BURST_NANOS / 2) && (whole == null || whole.allows(false));
     }
 
+    /** Charges an estimate before the work, so that other threads see the debt. False if there is nothing to spend. */
+    synchronized boolean reserve(long nanos, boolean likelySlow) {
+        boolean allowed = allows(likelySlow);
+        if (allowed) {
+            charge(nanos);
+        }
+        return allowed;
+    }
+
+    /** A negative amount gives back what was reserved and not used. */
     synchronized void charge(long nanos) {
         balanceNanos -= nanos;
         if (whole != null) {

@@ -23,6 +23,14 @@ final class StackReader {
     /** A handshake holds up one thread and not all, so it is charged at this fraction of its cost. */
     private static final int HANDSHAKE_DISCOUNT = 5;
 
+    /** One pause reads at most {@link CallStack#MAX_DEPTH} frames: of one deep thread, or this many of several. */
+    private static final int USUAL_DEPTH = 512;
+
+    private static final int THREADS_PER_PAUSE = CallStack.MAX_DEPTH / USUAL_DEPTH;
+
+    /** What a pause is charged for each frame that it may read, until its real length is known. */
+    private static final long NANOS_PER_FRAME = 3000;
+
     private final ThreadMXBean threads = ManagementFactory.getThreadMXBean();
     private final boolean hasHandshakes = Runtime.version().feature() >= 21;
     private final Map<StackTraceElement, StackTraceElement> interned = new ConcurrentHashMap<>();
@@ -48,21 +56,30 @@ final class StackReader {
     /** Reads what the budget allows. A thread may be null where only its id is known. */
     Map<Long, ThreadView> read(Map<Long, @Nullable Thread> wanted, PauseBudget budget, boolean likelySlow) {
         Map<Long, ThreadView> views = new HashMap<>();
-        List<Long> atSafepoint = new ArrayList<>();
+        List<Long> usual = new ArrayList<>();
+        List<Long> deep = new ArrayList<>();
         wanted.forEach((id, thread) -> {
             ThreadView view = unchanged(id);
-            if (view == null && thread != null && hasHandshakes && budget.allows(likelySlow)) {
+            ThreadView last = lastSeen.get(id);
+            boolean isDeep = last != null
+                    && last.stack != null
+                    && last.stack.frames.length >= (hasHandshakes ? CallStack.TRACE_DEPTH : USUAL_DEPTH);
+            if (view == null && !isDeep && thread != null && hasHandshakes && budget.allows(likelySlow)) {
                 view = byHandshake(id, thread, budget);
+                isDeep = view == null;
             }
             if (view == null) {
-                atSafepoint.add(id);
+                (isDeep ? deep : usual).add(id);
             } else {
                 views.put(id, view);
             }
         });
-        // Never an empty array: JDK-8074368.
-        if (!atSafepoint.isEmpty() && budget.allows(likelySlow)) {
-            readAtSafepoint(atSafepoint.stream().mapToLong(Long::longValue).toArray(), budget, views);
+        for (int from = 0; from < usual.size(); from += THREADS_PER_PAUSE) {
+            List<Long> some = usual.subList(from, Math.min(usual.size(), from + THREADS_PER_PAUSE));
+            deep.addAll(readAtSafepoint(some, USUAL_DEPTH, budget, likelySlow, views));
+        }
+        for (Long id : deep) {
+            readAtSafepoint(List.of(id), CallStack.MAX_DEPTH, budget, likelySlow, views);
         }
         return views;
     }
@@ -110,21 +127,36 @@ final class StackReader {
         return remember(id, new ThreadView(stackOf(frames, cut), state, cpu, end));
     }
 
-    private void readAtSafepoint(long[] ids, PauseBudget budget, Map<Long, ThreadView> views) {
+    /** Returns the threads that have more frames to read. The list must not be empty: JDK-8074368. */
+    private List<Long> readAtSafepoint(
+            List<Long> some, int depth, PauseBudget budget, boolean likelySlow, Map<Long, ThreadView> views) {
+        long reserved = NANOS_PER_FRAME * depth * some.size();
+        if (!budget.reserve(reserved, likelySlow)) {
+            return List.of();
+        }
+        long[] ids = some.stream().mapToLong(Long::longValue).toArray();
         long[] cpu = Arrays.stream(ids).map(this::cpuNanos).toArray();
         long pausedBefore = safepoints.pausedMillis();
         long start = Ticker.now();
-        ThreadInfo[] infos = threads.getThreadInfo(ids, CallStack.MAX_DEPTH);
+        ThreadInfo[] infos = threads.getThreadInfo(ids, depth);
         long end = Ticker.now();
-        budget.charge(safepoints.pauseSince(pausedBefore, end - start));
+        budget.charge(safepoints.pauseSince(pausedBefore, end - start) - reserved);
         latency.add(end - start);
+        List<Long> deeper = new ArrayList<>();
         for (int i = 0; i < ids.length; i++) {
             if (infos[i] != null) {
                 StackTraceElement[] frames = infos[i].getStackTrace();
-                CallStack stack = stackOf(frames, frames.length >= CallStack.MAX_DEPTH);
-                views.put(ids[i], remember(ids[i], new ThreadView(stack, infos[i].getThreadState(), cpu[i], end)));
+                CallStack stack = stackOf(frames, frames.length >= depth);
+                ThreadView view = new ThreadView(stack, infos[i].getThreadState(), cpu[i], end);
+                views.put(ids[i], view);
+                if (stack.truncated && depth < CallStack.MAX_DEPTH) {
+                    deeper.add(ids[i]);
+                } else {
+                    remember(ids[i], view);
+                }
             }
         }
+        return deeper;
     }
 
     private ThreadView remember(long threadId, ThreadView view) {

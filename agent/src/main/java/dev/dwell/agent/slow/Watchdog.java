@@ -27,11 +27,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -80,8 +83,9 @@ public final class Watchdog {
     private final FairShare<Watch> active;
     private final EndedRequests ended;
     private final List<Thread> captureThreads = new CopyOnWriteArrayList<>();
-    private final ExecutorService pool = Executors.newFixedThreadPool(CAPTURE_THREADS, this::captureThread);
-    private final Thread thread = Daemons.create("wheel", this::run);
+    private final ScheduledExecutorService pool =
+            Executors.newScheduledThreadPool(CAPTURE_THREADS, this::captureThread);
+    private final Thread thread = Daemons.create("wheel", () -> Daemons.outliveFullHeap(this::run));
     private long nextScan;
     private long lastArrival;
     private int scansToSkip;
@@ -133,6 +137,10 @@ public final class Watchdog {
     public synchronized void report(Batch.Builder batch, ResourceUsage.Builder usage, AgentStatus.Builder status) {
         gcPauses.poll();
         collectEnded();
+        tracker.unclosed().report(status);
+        List.copyOf(watches.values()).stream()
+                .filter(watch -> watch.request.isEndless() && watch.exportedUntil == 0)
+                .forEach(this::unwatch);
         status.putGauges("task_queue_size", waitingRequests)
                 .putGauges("active_tasks", watches.size())
                 .putGauges("data_queue_size", ended.size());
@@ -214,15 +222,21 @@ public final class Watchdog {
                 renew(watch, now, rounds, closeLooks);
             }
         }
-        dispatch(rounds, now, budget, 0);
+        Map<Boolean, List<Watch>> byAge = rounds.stream()
+                .collect(Collectors.partitioningBy(watch -> now - watch.request.start >= CLOSE_LOOK_AGE_NANOS));
+        dispatch(byAge.getOrDefault(false, List.of()), now, budget, 0);
+        // At a random moment of the interval, so that snapshots cannot lock step with periodic work.
+        long jitter = ThreadLocalRandom.current().nextLong(intervalNanos - intervalNanos / 20);
+        dispatch(byAge.getOrDefault(true, List.of()), now + jitter, budget, 0);
         dispatch(closeLooks, now, closeLookBudget, CLOSE_LOOK_NANOS);
     }
 
-    private void dispatch(List<Watch> due, long now, PauseBudget from, long closeNanos) {
+    private void dispatch(List<Watch> due, long at, PauseBudget from, long closeNanos) {
         List<Watch> ordered = due.size() > 1 ? inFairOrder(due) : due;
         for (int first = 0; first < ordered.size(); first += REQUESTS_PER_CAPTURE) {
             List<Watch> some = ordered.subList(first, Math.min(ordered.size(), first + REQUESTS_PER_CAPTURE));
-            pool.execute(() -> capture(some, now, from, closeNanos));
+            Future<?> unused =
+                    pool.schedule(() -> capture(some, at, from, closeNanos), at - Ticker.now(), TimeUnit.NANOSECONDS);
         }
     }
 

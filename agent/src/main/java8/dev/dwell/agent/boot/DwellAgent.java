@@ -1,6 +1,7 @@
 package dev.dwell.agent.boot;
 
 import java.lang.instrument.Instrumentation;
+import java.lang.reflect.Field;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -29,10 +30,14 @@ public final class DwellAgent {
             if (java.startsWith("1.") || java.equals("9") || java.equals("10")) {
                 System.err.println("dwell: The agent is off: it needs Java 11 or later, and this is Java "
                         + java.replace("1.", ""));
+                JarWithoutBridge.install(false, field -> field.setAccessible(true));
                 return;
             }
             if (agent == null) {
                 PrivateLoader loader = PrivateLoader.ofAgentJar();
+                JarWithoutBridge.install(true, (Consumer<Field>) loader.loadClass("dev.dwell.agent.jvm.FieldOpener")
+                        .getConstructor(Instrumentation.class)
+                        .newInstance(instrumentation));
                 agent = loader.loadClass("dev.dwell.agent.Agent")
                         .getConstructor(Instrumentation.class, String.class)
                         .newInstance(instrumentation, loader.version());

@@ -93,8 +93,8 @@ class SettingsTest {
 
         assertThat(new Identity(of(""), jar, Map.of()).service(null)).isEqualTo("shop");
         assertThat(new Identity(of(""), jar, otel).service(null)).isEqualTo("cart");
-        assertThat(new Identity(of("labels=team=b"), jar, otel).labels())
-                .isEqualTo(Map.of("zone", "eu west", "team", "b"));
+        assertThat(new Identity(of("labels=team=b,host=web-1"), jar, otel).labels())
+                .isEqualTo(Map.of("zone", "eu west", "team", "b", "host", "web-1"));
     }
 
     @Test

@@ -12,6 +12,7 @@ import dev.dwell.agent.health.Health;
 import dev.dwell.agent.health.Log;
 import dev.dwell.api.Request;
 import dev.dwell.api.Scope;
+import dev.dwell.protocol.v1.AgentStatus;
 import dev.dwell.protocol.v1.RequestCount;
 import java.util.List;
 import java.util.Map;
@@ -46,6 +47,22 @@ class RequestTrackerTest {
         assertThat(tracker.drainCounts(place -> null))
                 .singleElement()
                 .matches(count -> count.getName().equals("outer") && count.getCount() == 1);
+    }
+
+    @Test
+    void aLoopThatForgetsOneRequestStillCountsTheOthers() {
+        for (int i = 0; i < 100; i++) {
+            Request request = tracker.request("message");
+            if (i != 10) {
+                request.close();
+            }
+        }
+        AgentStatus.Builder status = AgentStatus.newBuilder();
+        tracker.unclosed().report(status);
+
+        assertThat(tracker.drainCounts(place -> null).get(0).getCount()).isEqualTo(99);
+        assertThat(status.getNotes(0).getMessage()).startsWith("A request was not closed: message");
+        assertThat(tracker.open().list()).isEmpty();
     }
 
     @Test

@@ -47,6 +47,16 @@ class SchedulingTest {
     }
 
     @Test
+    void aPauseUnderWayKeepsOthersFromBeginning() {
+        PauseBudget budget = new PauseBudget(() -> 0);
+
+        assertThat(List.of(budget.reserve(25_000_000, true), budget.reserve(25_000_000, true), budget.reserve(1, true)))
+                .containsExactly(true, true, false);
+        budget.charge(-24_000_000);
+        assertThat(budget.allows(true)).isTrue();
+    }
+
+    @Test
     void youngRequestsLeaveAReserveForThoseLikelyToBeSlow() {
         PauseBudget budget = new PauseBudget(() -> 0);
         budget.charge(PauseBudget.BURST_NANOS * 3 / 4);

@@ -9,10 +9,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
-import java.util.zip.ZipFile;
 
 /** The profilers that are compared, each at its default settings. */
-enum Profilers {
+public enum Profilers {
     NONE("no agent"),
     DWELL("Dwell"),
     JFR("JFR profile"),
@@ -42,21 +41,16 @@ enum Profilers {
             case NONE -> jvm;
             case DWELL -> jvm.agent("file=" + out);
             case JFR -> jvm.options("-XX:StartFlightRecording=settings=profile,filename=" + out.resolve("out.jfr"));
-            case ASYNC ->
-                jvm.options("-agentpath:" + asyncLibrary(folder) + "=start," + ASYNC_DEFAULTS + ",file="
-                        + out.resolve("out.jfr"));
+            case ASYNC -> jvm.options(asyncOption(folder, out.resolve("out.jfr")));
         };
     }
 
-    /** The same build of async-profiler that the agent carries. */
+    /** The JVM option that starts async-profiler alone. */
+    public static String asyncOption(Scratch folder, Path recording) throws IOException {
+        return "-agentpath:" + asyncLibrary(folder) + "=start," + ASYNC_DEFAULTS + ",file=" + recording;
+    }
+
     static Path asyncLibrary(Scratch folder) throws IOException {
-        String platform = System.getProperty("os.arch").equals("aarch64") ? "linux-arm64" : "linux-x64";
-        Path library = folder.resolve("libasyncProfiler.so");
-        try (ZipFile jar = new ZipFile(Product.agentJar().toFile())) {
-            Files.copy(
-                    jar.getInputStream(jar.getEntry("dwell-private/" + platform + "/libasyncProfiler.so.data")),
-                    library);
-        }
-        return library;
+        return Product.asyncProfiler(folder.resolve("libasyncProfiler.so"));
     }
 }

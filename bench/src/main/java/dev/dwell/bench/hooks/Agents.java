@@ -1,8 +1,13 @@
 package dev.dwell.bench.hooks;
 
+import dev.dwell.bench.agent.Profilers;
 import dev.dwell.e2e.kit.Jdk;
 import dev.dwell.e2e.kit.Jvm;
+import dev.dwell.e2e.kit.Product;
 import dev.dwell.e2e.kit.Scratch;
+import io.pyroscope.javaagent.PyroscopeAgent;
+import java.io.IOException;
+import java.util.List;
 
 /** The JVMs that are compared. The second bare one shows how far two equal JVMs differ. */
 enum Agents {
@@ -12,7 +17,14 @@ enum Agents {
     HOOKS("Dwell"),
     NO_EVENTS_NO_HOOKS("Dwell, `events=none`, `hooks=none`"),
     NO_EVENTS("Dwell, `events=none`"),
-    OPEN_TELEMETRY("OpenTelemetry, no exporter");
+    OPEN_TELEMETRY("OpenTelemetry, no exporter"),
+    SENDING("Dwell"),
+    PYROSCOPE("Pyroscope's agent"),
+    ASYNC_PROFILER("async-profiler");
+
+    static final List<Agents> HOOKED =
+            List.of(BARE, BARE_AGAIN, NO_HOOKS, HOOKS, NO_EVENTS_NO_HOOKS, NO_EVENTS, OPEN_TELEMETRY);
+    static final List<Agents> PROFILERS = List.of(BARE, BARE_AGAIN, SENDING, PYROSCOPE, ASYNC_PROFILER);
 
     final String label;
 
@@ -29,7 +41,7 @@ enum Agents {
         };
     }
 
-    Jvm jvm(Scratch folder) {
+    Jvm jvm(Scratch folder, String server) throws IOException {
         Jvm jvm = Jvm.on(Jdk.current()).options("-XX:+UseG1GC", "-Xms512m", "-Xmx512m");
         String file = "file=" + folder.resolve(name());
         return switch (this) {
@@ -39,6 +51,16 @@ enum Agents {
             case NO_EVENTS_NO_HOOKS -> jvm.agent(file, "events=none", "hooks=none");
             case NO_EVENTS -> jvm.agent(file, "events=none");
             case OPEN_TELEMETRY -> jvm.openTelemetry();
+            case SENDING -> jvm.agent("server=" + server);
+            case PYROSCOPE ->
+                jvm.options(
+                        "-javaagent:" + Product.locationOf(PyroscopeAgent.class),
+                        "-Dpyroscope.server.address=" + server,
+                        "-Dpyroscope.application.name=pyroscope",
+                        "-Dpyroscope.format=jfr",
+                        "-Dpyroscope.profiler.alloc=512k",
+                        "-Dpyroscope.profiler.lock=10ms");
+            case ASYNC_PROFILER -> jvm.options(Profilers.asyncOption(folder, folder.resolve("async.jfr")));
         };
     }
 }

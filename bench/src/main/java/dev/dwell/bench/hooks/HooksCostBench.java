@@ -1,5 +1,7 @@
 package dev.dwell.bench.hooks;
 
+import static dev.dwell.bench.hooks.Clinics.now;
+
 import dev.dwell.e2e.kit.Clinic;
 import dev.dwell.e2e.kit.Postgres;
 import dev.dwell.e2e.kit.Scratch;
@@ -15,13 +17,6 @@ import java.util.Random;
  * are the length in minutes (10), and {@code start} or {@code cpu} to spend them all on one of the two.
  */
 public final class HooksCostBench {
-    /** As long as Dwell's interval, so that each round pays for one batch. */
-    private static final double ROUND_SECONDS = 10;
-
-    private static final int OWNERS_A_TURN = 5;
-
-    private record Running(Agents agent, Service service, ThreadClocks clocks) {}
-
     private final Random random = new Random(1);
     private final Postgres database;
     private final Scratch folder;
@@ -49,13 +44,15 @@ public final class HooksCostBench {
     }
 
     /** One JVM at a time, in a new order each round, until it has answered a first request. */
-    private void startUp(double seconds) {
+    private void startUp(double seconds) throws IOException {
+        List<Agents> order = new ArrayList<>(Agents.HOOKED);
         Rounds times = new Rounds();
         double start = now();
         do {
-            for (Agents agent : shuffled(List.of(Agents.values()))) {
+            Collections.shuffle(order, random);
+            for (Agents agent : order) {
                 double launch = now();
-                try (Service clinic = Clinic.start(agent.jvm(folder), database)) {
+                try (Service clinic = Clinic.start(agent.jvm(folder, ""), database)) {
                     clinic.send("GET /owners/2");
                     times.add(agent, now() - launch);
                 }
@@ -64,67 +61,15 @@ public final class HooksCostBench {
         times.print("Time to the first answer", "%.2f s");
     }
 
-    /** All JVMs at once, taking turns at the same requests. The first three fifths of the time warm them up. */
+    /** The first three fifths of the time warm the JVMs up. */
     private void cpu(double seconds) throws IOException {
         double start = now();
-        List<Running> all = new ArrayList<>();
-        try {
-            for (Agents agent : Agents.values()) {
-                Service service =
-                        Clinic.start(agent.jvm(folder).options("-XX:-UseDynamicNumberOfCompilerThreads"), database);
-                all.add(new Running(
-                        agent, service, new ThreadClocks(service.process().pid())));
+        try (Clinics clinics = new Clinics()) {
+            for (Agents agent : Agents.HOOKED) {
+                clinics.start(agent, agent.jvm(folder, ""), database);
             }
-            long warmUp = serveUntil(start + 0.6 * seconds, all);
-            for (Running each : all) {
-                each.clocks.read();
-            }
-            Rounds whole = new Rounds();
-            Rounds serving = new Rounds();
-            long measured = 0;
-            do {
-                long requests = serveUntil(now() + ROUND_SECONDS, all);
-                measured += requests;
-                for (Running each : all) {
-                    ThreadClocks.Used used = each.clocks.read();
-                    whole.add(each.agent, used.allNanos() / 1e3 / requests);
-                    serving.add(each.agent, used.servingNanos() / 1e3 / requests);
-                }
-            } while (now() + ROUND_SECONDS < start + seconds);
-            whole.print("CPU a request, all threads but the compilers", "%.0f us");
-            serving.print("CPU a request, Tomcat's threads", "%.0f us");
-            System.out.printf(
-                    "%nEach JVM warmed up on %d requests, then served %.0f a second.%n",
-                    warmUp, measured / (ROUND_SECONDS * whole.count()));
-        } finally {
-            all.forEach(each -> each.service.close());
+            clinics.serveUntil(start + 0.6 * seconds);
+            clinics.measureUntil(start + seconds);
         }
-    }
-
-    /** Returns how many requests each JVM got. */
-    private long serveUntil(double end, List<Running> all) {
-        long sent = 0;
-        do {
-            List<String> requests = new ArrayList<>();
-            random.ints(OWNERS_A_TURN, 2, 301)
-                    .forEach(owner -> requests.addAll(List.of(
-                            "GET /owners/" + owner,
-                            "GET /owners/" + owner + "/visits",
-                            "GET /owners?city=City+" + owner % 30,
-                            "POST /owners/" + owner + "/name?name=Owner+" + owner)));
-            shuffled(all).forEach(each -> requests.forEach(each.service::send));
-            sent += requests.size();
-        } while (now() < end);
-        return sent;
-    }
-
-    private <T> List<T> shuffled(List<T> items) {
-        List<T> copy = new ArrayList<>(items);
-        Collections.shuffle(copy, random);
-        return copy;
-    }
-
-    private static double now() {
-        return System.nanoTime() / 1e9;
     }
 }

@@ -29,7 +29,7 @@ final class Rounds {
     void print(String title, String format) {
         System.out.println("\n| " + title + ", " + count()
                 + " rounds | Median | Against no agent | Against the same without hooks |\n|---|---|---|---|");
-        for (Agents agent : Agents.values()) {
+        for (Agents agent : values.keySet()) {
             Figures.row(
                     "%s | " + format + " | %s | %s",
                     agent.label,
@@ -37,6 +37,11 @@ final class Rounds {
                     agent == Agents.BARE ? "" : change(agent, Agents.BARE),
                     agent.baseline() == Agents.BARE ? "" : change(agent, agent.baseline()));
         }
+    }
+
+    void printMedians(String title, String format) {
+        System.out.println("\n| " + title + " | Median |\n|---|---|");
+        values.forEach((agent, figures) -> Figures.row("%s | " + format, agent.label, Figures.median(figures)));
     }
 
     /** The median of the rounds' changes, with its 95% bootstrap interval. */

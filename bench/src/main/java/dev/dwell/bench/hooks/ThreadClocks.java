@@ -6,11 +6,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /** The CPU that a process's threads use from one reading to the next. */
 final class ThreadClocks {
     /** Compiler threads are left out of {@code all}, since their work ends. */
-    record Used(long allNanos, long servingNanos) {}
+    record Used(long allNanos, long servingNanos, long agentNanos) {}
+
+    private static final Pattern AGENT = Pattern.compile("dwell-|Pyroscope|OkHttp|Okio|Async-profiler");
 
     private final Path tasks;
     private final Map<Path, Long> lastNanos = new HashMap<>();
@@ -22,6 +25,7 @@ final class ThreadClocks {
     Used read() throws IOException {
         long all = 0;
         long serving = 0;
+        long agent = 0;
         try (DirectoryStream<Path> threads = Files.newDirectoryStream(tasks)) {
             for (Path thread : threads) {
                 try {
@@ -32,6 +36,7 @@ final class ThreadClocks {
                     lastNanos.put(thread, nanos);
                     all += name.contains("CompilerThre") ? 0 : used;
                     serving += name.startsWith("http-nio") ? used : 0;
+                    agent += AGENT.matcher(name).lookingAt() ? used : 0;
                 } catch (IOException e) {
                     if (Files.exists(thread)) {
                         throw e;
@@ -39,6 +44,11 @@ final class ThreadClocks {
                 }
             }
         }
-        return new Used(all, serving);
+        return new Used(all, serving, agent);
+    }
+
+    long residentBytes() throws IOException {
+        return 4096
+                * Long.parseLong(Files.readString(tasks.resolveSibling("statm")).split(" ")[1]);
     }
 }

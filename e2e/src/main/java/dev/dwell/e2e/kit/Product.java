@@ -1,10 +1,12 @@
 package dev.dwell.e2e.kit;
 
+import java.io.IOException;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.zip.ZipFile;
 
 /** Where the build leaves the product. */
 public final class Product {
@@ -25,6 +27,17 @@ public final class Product {
 
     public static Path agentJar() {
         return built("agent/target/dwell-agent.jar");
+    }
+
+    /** Unpacks the build of async-profiler that the agent carries. */
+    public static Path asyncProfiler(Path library) throws IOException {
+        String platform = System.getProperty("os.arch").equals("aarch64") ? "linux-arm64" : "linux-x64";
+        try (ZipFile jar = new ZipFile(agentJar().toFile())) {
+            Files.copy(
+                    jar.getInputStream(jar.getEntry("dwell-private/" + platform + "/libasyncProfiler.so.data")),
+                    library);
+        }
+        return library;
     }
 
     public static Path shopJar() {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.dwell.e2e.kit.Child;
 import dev.dwell.e2e.kit.Jdk;
 import dev.dwell.e2e.kit.Jvm;
@@ -121,6 +122,41 @@ class ApplicationFirstTest {
                 .containsExactly("dwell: Ignoring a wrong setting: dwell.slow.threshold=500 should be a duration with a"
                         + " unit, such as 500ms or 2s; using auto");
         assertThat(new Recording(folder).files()).hasSize(1);
+    }
+
+    @Test
+    void aRequestThatIsNeverClosedIsNamedAndSwallowsNoOther() {
+        Result result = Jvm.on(Jdk.current())
+                .agent("file=" + folder, "events=none", "start.wait=true")
+                .run(Careless.class)
+                .orFail();
+
+        assertThat(result.err().lines())
+                .singleElement()
+                .asString()
+                .contains("A request was not closed: GET /forgotten, opened at ", "Careless.forget(Careless.java:");
+        assertThat(countedRequests(folder)).isEqualTo(Careless.REQUESTS);
+        assertThat(new Recording(folder).slow().findValuesAsText("name")).doesNotContain("GET /forgotten");
+    }
+
+    @Test
+    void snapshotsDoNotLockStepWithPeriodicWork() {
+        Jvm.on(Jdk.current())
+                .agent("file=" + folder, "events=cpu", "start.wait=true", "slow.tick=20ms")
+                .run(Periodic.class)
+                .orFail();
+
+        Recording recording = new Recording(folder);
+        JsonNode tree = recording
+                .slow("--id", recording.slow().at("/requests/0/id").asText())
+                .path("tree");
+        // Each half takes 2 s. In lock step, one of them would get it all.
+        for (String half : List.of("Periodic.first", "Periodic.second")) {
+            assertThat(tree)
+                    .as(half)
+                    .anyMatch(node -> node.path("name").asText().endsWith(half)
+                            && node.path("totalMs").asDouble() > 700);
+        }
     }
 
     @Test

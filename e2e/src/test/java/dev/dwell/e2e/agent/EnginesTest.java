@@ -9,6 +9,7 @@ import dev.dwell.e2e.kit.Child;
 import dev.dwell.e2e.kit.Cli;
 import dev.dwell.e2e.kit.Jdk;
 import dev.dwell.e2e.kit.Jvm;
+import dev.dwell.e2e.kit.Product;
 import dev.dwell.e2e.kit.Recording;
 import dev.dwell.e2e.kit.Result;
 import java.io.IOException;
@@ -40,7 +41,7 @@ class EnginesTest {
 
     @ParameterizedTest
     @MethodSource(Jdk.ALL)
-    void fallsBackToJfrWhereTheNativeLibraryCannotRun(Jdk jdk) throws IOException {
+    void findsAnotherFolderWhereTheNativeLibraryCannotRun(Jdk jdk) throws IOException {
         Path unusable = Files.createDirectory(folder.resolve("noexec"));
         List<String> java = agent(jdk, "tmp.dir=" + unusable).command(Puppet.class);
         List<String> command = new ArrayList<>(
@@ -55,20 +56,31 @@ class EnginesTest {
         try (Child puppet = Puppets.ready(Child.start(command))) {
             Puppets.tell(puppet, "busy", "first");
 
-            assertThat(puppet.finish().orFail().err().lines())
-                    .singleElement()
-                    .asString()
-                    .contains("Using JFR instead of async-profiler", "dwell.tmp.dir");
+            assertThat(puppet.finish().orFail().err()).isEmpty();
         }
         assertThat(recording().weight("Puppet.first")).isPositive();
         assertThat(recording().weight("Puppet.busy", "--type", "alloc")).isPositive();
-        assertThat(recording().top().findValuesAsText("code")).contains("no-async-profiler");
+    }
+
+    @Test
+    void besideAnotherAsyncProfilerItUsesJfrOnlyIfAsked() throws IOException {
+        String other = "-agentpath:" + Product.asyncProfiler(folder.resolve("libasyncProfiler.so"));
+        Jvm byDefault = Jvm.on(Jdk.current()).options(other).agent("file=" + folder.resolve("none"), "start.wait=true");
+
+        assertThat(Puppets.run(byDefault).err().lines())
+                .singleElement()
+                .asString()
+                .contains("Cannot use async-profiler", "another copy", "dwell.cpu.engine=jfr");
+
+        Puppets.run(agent(Jdk.current(), "cpu.engine=jfr").options(other), "busy", "first");
+        assertThat(recording().weight("Puppet.first")).isPositive();
+        assertThat(recording().weight("Puppet.busy", "--type", "alloc")).isPositive();
     }
 
     @Test
     void switchesEngineWhenAnotherRecordingSilencesIt() {
         assumeTrue(Jdk.newest().feature() >= 25, "needs JDK 25");
-        try (Child puppet = Puppets.start(agent(Jdk.newest(), "upload.interval=1s"))) {
+        try (Child puppet = Puppets.start(agent(Jdk.newest(), "upload.interval=1s", "cpu.engine=jfr-cpu-time"))) {
             Puppets.tell(puppet, "record-at-a-rate", "busy");
             puppet.awaitOutput("CPU was used but no samples came: jfr-cpu-time .* switching to async");
             Puppets.tell(puppet, "first", "second");

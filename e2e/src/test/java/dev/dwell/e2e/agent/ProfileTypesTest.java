@@ -31,7 +31,10 @@ record ProfileTypesTest(Jdk jdk) {
         Path out = folder.resolve(jdk.toString());
         run = Jvm.on(jdk)
                 .agent("file=" + out, "events=cpu,alloc,lock,wall,exception", "start.wait=true", "upload.interval=5m")
-                .options("-Xmx512m", "-XX:+UseG1GC")
+                .options(
+                        "-Xmx512m",
+                        "-XX:+UseG1GC",
+                        "-Ddwell.cpu.engine=" + (jdk.feature() >= 25 ? "jfr-cpu-time" : "auto"))
                 .run(EveryType.class)
                 .orFail();
         recording = new Recording(out);
@@ -43,7 +46,7 @@ record ProfileTypesTest(Jdk jdk) {
     }
 
     @Test
-    void cpuIsWeighedByTimeWithWholeStacksAndTheBestEngine() {
+    void cpuIsWeighedByTimeWithWholeStacks() {
         JsonNode top = recording.top();
 
         assertThat(top.path("event").asText())

@@ -42,7 +42,8 @@ class VirtualThreadsTest {
     @ParameterizedTest(allowZeroInvocations = true)
     @MethodSource("withVirtualThreads")
     void waitsAndSamplesGoToTheirRequests(Jdk jdk) {
-        Recording recording = record(jdk, "upload.interval=5m");
+        Recording recording =
+                record(jdk, "upload.interval=5m", "cpu.engine=" + (jdk.feature() >= 25 ? "jfr-cpu-time" : "auto"));
         Map<String, Double> byFrame = totals(recording.top("--type", "lock"));
         Map<String, Double> byRequest = totals(recording.top("--type", "lock", "--by", "request"));
 

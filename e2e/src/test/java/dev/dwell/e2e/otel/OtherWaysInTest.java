@@ -2,14 +2,26 @@ package dev.dwell.e2e.otel;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.dwell.e2e.agent.AutoconfiguredApplication;
+import dev.dwell.e2e.agent.ChildLoader;
 import dev.dwell.e2e.agent.KnownWork;
+import dev.dwell.e2e.agent.Puppets;
 import dev.dwell.e2e.agent.SdkApplication;
 import dev.dwell.e2e.agent.WebArchive;
+import dev.dwell.e2e.kit.Child;
 import dev.dwell.e2e.kit.Jdk;
 import dev.dwell.e2e.kit.Jvm;
+import dev.dwell.e2e.kit.Product;
 import dev.dwell.e2e.kit.Recording;
+import dev.dwell.e2e.kit.Result;
+import dev.dwell.otel.DwellOpenTelemetry;
 import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -30,9 +42,8 @@ class OtherWaysInTest {
                         "events=none",
                         "start.wait=true",
                         "app.packages=" + SdkApplication.class.getName());
-        Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
-                .filter(entry -> entry.contains("opentelemetry") && !entry.contains("javaagent"))
-                .forEach(entry -> jvm.classPath(Path.of(entry)));
+        sdkJars().forEach(jvm::classPath);
+
         String trace = jvm.run(SdkApplication.class).orFail().out();
 
         assertThat(new Recording(out).slow("--trace", trace).path("requests"))
@@ -42,6 +53,76 @@ class OtherWaysInTest {
                     assertThat(request.path("culprit").asText()).endsWith("SdkApplication.store");
                     assertThat(request.at("/labels/tenant").asText()).isEqualTo("acme");
                 });
+    }
+
+    @Test
+    void anSdkFromBefore142Works() throws IOException {
+        Jvm jvm = Jvm.on(Jdk.current()).agent("file=" + out, "events=none");
+        try (Stream<Path> jars = Files.list(Product.built("e2e/target/old-sdk"))) {
+            jars.forEach(jvm::classPath);
+        }
+
+        String trace = jvm.run(SdkApplication.class).orFail().out();
+
+        assertThat(new Recording(out).slow("--trace", trace).path("requests")).hasSize(1);
+    }
+
+    @Test
+    void autoconfigurationFindsTheBridgeOnTheClassPath() {
+        Jvm jvm = Jvm.on(Jdk.current()).agent("file=" + out, "events=none");
+        sdkJars().forEach(jvm::classPath);
+
+        jvm.run(AutoconfiguredApplication.class).orFail();
+
+        assertThat(endpoints()).containsExactly("nightly job");
+    }
+
+    @ParameterizedTest
+    @MethodSource(Jdk.ALL)
+    void anSdkInAChildLoaderSeesTheBridgeOnlyIfItBringsIt(Jdk jdk, @TempDir Path launcher) throws IOException {
+        String file = ChildLoader.class.getName().replace('.', '/') + ".class";
+        Files.createDirectories(launcher.resolve(file).getParent());
+        try (InputStream code = ChildLoader.class.getResourceAsStream("/" + file)) {
+            Files.copy(code, launcher.resolve(file));
+        }
+        Jvm jvm = Jvm.on(jdk).agent("file=" + out, "events=none").classPath(launcher);
+        List<Object> arguments = new ArrayList<>(
+                List.of(AutoconfiguredApplication.class.getName(), Product.locationOf(ChildLoader.class)));
+        sdkJars().forEach(arguments::add);
+
+        assertThat(output(jvm, arguments)).isEqualTo("done");
+        assertThat(endpoints()).isEmpty();
+
+        arguments.add(Product.locationOf(DwellOpenTelemetry.class));
+        assertThat(output(jvm, arguments)).isEqualTo("done");
+        assertThat(endpoints()).containsExactly("nightly job");
+    }
+
+    @Test
+    void aDeclarativeFileIsOneLine() {
+        Jvm jvm = Jvm.on(Jdk.current()).agent("file=" + out, "events=none").options("-Dotel.config.file=otel.yaml");
+
+        assertThat(Puppets.run(jvm).err().lines())
+                .singleElement()
+                .asString()
+                .startsWith("dwell: OpenTelemetry's spans are not followed");
+    }
+
+    private static String output(Jvm jvm, List<Object> arguments) {
+        try (Child child = jvm.start(ChildLoader.class.getName(), arguments.toArray())) {
+            Result result = child.finish().orFail();
+            return result.out() + result.err();
+        }
+    }
+
+    private List<String> endpoints() {
+        return new Recording(out).read(List.of("endpoints")).path("endpoints").findValuesAsText("name");
+    }
+
+    private static Stream<Path> sdkJars() {
+        return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
+                .filter(entry -> entry.contains("opentelemetry") && !entry.contains("javaagent"))
+                .map(Path::of);
     }
 
     @Test

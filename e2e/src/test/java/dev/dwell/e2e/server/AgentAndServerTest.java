@@ -14,9 +14,11 @@ import dev.dwell.e2e.kit.Cli;
 import dev.dwell.e2e.kit.Jdk;
 import dev.dwell.e2e.kit.Jvm;
 import dev.dwell.e2e.kit.Server;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyStore;
+import java.time.Instant;
 import java.util.Base64;
 import java.util.Collections;
 import java.util.List;
@@ -58,12 +60,21 @@ class AgentAndServerTest {
 
     @ParameterizedTest
     @MethodSource(Jdk.ALL)
-    void batchesMadeWhileTheServerIsDeadArriveWhenItReturns(Jdk jdk) {
+    void batchesMadeWhileTheServerIsDeadArriveWhenItReturns(Jdk jdk) throws IOException {
+        Instant before = Instant.now();
         int port = Server.freePort();
         try (Server first = Server.startOnPort(port, folder);
                 Child application = known(jdk, first.url()).start(KnownWorkOnCue.class)) {
             await().atMost(Child.PATIENCE)
                     .until(() -> !first.api("agents").get("agents").isEmpty());
+            JsonNode agent = first.api("agents").at("/agents/0");
+            String host = Files.readString(Path.of("/proc/sys/kernel/hostname")).strip();
+            assertThat(agent.path("host").asText()).isEqualTo(host);
+            assertThat(agent.path("pid").asLong()).isEqualTo(application.pid());
+            assertThat(Instant.parse(agent.path("started").asText())).isBetween(before.minusSeconds(1), Instant.now());
+            assertThat(agent.at("/metrics/dwell_agent_cpu_seconds").asDouble()).isPositive();
+            assertThat(first.api("agents?host=" + host).get("agents")).hasSize(1);
+            assertThat(first.api("agents?host=elsewhere").get("agents")).isEmpty();
             first.process().kill();
             application.send("go");
             application.awaitOutput("finished");

@@ -4,12 +4,14 @@ import dev.dwell.core.Note;
 import dev.dwell.core.Units;
 import dev.dwell.protocol.v1.AgentStatus;
 import dev.dwell.protocol.v1.Batch;
+import dev.dwell.protocol.v1.ProcessInfo;
 import dev.dwell.server.store.Store;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** The agents that reported in a range, each as its last batch there describes it. */
 record Agents(List<Agent> agents) {
@@ -19,6 +21,11 @@ record Agents(List<Agent> agents) {
      */
     record Agent(
             String service,
+            @Nullable String host,
+            @Nullable String pod,
+            @Nullable String container,
+            @Nullable Long pid,
+            @Nullable Instant started,
             String instance,
             Map<String, String> labels,
             Instant lastSeen,
@@ -35,8 +42,14 @@ record Agents(List<Agent> agents) {
     static Agents of(Question question, Store store) {
         return new Agents(store.latestStatus(question.selection()).stream()
                 .map(Agents::agent)
-                .sorted(Comparator.comparing(Agent::service).thenComparing(Agent::instance))
+                .sorted(Comparator.comparing(Agent::service)
+                        .thenComparing(agent -> String.valueOf(agent.host()))
+                        .thenComparing(Agent::instance))
                 .toList());
+    }
+
+    private static @Nullable String known(String text) {
+        return text.isEmpty() ? null : text;
     }
 
     private static Agent agent(Batch batch) {
@@ -54,8 +67,14 @@ record Agents(List<Agent> agents) {
                         .mapToLong(Long::longValue)
                         .sum());
         metrics.put(PREFIX + "export_bytes_total", status.getExportBytes());
+        ProcessInfo process = status.getProcess();
         return new Agent(
                 batch.getService(),
+                known(process.getHost()),
+                known(process.getPod()),
+                known(process.getContainer()),
+                status.hasProcess() ? process.getPid() : null,
+                status.hasProcess() ? Instant.ofEpochMilli(process.getStartUnixMillis()) : null,
                 batch.getInstance(),
                 new TreeMap<>(batch.getLabelsMap()),
                 Units.instant(batch.getEndUnixNanos()),

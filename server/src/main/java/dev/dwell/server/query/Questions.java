@@ -31,7 +31,7 @@ final class Questions {
     }
 
     Question parse(Map<String, List<String>> parameters) {
-        Query query = Query.parse(withInstanceAsLabel(parameters), retention.clock());
+        Query query = Query.parse(withProcessAsLabels(parameters), retention.clock());
         List<String> services = parameters.getOrDefault("service", List.of(""));
         String service = services.get(services.size() - 1);
         long toMs =
@@ -88,11 +88,13 @@ final class Questions {
         return question;
     }
 
-    private static Map<String, List<String>> withInstanceAsLabel(Map<String, List<String>> parameters) {
+    private static Map<String, List<String>> withProcessAsLabels(Map<String, List<String>> parameters) {
         List<String> labels = new ArrayList<>(parameters.getOrDefault("label", List.of()));
-        parameters.getOrDefault("instance", List.of()).stream()
-                .filter(name -> !name.isEmpty())
-                .forEach(name -> labels.add("instance=" + name));
+        for (String key : List.of("instance", "host", "pod")) {
+            parameters.getOrDefault(key, List.of()).stream()
+                    .filter(name -> !name.isEmpty())
+                    .forEach(name -> labels.add(key + "=" + name));
+        }
         Map<String, List<String>> options = new HashMap<>(parameters);
         options.put("label", labels);
         return options;

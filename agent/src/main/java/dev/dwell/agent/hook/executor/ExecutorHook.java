@@ -8,6 +8,7 @@ import dev.dwell.agent.hook.TypeTest;
 import dev.dwell.agent.hook.Work;
 import dev.dwell.agent.hook.WorkTable;
 import dev.dwell.agent.pool.Pool;
+import dev.dwell.agent.request.Lane;
 import dev.dwell.api.Scope;
 import java.util.Collection;
 import java.util.List;
@@ -90,7 +91,7 @@ public final class ExecutorHook implements Hook {
     private Worker leave(Object executor) {
         Worker worker = workers.get();
         if (worker == null || !worker.pool.isOf(executor)) {
-            worker = new Worker(work.poolOf(executor));
+            worker = new Worker(work.poolOf(executor), work.tracker.lane());
             worker.pool.seen(gauge);
             workers.set(worker);
         }
@@ -99,6 +100,7 @@ public final class ExecutorHook implements Hook {
             worker.stay = null;
             stay.close();
         }
+        work.tracker.unclosed().clear(worker.lane);
         return worker;
     }
 
@@ -123,11 +125,13 @@ public final class ExecutorHook implements Hook {
     /** One thread of a pool. */
     private static final class Worker {
         final Pool pool;
+        final Lane lane;
 
         @Nullable
         Scope stay;
 
-        Worker(Pool pool) {
+        Worker(Pool pool, Lane lane) {
+            this.lane = lane;
             this.pool = pool;
         }
     }

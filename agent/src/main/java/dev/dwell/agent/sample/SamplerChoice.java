@@ -7,7 +7,6 @@ import dev.dwell.agent.jvm.Daemons;
 import dev.dwell.agent.jvm.Internals;
 import dev.dwell.protocol.v1.AgentNote;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -17,19 +16,24 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Decides which sampler records which type, starts them, and falls back when one cannot be had. */
-final class Arrangement {
+/**
+ * Decides which sampler records which type, and starts them. JFR ends the JVM when it cannot write, so it runs only for a
+ * setting that asks for it, and never as a fallback.
+ */
+final class SamplerChoice {
+    private static final String PAUSED = "sampling-paused";
+
     final AsyncSampler async;
 
     private final AsyncLibrary library;
     private final Internals internals;
     private final Health health;
-    private final Path folder;
+    private final ScratchFolders folders;
     private final long cpuIntervalNanos;
     private final long uploadIntervalNanos;
     private final boolean sigprofTaken = CpuEngine.isSigprofTaken();
 
-    /** What is wrong with the present arrangement; every batch carries it. */
+    /** What is wrong with the present choice; every batch carries it. */
     private final Map<String, AgentNote> notes = new LinkedHashMap<>();
 
     private final Set<String> refused = new HashSet<>();
@@ -37,21 +41,19 @@ final class Arrangement {
     private List<String> takingTurns = List.of();
     private int turn;
     private CpuEngine engine;
-    private CpuEngine engineInUse;
     private @Nullable JfrSampler jfr;
     private @Nullable String asyncProblem;
+    private @Nullable String jfrProblem;
 
-    Arrangement(Settings settings, AsyncLibrary library, LateStacks lateStacks, Internals internals, Health health) {
+    SamplerChoice(Settings settings, AsyncLibrary library, LateStacks lateStacks, Internals internals, Health health) {
         this.library = library;
         this.internals = internals;
         this.health = health;
-        this.folder = Path.of(
-                settings.has(Setting.TMP_DIR) ? settings.text(Setting.TMP_DIR) : System.getProperty("java.io.tmpdir"));
+        this.folders = new ScratchFolders(settings);
         this.cpuIntervalNanos = settings.number(Setting.CPU_INTERVAL);
         this.uploadIntervalNanos = settings.number(Setting.UPLOAD_INTERVAL);
-        this.async = new AsyncSampler(folder, cpuIntervalNanos, lateStacks);
+        this.async = new AsyncSampler(folders, cpuIntervalNanos, lateStacks);
         this.engine = choose(settings.text(Setting.CPU_ENGINE));
-        this.engineInUse = engine;
     }
 
     Set<String> types() {
@@ -68,7 +70,7 @@ final class Arrangement {
     }
 
     CpuEngine engine() {
-        return engineInUse;
+        return engine;
     }
 
     @Nullable
@@ -76,35 +78,26 @@ final class Arrangement {
         return jfr;
     }
 
-    /** Picks the engine that the next arrangement will use in place of the present one. */
-    CpuEngine abandonEngine() {
-        engine = engineInUse == CpuEngine.ASYNC_SPARE_SIGNAL || !loadAsync()
-                ? CpuEngine.JFR
-                : CpuEngine.ASYNC_SPARE_SIGNAL;
-        return engine;
+    /** From the next start on, CPU is sampled by async-profiler on a signal that nothing else uses. */
+    void abandonEngine() {
+        engine = CpuEngine.ASYNC_SPARE_SIGNAL;
+    }
+
+    /** Whether JFR runs, and must be stopped at once because its disk is filling. */
+    boolean isJfrShortOfRoom() {
+        if (jfr != null && jfrProblem == null) {
+            jfrProblem = JfrRepository.shortage();
+        }
+        return jfr != null && jfrProblem != null;
     }
 
     /** async-profiler must be stopped. */
     void arrange(Set<String> wanted) {
         Set<String> forAsync = new TreeSet<>();
         Set<String> forJfr = new TreeSet<>();
-        boolean needsAsync = wanted.stream()
-                .anyMatch(type -> type.equals(Types.CPU) ? engine.isAsync() : !type.equals(Types.EXCEPTION));
-        boolean hasAsync = needsAsync && loadAsync();
-        engineInUse = engine.isAsync() && !hasAsync ? fallback() : engine;
         for (String type : wanted) {
-            boolean perf = PerfEvents.isKnown(type);
-            if (refused.contains(type)) {
-                continue;
-            }
-            if (type.equals(Types.CPU)) {
-                (engineInUse.isAsync() ? forAsync : forJfr).add(type);
-            } else if (type.equals(Types.EXCEPTION) || (!hasAsync && !perf && !type.equals(Types.WALL))) {
-                forJfr.add(type);
-            } else if (!hasAsync) {
-                refuse(type, "it needs async-profiler");
-            } else {
-                forAsync.add(type);
+            if (!refused.contains(type)) {
+                (needsJfr(type) ? forJfr : forAsync).add(type);
             }
         }
         recording.clear();
@@ -114,7 +107,14 @@ final class Arrangement {
         }
     }
 
-    /** False if it failed, after changing what the next arrangement will try. */
+    private boolean needsJfr(String type) {
+        if (type.equals(Types.ALLOC) || type.equals(Types.LOCK)) {
+            return !engine.isAsync() && !loadAsync();
+        }
+        return type.equals(Types.EXCEPTION) || (type.equals(Types.CPU) && !engine.isAsync());
+    }
+
+    /** False if it failed, after changing what the next start will try. */
     private boolean startJfr(Set<String> types) {
         // In this order: if JFR's shutdown hook is what stopped the recording, the exit has begun.
         boolean stopped = jfr != null && jfr.isStopped();
@@ -123,18 +123,22 @@ final class Arrangement {
             return true;
         }
         try {
-            if (jfr != null && (stopped || (types.isEmpty() && jfr.isSafeToClose()))) {
+            if (jfr != null && (stopped || jfrProblem != null || (types.isEmpty() && jfr.isSafeToClose()))) {
                 jfr.close();
                 jfr = null;
             }
             if (jfr == null && !types.isEmpty()) {
+                jfrProblem = jfrProblem == null ? JfrRepository.shortage() : jfrProblem;
+                if (jfrProblem != null) {
+                    throw new IllegalStateException(jfrProblem);
+                }
                 if (ModuleLayer.boot().findModule("jdk.jfr").isEmpty()) {
                     throw new IllegalStateException("this JVM lacks the module jdk.jfr");
                 }
                 jfr = new JfrSampler(internals, cpuIntervalNanos, uploadIntervalNanos);
             }
             if (jfr != null) {
-                jfr.record(types, engineInUse == CpuEngine.JFR ? JfrSampler.EXECUTION : JfrSampler.CPU_TIME);
+                jfr.record(types, engine == CpuEngine.JFR ? JfrSampler.EXECUTION : JfrSampler.CPU_TIME);
                 for (String type : jfr.shallow ? types : Set.<String>of()) {
                     notes.put(
                             "shallow " + type,
@@ -151,18 +155,25 @@ final class Arrangement {
             if (Daemons.isJvmExiting()) {
                 return true;
             }
-            for (String type : types) {
-                if (type.equals(Types.CPU) && !engine.isAsync() && asyncProblem == null) {
-                    engine = CpuEngine.ASYNC_SPARE_SIGNAL;
-                } else {
-                    refuse(type, "JFR cannot start: " + e.getMessage());
-                }
+            if (types.contains(Types.EXCEPTION)) {
+                refuse(Types.EXCEPTION, String.valueOf(e.getMessage()));
+            }
+            if (!engine.isAsync() && !Set.of(Types.EXCEPTION).containsAll(types)) {
+                abandonEngine();
+                note("no-jfr", "", "Using async-profiler instead of JFR: " + e.getMessage());
             }
             return types.isEmpty();
         }
     }
 
     private boolean startAsync(Set<String> types) {
+        if (!types.isEmpty() && !loadAsync()) {
+            refused.addAll(types);
+            types.forEach(type -> notes.put(
+                    "event-refused" + type,
+                    Health.note("event-refused", type, Types.cannotRecord(type, "it needs async-profiler"))));
+            return false;
+        }
         takingTurns = types.stream()
                 .filter(type -> type.equals(Types.CPU) || PerfEvents.isKnown(type))
                 .collect(Collectors.toList());
@@ -171,24 +182,32 @@ final class Arrangement {
         now.removeIf(type -> takingTurns.contains(type) && !type.equals(inSlot));
         try {
             if (!types.isEmpty()) {
-                async.start(now, sigprofTaken || engineInUse != CpuEngine.ASYNC);
+                async.start(now, sigprofTaken || engine != CpuEngine.ASYNC);
             }
             recording.addAll(types);
+            notes.remove(PAUSED);
             return true;
-        } catch (IOException e) {
-            if (PerfEvents.isKnown(inSlot)) {
+        } catch (IOException | IllegalStateException | IllegalArgumentException e) {
+            boolean refusal = !(e instanceof IOException);
+            if (refusal && PerfEvents.isKnown(inSlot)) {
                 refuse(inSlot, "the kernel refused it; in a container, allow perf_event_open and add CAP_PERFMON");
-            } else {
-                giveUpAsync("it did not start: " + e.getMessage());
+                return false;
             }
-            return false;
+            if (refusal && async.lastBreak() == 0) {
+                giveUpAsync("it did not start: " + e.getMessage());
+                return false;
+            }
+            // A lack of disk, files or threads passes, so the next interval tries again.
+            takingTurns = List.of();
+            note(PAUSED, "", "Nothing is sampled for now: " + e.getMessage());
+            return true;
         }
     }
 
     private boolean loadAsync() {
         try {
             if (asyncProblem == null) {
-                library.load(folder);
+                library.load(folders);
             }
         } catch (IOException e) {
             giveUpAsync(String.valueOf(e.getMessage()));
@@ -198,14 +217,11 @@ final class Arrangement {
 
     private void giveUpAsync(String reason) {
         asyncProblem = reason;
-        note("no-async-profiler", "", "Using JFR instead of async-profiler: " + reason);
-    }
-
-    /** What samples CPU when async-profiler cannot. */
-    private CpuEngine fallback() {
-        return CpuEngine.hasCpuTimeSampler() && engine == CpuEngine.ASYNC && !sigprofTaken
-                ? CpuEngine.JFR_CPU_TIME
-                : CpuEngine.JFR;
+        note(
+                "no-async-profiler",
+                "",
+                "Cannot use async-profiler: " + reason
+                        + (engine.isAsync() ? ". Or set dwell.cpu.engine=jfr to sample with JFR" : ""));
     }
 
     private CpuEngine choose(String setting) {
@@ -216,7 +232,9 @@ final class Arrangement {
             health.log()
                     .say("Ignoring a wrong setting: dwell.cpu.engine=jfr-cpu-time needs JDK 25 on Linux; using async");
         }
-        return !setting.equals("async") && CpuEngine.hasCpuTimeSampler() ? CpuEngine.JFR_CPU_TIME : CpuEngine.ASYNC;
+        return setting.equals("jfr-cpu-time") && CpuEngine.hasCpuTimeSampler()
+                ? CpuEngine.JFR_CPU_TIME
+                : CpuEngine.ASYNC;
     }
 
     private void refuse(String type, String reason) {

@@ -1,0 +1,157 @@
+package dev.dwell.e2e.agent;
+
+import dev.dwell.api.Dwell;
+import dev.dwell.api.Request;
+import java.io.Closeable;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * Serves requests before, during and after the shortage that its argument names, and exits with 7. As many services do,
+ * it halts on any uncaught error.
+ */
+public final class Hardship {
+    public static final int OWN_STATUS = 7;
+    public static final int REQUESTS_AFTER = 30;
+
+    private static final int MILLIS_EACH = 50;
+    private static final ExecutorService POOL = Executors.newFixedThreadPool(1);
+
+    private Hardship() {}
+
+    public static void main(String[] arguments) throws IOException {
+        Thread.setDefaultUncaughtExceptionHandler((thread, e) -> {
+            System.err.println(thread + " died of " + e);
+            Runtime.getRuntime().halt(1);
+        });
+        serve("before", 10);
+        switch (arguments[0]) {
+            case "disk":
+                fillDisk(Path.of(System.getProperty("java.io.tmpdir"), "filler"));
+                break;
+            case "files":
+                useUpFiles();
+                break;
+            case "threads":
+                useUpThreads();
+                break;
+            case "heap":
+                fillHeap();
+                break;
+            case "stack":
+                overflowStack();
+                break;
+            default:
+                break;
+        }
+        serve("between", 20);
+        after();
+        System.exit(OWN_STATUS);
+    }
+
+    private static void after() {
+        serve("after", REQUESTS_AFTER);
+    }
+
+    private static void serve(String name, int requests) {
+        for (int i = 0; i < requests; i++) {
+            try (Request request = Dwell.request(name)) {
+                Work.get(POOL.submit(() -> Work.spin(1000)));
+                Work.burnCpu(MILLIS_EACH);
+            }
+        }
+    }
+
+    /** It stays full. */
+    private static void fillDisk(Path file) {
+        try (OutputStream out = new FileOutputStream(file.toFile())) {
+            while (Files.exists(file)) {
+                out.write(new byte[4096]);
+            }
+        } catch (IOException full) {
+            serve("during", 40);
+        }
+    }
+
+    private static void useUpFiles() throws IOException {
+        List<Closeable> open = new ArrayList<>();
+        long until = System.nanoTime() + 2_000_000_000L;
+        while (System.nanoTime() < until) {
+            try {
+                open.add(new FileInputStream("/dev/null"));
+            } catch (IOException none) {
+                serve("during", 1);
+            }
+        }
+        for (Closeable file : open) {
+            file.close();
+        }
+    }
+
+    private static void useUpThreads() {
+        CompletableFuture<Boolean> over = new CompletableFuture<>();
+        try {
+            while (!over.isDone()) {
+                Work.start("idle", over::join);
+            }
+        } catch (OutOfMemoryError none) {
+            serve("during", 40);
+        }
+        over.complete(true);
+    }
+
+    /** The pool's queue is a hooked place that allocates. */
+    private static void fillHeap() {
+        Runnable nothing = () -> {};
+        Object[] chain = null;
+        LockSupport.parkNanos(1); // Linking a call needs memory too.
+        try (Request request = Dwell.request("during")) {
+            for (long until = System.nanoTime() + 3_000_000_000L; System.nanoTime() < until; ) {
+                try {
+                    chain = new Object[] {chain, new byte[256]};
+                } catch (OutOfMemoryError full) {
+                    try {
+                        Thread unstarted = new Thread(nothing);
+                        unstarted.setDaemon(true);
+                        Work.sink = CompletableFuture.completedFuture(unstarted).thenRun(nothing);
+                    } catch (OutOfMemoryError stillFull) {
+                        LockSupport.parkNanos(100_000_000);
+                    }
+                }
+            }
+            Work.sink = chain;
+            chain = null;
+            Work.sink = chain;
+        }
+    }
+
+    private static void overflowStack() {
+        try (Request request = Dwell.request("during")) {
+            CompletableFuture<Boolean> warm = new CompletableFuture<>();
+            Work.sink = warm.thenRun(() -> {});
+            descend(new int[] {2000});
+        }
+    }
+
+    /** Goes down until the stack is full, and calls a hooked method at each depth on the way back. */
+    private static void descend(int[] callsLeft) {
+        try {
+            descend(callsLeft);
+        } catch (StackOverflowError full) {
+            Work.sink = full;
+        }
+        if (callsLeft[0]-- > 0) {
+            Work.sink = new CompletableFuture<Boolean>().thenRun(Thread::yield);
+        }
+    }
+}

@@ -1,0 +1,151 @@
+package dev.dwell.e2e.agent;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.dwell.e2e.FullCheck;
+import dev.dwell.e2e.kit.Child;
+import dev.dwell.e2e.kit.Jdk;
+import dev.dwell.e2e.kit.Jvm;
+import dev.dwell.e2e.kit.Recording;
+import dev.dwell.e2e.kit.Result;
+import dev.dwell.e2e.kit.Server;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Whatever the machine runs out of, the application ends with its own status, and the agent works again afterwards. */
+class HardshipTest {
+    @TempDir
+    Path folder;
+
+    @ParameterizedTest
+    @MethodSource(Jdk.ALL)
+    void aTemporaryFolderThatFills(Jdk jdk) throws IOException {
+        assertSurvives(onSmallDisk(agent(jdk), "true"));
+    }
+
+    @ParameterizedTest
+    @MethodSource(Jdk.ALL)
+    @FullCheck
+    void aTemporaryFolderThatIsFullFromTheStart(Jdk jdk) throws IOException {
+        assertSurvives(onSmallDisk(agent(jdk), "cat /dev/zero >\"$0/full\" 2>/dev/null"));
+    }
+
+    @ParameterizedTest
+    @MethodSource(Jdk.ALL)
+    void jfrIsRefusedOnASmallDisk(Jdk jdk) throws IOException {
+        Jvm jvm = agent(jdk)
+                .options(
+                        "-Ddwell.events=cpu,exception",
+                        "-Ddwell.cpu.engine=" + (jdk.feature() >= 25 ? "jfr-cpu-time" : "jfr"));
+
+        assertThat(assertSurvives(onSmallDisk(jvm, "true")).err())
+                .contains("Using async-profiler instead of JFR", "Cannot record an event: exception", "256 MB");
+    }
+
+    @ParameterizedTest
+    @MethodSource(Jdk.ALL)
+    @FullCheck
+    void noFileDescriptors(Jdk jdk) {
+        assertSurvives(after(List.of("prlimit", "--nofile=256"), agent(jdk).command(Hardship.class, "files")));
+    }
+
+    @ParameterizedTest
+    @MethodSource(Jdk.ALL)
+    @FullCheck
+    void noThreadsLeft(Jdk jdk) throws IOException {
+        assumeTrue(Puppets.isRoot(), "the limit counts all of a user's threads, so it needs a user of its own");
+        Jvm jvm = agent(jdk).options("-Xlog:disable");
+
+        assertSurvives(Puppets.asNobody(
+                after(List.of("prlimit", "--nproc=400"), jvm.command(Hardship.class, "threads")), folder));
+    }
+
+    @ParameterizedTest
+    @MethodSource(Jdk.ALL)
+    @FullCheck
+    void aFullHeap(Jdk jdk) {
+        assertSurvives(agent(jdk).options("-Xmx48m").command(Hardship.class, "heap"));
+    }
+
+    @ParameterizedTest
+    @MethodSource(Jdk.ALL)
+    @FullCheck
+    void aFullStackInsideAHook(Jdk jdk) {
+        assertSurvives(agent(jdk).command(Hardship.class, "stack"));
+    }
+
+    @ParameterizedTest
+    @MethodSource(Jdk.ALL)
+    @FullCheck
+    void aSecurityManager(Jdk jdk) throws IOException {
+        assumeTrue(jdk.feature() < 24, "it has no security manager");
+        Path policy = Files.writeString(
+                folder.resolve("policy"),
+                "grant { permission java.lang.RuntimePermission \"setDefaultUncaughtExceptionHandler\"; };");
+        List<String> command = agent(jdk)
+                .options("-Djava.security.manager", "-Djava.security.policy=" + policy)
+                .command(Hardship.class, "none");
+
+        assertThat(run(command).status()).isEqualTo(Hardship.OWN_STATUS);
+    }
+
+    @ParameterizedTest
+    @MethodSource(Jdk.ALL)
+    @FullCheck
+    void anotherAgent(Jdk jdk) {
+        assertSurvives(agent(jdk).openTelemetry().command(Hardship.class, "none"));
+    }
+
+    private Jvm agent(Jdk jdk) {
+        return Jvm.on(jdk)
+                .agent(
+                        "file=" + folder.resolve("out"),
+                        "server=http://127.0.0.1:" + Server.freePort(),
+                        "start.wait=true",
+                        "upload.interval=300ms");
+    }
+
+    private List<String> onSmallDisk(Jvm jvm, String first) throws IOException {
+        Path disk = Files.createDirectory(folder.resolve("disk"));
+        List<String> mount = List.of(
+                "unshare",
+                "--mount",
+                "sh",
+                "-c",
+                "mount -t tmpfs -o size=16m none \"$0\" && { " + first + "; exec \"$@\"; }",
+                disk.toString());
+        assumeTrue(Puppets.canRun(mount), "mounting is not allowed here");
+        return after(mount, jvm.options("-Djava.io.tmpdir=" + disk).command(Hardship.class, "disk"));
+    }
+
+    private static List<String> after(List<String> prefix, List<String> command) {
+        List<String> whole = new ArrayList<>(prefix);
+        whole.addAll(command);
+        return whole;
+    }
+
+    private static Result run(List<String> command) {
+        try (Child child = Child.start(command)) {
+            return child.finish();
+        }
+    }
+
+    private Result assertSurvives(List<String> command) {
+        Result result = run(command);
+        assertThat(result.status()).as(result.out() + result.err()).isEqualTo(Hardship.OWN_STATUS);
+
+        Recording recording = new Recording(folder.resolve("out"));
+        JsonNode endpoints = recording.read(List.of("endpoints"), "--request", "after");
+        assertThat(endpoints.at("/endpoints/0/count").asInt()).as(result.err()).isEqualTo(Hardship.REQUESTS_AFTER);
+        assertThat(recording.weight("Hardship.after")).as(result.err()).isPositive();
+        return result;
+    }
+}
