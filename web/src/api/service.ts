@@ -49,11 +49,11 @@ export interface Endpoints {
 
 export interface Agent {
   service: string;
-  host?: string;
-  pod?: string;
-  container?: string;
-  pid?: number;
-  started?: string;
+  host: string | null;
+  pod: string | null;
+  container: string | null;
+  pid: number | null;
+  started: string | null;
   instance: string;
   labels: Record<string, string>;
   lastSeen: string;

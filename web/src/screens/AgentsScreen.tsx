@@ -41,7 +41,7 @@ const COLUMNS: Column<Agent>[] = [
     value: (agent) => agent.pod ?? agent.host ?? "",
     show: (agent) => <Place agent={agent} />,
   },
-  { title: "Process", value: ({ pid }) => pid, show: ({ pid }) => (pid ? String(pid) : MISSING) },
+  { title: "Process", value: ({ pid }) => pid ?? undefined, show: ({ pid }) => (pid ? String(pid) : MISSING) },
   {
     title: "Started",
     kind: "text",

@@ -9,7 +9,6 @@ import dev.dwell.agent.request.Ticker;
 import dev.dwell.agent.sample.AsyncLibrary;
 import dev.dwell.agent.sample.LateStacks;
 import dev.dwell.agent.sample.Samplers;
-import dev.dwell.agent.slow.LongLockWaits;
 import dev.dwell.agent.slow.Watchdog;
 import dev.dwell.api.internal.Trackers;
 import dev.dwell.protocol.v1.Batch;
@@ -25,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** The agent's main thread. It starts everything else, makes batches while anybody wants them, and then cleans up. */
 final class Profiler implements Runnable {
     private static final long POLL_NANOS = 100_000_000;
+    private static final long STEADY_POLL_NANOS = 250_000_000;
     private static final long SHORTEST_EARLY_INTERVAL_NANOS = 1_000_000_000;
     private static final long STOP_NANOS = 2_000_000_000;
 
@@ -89,17 +89,17 @@ final class Profiler implements Runnable {
         try {
             run.app.refresh();
             LateStacks lateStacks = new LateStacks();
-            watchdog =
-                    new Watchdog(run.settings, run.tracker, run.pools, run.app, lateStacks, run.internals, run.health);
+            watchdog = new Watchdog(
+                    run.settings, run.tracker, run.pools, run.app, lateStacks, run.internals, run.health, Ticker::now);
             watchdog.start();
             Identity identity = new Identity(run.settings, System.getProperties(), System.getenv());
             Samplers samplers =
                     new Samplers(run.settings, library, lateStacks, run.carriers, run.internals, run.health);
             subscribers.addAll(takeJoining());
-            LongLockWaits lockWaits = watchdog.newLockWaits(run.locks, run.carriers);
-            lockWaits.look(samplers.lastBreak());
-            samplers.start(exiting ? Set.of() : typesOf(subscribers));
-            Batches batches = new Batches(run, identity, watchdog, samplers, lockWaits);
+            Profiles profiles =
+                    new Profiles(samplers, watchdog.newLockWaits(run.locks, run.carriers), run.tracker, run.app);
+            profiles.start(exiting ? Set.of() : typesOf(subscribers));
+            Batches batches = new Batches(run, identity, profiles, watchdog);
             subscribers.forEach(subscriber -> subscriber.started(samplers.types(), samplers.notes()));
             started.countDown();
             Daemons.outliveFullHeap(() -> makeBatches(batches, samplers));
@@ -116,7 +116,8 @@ final class Profiler implements Runnable {
         boolean last = false;
         while (!last) {
             if (!exiting) {
-                Daemons.pause(Math.min(POLL_NANOS, intervalStart + intervalNanos - Ticker.now()));
+                long poll = samplers.isSteady() ? STEADY_POLL_NANOS : POLL_NANOS;
+                Daemons.pause(Math.min(poll, intervalStart + intervalNanos - Ticker.now()));
             }
             try {
                 boolean atExit = exiting;
@@ -133,6 +134,9 @@ final class Profiler implements Runnable {
                         || staying.size() < subscribers.size()) {
                     intervalStart = Ticker.now();
                     staying.addAll(joined);
+                    if (!joined.isEmpty()) {
+                        samplers.sampleClosely();
+                    }
                     last = atExit || (staying.isEmpty() && closeUnlessSomebodyJoins());
                     cut(batches, staying, last, atExit);
                     joined.forEach(subscriber -> subscriber.started(samplers.types(), samplers.notes()));

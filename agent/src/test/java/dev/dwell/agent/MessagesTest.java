@@ -25,7 +25,8 @@ class MessagesTest {
                 SAID.matcher(Files.readString(source)).results().forEach(match -> said.add(match.group(1)));
             }
         }
-        said.remove("An interval of samples was lost"); // A note on results, never a line.
+        // Notes on results, never lines.
+        said.removeAll(Set.of("An interval of samples was lost", "An interval lacks some data"));
 
         assertThat(Files.readAllLines(Path.of("../docs/troubleshooting/agent.md")).stream()
                         .filter(line -> line.startsWith("## "))

@@ -10,11 +10,18 @@ public final class DwellExtension implements AutoConfigurationCustomizerProvider
         DwellOpenTelemetry.followContexts();
         customizer
                 .addResourceCustomizer((resource, config) -> {
-                    RequestSpanProcessor.tellService(resource);
+                    if (isAgentLoaded()) {
+                        RequestSpanProcessor.tellService(resource);
+                    }
                     return resource;
                 })
                 .addSamplerCustomizer((sampler, config) -> new RecordingSampler(sampler))
                 .addTracerProviderCustomizer((builder, config) -> DwellOpenTelemetry.install(builder));
+    }
+
+    /** OpenTelemetry's agent may come first. The API looks for Dwell's only once, so it must not be used before that is there. */
+    private static boolean isAgentLoaded() {
+        return ClassLoader.getSystemResource("dev/dwell/agent/boot/DwellAgent.class") != null;
     }
 
     /** Last, so that it wraps the sampler that other extensions chose. */

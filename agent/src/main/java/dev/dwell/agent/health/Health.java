@@ -1,12 +1,14 @@
 package dev.dwell.agent.health;
 
+import dev.dwell.agent.batch.BatchDraft;
+import dev.dwell.agent.batch.BatchPart;
 import dev.dwell.protocol.v1.AgentNote;
 import dev.dwell.protocol.v1.AgentStatus;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
 
 /** The agent's counters. Application threads only ever call {@link #dropped}, which neither locks nor logs. */
-public final class Health {
+public final class Health implements BatchPart {
     /** The type of a note on slow requests. */
     public static final String SLOW = "slow";
 
@@ -44,7 +46,9 @@ public final class Health {
     }
 
     /** Adds the totals, and a note for each kind of drop since the last call. */
-    public void report(AgentStatus.Builder status) {
+    @Override
+    public void addTo(BatchDraft draft) {
+        AgentStatus.Builder status = draft.status;
         for (Drop drop : Drop.values()) {
             long total = drops(drop);
             long fresh = total - reported[drop.ordinal()];

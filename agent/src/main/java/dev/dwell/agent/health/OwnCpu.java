@@ -1,17 +1,20 @@
 package dev.dwell.agent.health;
 
+import dev.dwell.agent.batch.BatchDraft;
+import dev.dwell.agent.batch.BatchPart;
 import dev.dwell.agent.jvm.Daemons;
-import dev.dwell.protocol.v1.AgentStatus;
 import java.util.HashMap;
 import java.util.Map;
 
 /** The CPU time of the agent's own threads. What samplers and hooks take on the application's threads is not in it. */
-public final class OwnCpu {
+public final class OwnCpu implements BatchPart {
     private Map<Long, Long> nanosByThread = new HashMap<>();
     private long totalNanos;
 
     /** Adds the total, and the share of one CPU since the last call. */
-    public void report(AgentStatus.Builder status, long intervalNanos) {
+    @Override
+    public void addTo(BatchDraft draft) {
+        long intervalNanos = draft.batch.getEndUnixNanos() - draft.batch.getStartUnixNanos();
         Map<Long, Long> now = new HashMap<>();
         long used = 0;
         for (Thread thread : Daemons.own()) {
@@ -24,7 +27,9 @@ public final class OwnCpu {
         nanosByThread = now;
         totalNanos += used;
         if (!now.isEmpty() && intervalNanos > 0) {
-            status.putGauges("cpu_seconds", totalNanos / 1e9).putGauges("cpu_cores", (double) used / intervalNanos);
+            draft.status
+                    .putGauges("cpu_seconds", totalNanos / 1e9)
+                    .putGauges("cpu_cores", (double) used / intervalNanos);
         }
     }
 }

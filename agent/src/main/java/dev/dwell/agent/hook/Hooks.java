@@ -1,5 +1,7 @@
 package dev.dwell.agent.hook;
 
+import dev.dwell.agent.batch.BatchDraft;
+import dev.dwell.agent.batch.BatchPart;
 import dev.dwell.agent.config.Setting;
 import dev.dwell.agent.config.Settings;
 import dev.dwell.agent.health.Health;
@@ -22,7 +24,7 @@ import java.util.Objects;
 import java.util.Set;
 
 /** The hooks of one run of the agent: it weaves them in, reports on them, and takes them out again. */
-public final class Hooks {
+public final class Hooks implements BatchPart {
     private final List<ActiveHook> active = new ArrayList<>();
     private final Set<HookKind> said = EnumSet.noneOf(HookKind.class);
     private final Internals internals;
@@ -97,8 +99,9 @@ public final class Hooks {
         }
     }
 
-    /** Called several times a second. A hook fails on an application's thread, which must not wait for standard error. */
-    public void tick() {
+    /** A hook fails on an application's thread, which must not wait for standard error. */
+    @Override
+    public boolean tick() {
         work.sweepIfDue();
         for (ActiveHook hook : active) {
             Throwable failure = hook.failure();
@@ -109,9 +112,11 @@ public final class Hooks {
                 }
             }
         }
+        return false;
     }
 
-    public HookStatus status() {
+    @Override
+    public void addTo(BatchDraft draft) {
         HookStatus.Builder status = HookStatus.newBuilder();
         for (ActiveHook hook : active) {
             if (hook.kind.findsRequests) {
@@ -123,7 +128,7 @@ public final class Hooks {
                 }
             }
         }
-        return status.build();
+        draft.status.setHooks(status);
     }
 
     private void retransformTargets(Instrumentation instrumentation) {

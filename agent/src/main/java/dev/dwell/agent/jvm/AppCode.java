@@ -3,6 +3,7 @@ package dev.dwell.agent.jvm;
 import dev.dwell.agent.config.Identity;
 import dev.dwell.agent.config.Program;
 import dev.dwell.protocol.v1.StackFrame;
+import java.lang.management.ClassLoadingMXBean;
 import java.lang.management.ManagementFactory;
 import java.security.CodeSource;
 import java.security.ProtectionDomain;
@@ -56,6 +57,7 @@ public final class AppCode {
     private @Nullable String mainClass;
     private long classesSeen;
     private long lastLook;
+    private @Nullable ClassLoadingMXBean classLoading;
 
     /** @param given the prefixes that the user set, if any */
     public AppCode(List<String> given, Internals internals) {
@@ -66,7 +68,7 @@ public final class AppCode {
 
     /** The prefixes of the application's frames, after a look at the loaded classes if enough are new. */
     public List<String> refresh() {
-        long loaded = ManagementFactory.getClassLoadingMXBean().getTotalLoadedClassCount();
+        long loaded = classLoading().getTotalLoadedClassCount();
         long fresh = loaded - classesSeen;
         if (!given && (fresh > classesSeen / 100 || (fresh > 0 && System.nanoTime() - lastLook > LOOK_AGAIN_NANOS))) {
             classesSeen = loaded;
@@ -80,9 +82,15 @@ public final class AppCode {
 
     /** For between two batches, while the application is starting. */
     public void refreshIfManyAreNew() {
-        if (ManagementFactory.getClassLoadingMXBean().getTotalLoadedClassCount() - classesSeen > classesSeen / 5) {
+        if (classLoading().getTotalLoadedClassCount() - classesSeen > classesSeen / 5) {
             refresh();
         }
+    }
+
+    /** Looking it up is slow, and must not delay {@code main}. */
+    private ClassLoadingMXBean classLoading() {
+        classLoading = classLoading == null ? ManagementFactory.getClassLoadingMXBean() : classLoading;
+        return classLoading;
     }
 
     public boolean owns(String className) {

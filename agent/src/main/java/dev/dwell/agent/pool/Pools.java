@@ -1,5 +1,7 @@
 package dev.dwell.agent.pool;
 
+import dev.dwell.agent.batch.BatchDraft;
+import dev.dwell.agent.batch.BatchPart;
 import dev.dwell.protocol.v1.ResourceUsage;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -12,7 +14,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 
 /** The JVM's pools and event loops. It samples their load, and sums it by name for each batch. */
-public final class Pools {
+public final class Pools implements BatchPart {
     private static final int MAX_POOLS = 1024;
     private static final int MAX_NAMES = 100;
     private static final long LOOK_EVERY_NANOS = 200_000_000;
@@ -50,11 +52,11 @@ public final class Pools {
         return loops;
     }
 
-    /** For the profiler's thread, several times a second. */
-    public void lookIfDue() {
+    @Override
+    public boolean tick() {
         long nanos = System.nanoTime() - lastLook;
         if (nanos < LOOK_EVERY_NANOS) {
-            return;
+            return false;
         }
         lastLook += nanos;
         lookedNanos += nanos;
@@ -68,6 +70,7 @@ public final class Pools {
                 look(pool, executor, nanos);
             }
         }
+        return false;
     }
 
     private void look(Pool pool, Object executor, long nanos) {
@@ -89,7 +92,9 @@ public final class Pools {
     }
 
     /** Adds the means since the last call. A queue's length, summed over time, is the time that its tasks waited. */
-    public void report(ResourceUsage.Builder usage) {
+    @Override
+    public void addTo(BatchDraft draft) {
+        ResourceUsage.Builder usage = draft.usage;
         sums.forEach((name, sum) -> {
             usage.putLevels("executor.threads:" + name, sum.threadNanos / lookedNanos)
                     .putLevels("executor.max:" + name, sum.maxThreadNanos / lookedNanos)

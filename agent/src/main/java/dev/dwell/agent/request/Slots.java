@@ -36,10 +36,14 @@ public final class Slots<T> {
 
     /** The first slot from this one on that is not empty, or the length. One that is filled meanwhile may be missed. */
     public int nextTaken(int from) {
+        return nextTaken(from, slots.length);
+    }
+
+    int nextTaken(int from, int end) {
         VarHandle.acquireFence();
         var all = slots;
         int slot = from;
-        while (slot < all.length && all[slot] == null) {
+        while (slot < end && all[slot] == null) {
             slot++;
         }
         return slot;

@@ -1,11 +1,12 @@
 package dev.dwell.agent.resources;
 
+import dev.dwell.agent.batch.BatchDraft;
+import dev.dwell.agent.batch.BatchPart;
 import dev.dwell.agent.jvm.Daemons;
 import dev.dwell.agent.pool.Pool;
 import dev.dwell.agent.slow.GcPauses;
 import dev.dwell.host.Reading;
 import dev.dwell.host.ResourceReader;
-import dev.dwell.protocol.v1.ResourceUsage;
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryUsage;
@@ -18,7 +19,7 @@ import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 
 /** Takes a reading at the end of each interval, without stopping any thread. */
-public final class ResourceProbe {
+public final class ResourceProbe implements BatchPart {
     private static final int KERNEL_NAME_LENGTH = 15;
 
     /** Parts of the names of what a worker with nothing to do parks on. */
@@ -29,15 +30,15 @@ public final class ResourceProbe {
     private final Set<String> workerPools = new HashSet<>();
     private Reading last = read();
 
-    public ResourceUsage sinceLast() {
+    @Override
+    public void addTo(BatchDraft draft) {
         Reading before = last;
         last = read();
-        return ResourceUsage.newBuilder()
+        draft.usage
                 .setDurationNanos(last.nanosSince(before))
                 .putAllAmounts(last.amountsSince(before))
                 .putAllLevels(last.levels())
-                .putAllUnavailable(last.unavailable())
-                .build();
+                .putAllUnavailable(last.unavailable());
     }
 
     private Reading read() {

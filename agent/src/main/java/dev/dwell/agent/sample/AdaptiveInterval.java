@@ -5,13 +5,17 @@ final class AdaptiveInterval {
     private static final long MOST = 1L << 30;
 
     private final long least;
-    private final double samplesPerSecond;
+    private double samplesPerSecond;
     private long value;
 
     AdaptiveInterval(long least, double samplesPerSecond) {
         this.least = least;
         this.samplesPerSecond = samplesPerSecond;
         this.value = least;
+    }
+
+    void aimAt(double samplesPerSecond) {
+        this.samplesPerSecond = samplesPerSecond;
     }
 
     long value() {

@@ -28,19 +28,46 @@ final class AsyncSampler {
     /** Events other than CPU and wall samples, a second, at which the rates are reviewed ahead of time. */
     private static final int FLOOD_PER_SECOND = 1200;
 
+    /** A short program or a recording needs many allocation samples. After this long they follow the CPU in use. */
+    private static final long CLOSE_NANOS = 60_000_000_000L;
+
+    private static final double ALLOC_PER_SECOND = 200;
+    private static final double LEAST_ALLOC_PER_SECOND = 5;
+
+    /** One takes about 0.1 ms on a deep stack, so this is half a percent of the application's own work. */
+    private static final double ALLOC_PER_CPU_SECOND = 50;
+
     private final ScratchFolders folders;
     private final LateStacks lateStacks;
     private final long cpuIntervalNanos;
     private final Map<String, AdaptiveInterval> intervals = new HashMap<>();
     private @Nullable Run run;
     private long lastBreak;
+    private long closeUntil;
 
     AsyncSampler(ScratchFolders folders, long cpuIntervalNanos, LateStacks lateStacks) {
         this.lateStacks = lateStacks;
         this.folders = folders;
         this.cpuIntervalNanos = cpuIntervalNanos;
-        intervals.put(Types.ALLOC, new AdaptiveInterval(256 << 10, 200));
         intervals.put(Types.LOCK, new AdaptiveInterval(100_000, 100));
+        sampleClosely();
+    }
+
+    void sampleClosely() {
+        if (isSteady()) {
+            intervals.put(Types.ALLOC, new AdaptiveInterval(256 << 10, ALLOC_PER_SECOND));
+        }
+        closeUntil = Ticker.now() + CLOSE_NANOS;
+    }
+
+    boolean isSteady() {
+        return Ticker.now() >= closeUntil;
+    }
+
+    /** Takes how many CPUs the process kept busy in the last interval. */
+    void setLoad(double cores) {
+        double affordable = Math.max(LEAST_ALLOC_PER_SECOND, Math.min(ALLOC_PER_SECOND, cores * ALLOC_PER_CPU_SECOND));
+        intervalOf(Types.ALLOC).aimAt(isSteady() ? affordable : ALLOC_PER_SECOND);
     }
 
     /**

@@ -44,6 +44,7 @@ public final class Samplers {
             ManagementFactory.getRuntimeMXBean().getInputArguments().contains("-XX:+DebugNonSafepoints");
     private final List<AsyncSampler.Run> runs = new ArrayList<>();
     private Set<String> wanted = Set.of();
+    private long lastCut = Ticker.now();
     private long turnStart;
     private long unexplainedNanos;
     private boolean switching;
@@ -67,6 +68,16 @@ public final class Samplers {
         arrange(types);
         cpu.processSinceLast();
         cpu.jvmThreadsSinceLast();
+    }
+
+    /** For somebody who has just begun to look. */
+    public void sampleClosely() {
+        choice.async.sampleClosely();
+    }
+
+    /** Whether nobody has begun to look for a while, and no JFR needs its clock marks. */
+    public boolean isSteady() {
+        return choice.async.isSteady() && choice.jfr() == null;
     }
 
     /** The types that are being recorded. */
@@ -142,6 +153,8 @@ public final class Samplers {
         List<Recorded> recordings = new ArrayList<>();
         Map<String, Long> unsampled = hadCpu && !used.isAsync() ? cpu.jvmThreadsSinceLast() : Map.of();
         long processNanos = cpu.processSinceLast();
+        async.setLoad(processNanos < 0 ? Double.MAX_VALUE : (double) processNanos / Math.max(1, until - lastCut));
+        lastCut = until;
         if (jfr != null) {
             attempt("JFR", status, () -> jfr.read(jfr.rotate(exiting))).ifPresent(recordings::add);
         }

@@ -4,6 +4,7 @@ import dev.dwell.agent.request.Ticker;
 import dev.dwell.protocol.v1.SlowPause;
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
+import java.lang.ref.WeakReference;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -17,6 +18,9 @@ public final class GcPauses {
 
     private final List<GarbageCollectorMXBean> collectors = pausingCollectors();
     private final Deque<long[]> startsAndEnds = new ArrayDeque<>();
+    private final boolean isConcurrent =
+            collectors.size() < ManagementFactory.getGarbageCollectorMXBeans().size();
+    private WeakReference<Object> canary = new WeakReference<>(new Object());
     private long millis = millisOf(collectors);
     private long polled = Ticker.now();
 
@@ -35,9 +39,12 @@ public final class GcPauses {
         return total;
     }
 
-    /** A pause also stops the caller, so a long one has just ended. */
-    void poll() {
-        long total = millisOf(collectors);
+    /** A pause also stops the caller, so a long one has just ended. Unless told to, it asks only after a collection. */
+    void poll(boolean ask) {
+        boolean collected = canary.get() == null;
+        canary = collected ? new WeakReference<>(new Object()) : canary;
+        // A concurrent collector's pauses come before it clears anything.
+        long total = ask || collected || isConcurrent ? millisOf(collectors) : millis;
         long now = Ticker.now();
         if (total > millis) {
             startsAndEnds.add(new long[] {Math.max(polled, now - (total - millis) * 1_000_000), now});

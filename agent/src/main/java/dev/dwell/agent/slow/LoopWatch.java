@@ -59,6 +59,10 @@ final class LoopWatch {
         return lasting;
     }
 
+    boolean hasLoops() {
+        return !pools.loops().isEmpty();
+    }
+
     boolean isAnyAtWork() {
         return !current.isEmpty();
     }

@@ -1,5 +1,7 @@
 package dev.dwell.agent.slow;
 
+import dev.dwell.agent.batch.BatchDraft;
+import dev.dwell.agent.batch.BatchPart;
 import dev.dwell.agent.config.Setting;
 import dev.dwell.agent.config.Settings;
 import dev.dwell.agent.config.Thresholds;
@@ -11,13 +13,11 @@ import dev.dwell.agent.jvm.Internals;
 import dev.dwell.agent.lock.LockTimer;
 import dev.dwell.agent.pool.Pools;
 import dev.dwell.agent.request.RequestTracker;
-import dev.dwell.agent.request.Ticker;
 import dev.dwell.agent.request.TrackedRequest;
 import dev.dwell.agent.sample.Carriers;
 import dev.dwell.agent.sample.LateStacks;
 import dev.dwell.protocol.v1.AgentStatus;
 import dev.dwell.protocol.v1.Batch;
-import dev.dwell.protocol.v1.ResourceUsage;
 import dev.dwell.protocol.v1.SlowFragment;
 import dev.dwell.protocol.v1.SlowPause;
 import java.util.ArrayList;
@@ -34,6 +34,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +43,7 @@ import org.jspecify.annotations.Nullable;
  * Turns the time wheel. At each tick it starts to watch the requests that are still open, hands those that are due to
  * the capture pool, and keeps the ones that ended slow for the next batch. No application thread ever takes its lock.
  */
-public final class Watchdog {
+public final class Watchdog implements BatchPart {
     private static final int CAPTURE_THREADS = 2;
     private static final int REQUESTS_PER_CAPTURE = 16;
 
@@ -60,6 +61,10 @@ public final class Watchdog {
     /** The wheel goes back to its usual tick when no request has begun for this long. */
     private static final long QUIET_NANOS = 500_000_000;
 
+    /** With nothing open and no event loop, it sleeps until a request begins, or for this long. */
+    private static final long IDLE_NANOS = 2_000_000_000;
+
+    private final LongSupplier clock;
     private final RequestTracker tracker;
     private final AppCode app;
     private final Health health;
@@ -70,8 +75,8 @@ public final class Watchdog {
     /** False where the settings give the times of snapshots. */
     private final boolean looksClosely;
 
-    private final PauseBudget budget = new PauseBudget(Ticker::now);
-    private final PauseBudget closeLookBudget = budget.forCloseLooks();
+    private final PauseBudget budget;
+    private final PauseBudget closeLookBudget;
     private final PoolActivity activity = new PoolActivity();
     private final LoopWatch loops;
     private final TimeWheel<Watch> wheel;
@@ -88,6 +93,7 @@ public final class Watchdog {
     private final Thread thread = Daemons.create("wheel", () -> Daemons.outliveFullHeap(this::run));
     private long nextScan;
     private long lastArrival;
+    private boolean isIdle;
     private int scansToSkip;
     private int waitingRequests;
     private volatile boolean stopped;
@@ -99,7 +105,11 @@ public final class Watchdog {
             AppCode app,
             LateStacks lateStacks,
             Internals internals,
-            Health health) {
+            Health health,
+            LongSupplier clock) {
+        this.clock = clock;
+        this.budget = new PauseBudget(clock);
+        this.closeLookBudget = budget.forCloseLooks();
         this.tracker = tracker;
         this.health = health;
         this.intervalNanos = settings.number(Setting.SLOW_INTERVAL);
@@ -107,8 +117,8 @@ public final class Watchdog {
         this.app = app;
         this.maxActive = (int) settings.number(Setting.SLOW_MAX_ACTIVE);
         this.looksClosely = !settings.has(Setting.SLOW_TICK) && !settings.has(Setting.SLOW_INTERVAL);
-        this.wheel =
-                new TimeWheel<>(looksClosely ? CLOSE_LOOK_NANOS : Math.min(tickNanos, intervalNanos), 64, Ticker.now());
+        this.wheel = new TimeWheel<>(
+                looksClosely ? CLOSE_LOOK_NANOS : Math.min(tickNanos, intervalNanos), 64, clock.getAsLong());
         this.stacks = new StackReader(new SafepointClock(internals), health.stackCapture);
         this.snapshotter = new Snapshotter(stacks, new LockOwners(internals), lateStacks, activity, tracker);
         this.loops = new LoopWatch(pools, gcPauses);
@@ -134,8 +144,11 @@ public final class Watchdog {
     }
 
     /** Adds the slow requests that ended since the last batch, and what is new about those that still run. */
-    public synchronized void report(Batch.Builder batch, ResourceUsage.Builder usage, AgentStatus.Builder status) {
-        gcPauses.poll();
+    @Override
+    public synchronized void addTo(BatchDraft draft) {
+        Batch.Builder batch = draft.batch;
+        AgentStatus.Builder status = draft.status;
+        gcPauses.poll(true);
         collectEnded();
         tracker.unclosed().report(status);
         List.copyOf(watches.values()).stream()
@@ -154,15 +167,15 @@ public final class Watchdog {
             watch.drop();
         }
         for (Watch watch : watches.values()) {
-            long now = Ticker.now();
+            long now = clock.getAsLong();
             if (watch.request.end() == 0 && now - watch.request.start >= watch.thresholdNanos) {
                 batch.addSlowRequests(write(writer, watch, false, now));
             }
         }
         batch.setStacks(writer.tree());
-        loops.report(usage, app);
-        stacks.forgetOld(Ticker.now());
-        activity.forgetOld(Ticker.now());
+        loops.report(draft.usage, app);
+        stacks.forgetOld(clock.getAsLong());
+        activity.forgetOld(clock.getAsLong());
     }
 
     private SlowFragment write(FragmentWriter writer, Watch watch, boolean finished, long until) {
@@ -174,10 +187,10 @@ public final class Watchdog {
 
     private void run() {
         while (!stopped) {
-            long now = Ticker.now();
+            long now = clock.getAsLong();
             lastArrival = tracker.doorbell().answer() ? now : lastArrival;
             if (looksClosely && now - lastArrival > QUIET_NANOS && now < nextScan) {
-                tracker.doorbell().await(nextScan - now);
+                tracker.doorbell().await(isIdle ? IDLE_NANOS : nextScan - now);
                 continue;
             }
             if (now < wheel.nextTickTime()) {
@@ -185,7 +198,7 @@ public final class Watchdog {
                 continue;
             }
             try {
-                tick();
+                turn();
             } catch (Throwable e) {
                 health.failed("watchdog", e);
                 Daemons.pause(tickNanos);
@@ -193,12 +206,13 @@ public final class Watchdog {
         }
     }
 
-    private synchronized void tick() {
-        List<Watch> due = wheel.advance(Ticker.now());
+    /** One tick of the wheel. Most find nothing to do, and then touch as little memory as they can. */
+    synchronized void turn() {
+        List<Watch> due = wheel.advance(clock.getAsLong());
         long now = wheel.lastTickTime();
-        gcPauses.poll();
+        gcPauses.poll(now >= nextScan);
         collectEnded();
-        for (LoopWatch.Block block : loops.tick(Ticker.now())) {
+        for (LoopWatch.Block block : loops.tick(clock.getAsLong())) {
             if (block.capturing.compareAndSet(false, true)) {
                 pool.execute(() -> capture(block));
             }
@@ -215,6 +229,12 @@ public final class Watchdog {
         } else if (usual || (looksClosely && scansToSkip == 0 && hasRoomForSuspects())) {
             scan(now, usual, due);
         }
+        if (!due.isEmpty()) {
+            release(due, now);
+        }
+    }
+
+    private void release(List<Watch> due, long now) {
         List<Watch> rounds = new ArrayList<>();
         List<Watch> closeLooks = new ArrayList<>();
         for (Watch watch : due) {
@@ -235,8 +255,8 @@ public final class Watchdog {
         List<Watch> ordered = due.size() > 1 ? inFairOrder(due) : due;
         for (int first = 0; first < ordered.size(); first += REQUESTS_PER_CAPTURE) {
             List<Watch> some = ordered.subList(first, Math.min(ordered.size(), first + REQUESTS_PER_CAPTURE));
-            Future<?> unused =
-                    pool.schedule(() -> capture(some, at, from, closeNanos), at - Ticker.now(), TimeUnit.NANOSECONDS);
+            Future<?> unused = pool.schedule(
+                    () -> capture(some, at, from, closeNanos), at - clock.getAsLong(), TimeUnit.NANOSECONDS);
         }
     }
 
@@ -258,6 +278,7 @@ public final class Watchdog {
             }
         }
         waitingRequests = Math.max(0, open.size() - watches.size());
+        isIdle = open.isEmpty() && watches.isEmpty() && !loops.hasLoops();
         scansToSkip = (open.size() - 1) / OPEN_PER_TICK;
     }
 
@@ -333,7 +354,7 @@ public final class Watchdog {
     }
 
     private void capture(List<Watch> some, long due, PauseBudget from, long closeNanos) {
-        health.taskRelease.add(Ticker.now() - due);
+        health.taskRelease.add(clock.getAsLong() - due);
         try {
             snapshotter.capture(some, from, closeNanos);
         } catch (Throwable e) {
@@ -354,7 +375,7 @@ public final class Watchdog {
     }
 
     private void collectEnded() {
-        for (Watch watch : new ArrayList<>(watches.values())) {
+        for (Watch watch : watches.isEmpty() ? List.<Watch>of() : new ArrayList<>(watches.values())) {
             TrackedRequest request = watch.request;
             if (request.verdict() != null) {
                 watches.remove(request);

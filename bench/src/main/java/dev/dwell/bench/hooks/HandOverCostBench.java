@@ -1,10 +1,11 @@
 package dev.dwell.bench.hooks;
 
+import dev.dwell.api.Dwell;
+import dev.dwell.api.Request;
+import dev.dwell.e2e.agent.Work;
 import dev.dwell.e2e.kit.Jdk;
-import dev.dwell.e2e.kit.Recording;
 import dev.dwell.e2e.kit.Scratch;
 import java.io.IOException;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -44,7 +45,7 @@ public class HandOverCostBench {
 
     public static void main(String[] arguments) throws IOException, RunnerException {
         String name = HandOverCostBench.class.getName();
-        String requests = "-Ddwell.request.methods=" + name + ".serve";
+        String requests = "-Ddwell.request.methods=" + name + ".serve," + name + ".requestOfATask";
         String spans = "-Dotel.instrumentation.methods.include=" + name + "[serve]";
         System.out.println("| JDK | Agent | What | Time a task | Added |\n|---|---|---|---|---|");
         for (Jdk jdk : Jdk.all()) {
@@ -54,12 +55,6 @@ public class HandOverCostBench {
                         "Dwell",
                         forks.dwell(folder.resolve("all"), requests),
                         forks.dwell(folder.resolve("none"), requests, "-Ddwell.hooks=methods"));
-                if (!new Recording(folder.resolve("all"))
-                        .read(List.of("top", "--stacked", "--limit", "0"))
-                        .toString()
-                        .contains("handed over")) {
-                    throw new IllegalStateException("the hooks did not see the hand-overs");
-                }
             }
             forks.print(
                     "OpenTelemetry, no exporter",
@@ -71,6 +66,16 @@ public class HandOverCostBench {
     @Setup
     public void useTheSharedPool() {
         serve();
+        boolean hooked =
+                System.getProperty("dwell.request.methods") != null && System.getProperty("dwell.hooks") == null;
+        if (hooked && requestOfATask().equals(Dwell.current())) {
+            throw new IllegalStateException("the hooks do not see the hand-overs");
+        }
+    }
+
+    /** The request that a task finds itself in. */
+    public Request requestOfATask() {
+        return Work.get(shared.submit(Dwell::current));
     }
 
     @TearDown

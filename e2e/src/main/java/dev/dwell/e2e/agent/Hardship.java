@@ -31,7 +31,7 @@ public final class Hardship {
 
     public static void main(String[] arguments) throws IOException {
         Thread.setDefaultUncaughtExceptionHandler((thread, e) -> {
-            System.err.println(thread + " died of " + e);
+            System.err.println(thread + " died of " + e + " at " + List.of(e.getStackTrace()));
             Runtime.getRuntime().halt(1);
         });
         serve("before", 10);
@@ -114,7 +114,9 @@ public final class Hardship {
     private static void fillHeap() {
         Runnable nothing = () -> {};
         Object[] chain = null;
-        LockSupport.parkNanos(1); // Linking a call needs memory too.
+        // Linking a call or a handler needs memory too.
+        LockSupport.parkNanos(1);
+        Work.sink = OutOfMemoryError.class;
         try (Request request = Dwell.request("during")) {
             for (long until = System.nanoTime() + 3_000_000_000L; System.nanoTime() < until; ) {
                 try {

@@ -8,12 +8,14 @@ import dev.dwell.e2e.agent.KnownWork;
 import dev.dwell.e2e.agent.Puppets;
 import dev.dwell.e2e.agent.SdkApplication;
 import dev.dwell.e2e.agent.WebArchive;
+import dev.dwell.e2e.kit.AsyncStack;
 import dev.dwell.e2e.kit.Child;
 import dev.dwell.e2e.kit.Jdk;
 import dev.dwell.e2e.kit.Jvm;
 import dev.dwell.e2e.kit.Product;
 import dev.dwell.e2e.kit.Recording;
 import dev.dwell.e2e.kit.Result;
+import dev.dwell.e2e.kit.Service;
 import dev.dwell.otel.DwellOpenTelemetry;
 import java.io.File;
 import java.io.IOException;
@@ -28,7 +30,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Requests that reach the agent neither through its own copy of the API nor through OpenTelemetry's agent. */
+/** Requests that reach the agent through an SDK, or through another copy of the API than its own. */
 class OtherWaysInTest {
     @TempDir
     Path out;
@@ -96,6 +98,21 @@ class OtherWaysInTest {
         arguments.add(Product.locationOf(DwellOpenTelemetry.class));
         assertThat(output(jvm, arguments)).isEqualTo("done");
         assertThat(endpoints()).containsExactly("nightly job");
+    }
+
+    @Test
+    void openTelemetrysAgentMayComeFirstInAnApplicationWithoutTheApi() throws IOException {
+        Jvm jvm = Jvm.on(Jdk.current())
+                .openTelemetry()
+                .options("-Dotel.javaagent.extensions=" + Product.agentJar(), "-XX:TieredStopAtLevel=1")
+                .agent("file=" + out, "events=none", "hooks=none");
+        try (Service service = AsyncStack.WEBFLUX.start(jvm)) {
+            service.send("GET /prices?rounds=1");
+            service.send("GET /prices?rounds=1");
+            service.process().finish().orFail();
+        }
+
+        assertThat(endpoints()).contains("GET /prices");
     }
 
     @Test

@@ -1,0 +1,70 @@
+package dev.dwell.agent;
+
+import dev.dwell.agent.batch.BatchDraft;
+import dev.dwell.agent.batch.BatchPart;
+import dev.dwell.agent.health.Health;
+import dev.dwell.agent.jvm.AppCode;
+import dev.dwell.agent.request.RequestTracker;
+import dev.dwell.agent.request.Ticker;
+import dev.dwell.agent.sample.Samplers;
+import dev.dwell.agent.sample.Types;
+import dev.dwell.agent.slow.LongLockWaits;
+import dev.dwell.protocol.v1.UnsampledWaits;
+import java.util.Set;
+
+/** The samplers' payloads, and the waits for locks that span the break between two of their runs. */
+final class Profiles implements BatchPart {
+    private final Samplers samplers;
+    private final LongLockWaits lockWaits;
+    private final RequestTracker tracker;
+    private final AppCode app;
+    private long start;
+
+    Profiles(Samplers samplers, LongLockWaits lockWaits, RequestTracker tracker, AppCode app) {
+        this.samplers = samplers;
+        this.lockWaits = lockWaits;
+        this.tracker = tracker;
+        this.app = app;
+    }
+
+    void start(Set<String> types) {
+        lockWaits.look(samplers.lastBreak());
+        samplers.start(types);
+        start = Ticker.now();
+    }
+
+    @Override
+    public boolean tick() {
+        if (samplers.recordsLocksInRuns()) {
+            lockWaits.lookIfDue(samplers.lastBreak());
+        } else {
+            lockWaits.forget();
+        }
+        return samplers.tick() || tracker.isLogHalfFull();
+    }
+
+    /** A wait spans the break if it is found both before and after it. */
+    @Override
+    public void addTo(BatchDraft draft) {
+        boolean hadLocks = samplers.recordsLocksInRuns();
+        if (hadLocks || (draft.nextTypes != null && draft.nextTypes.contains(Types.LOCK))) {
+            lockWaits.look(samplers.lastBreak());
+        }
+        long before = start;
+        start = Ticker.now();
+        samplers.cut(draft.batch, draft.status, tracker, app, draft.nextTypes, draft.exiting);
+        if (!hadLocks) {
+            return;
+        }
+        lockWaits.look(samplers.lastBreak());
+        UnsampledWaits waits = lockWaits.drain(before, start);
+        draft.batch.setUnsampledWaits(waits);
+        if (waits.getWaitsList().stream().anyMatch(wait -> wait.getLockClass().isEmpty())) {
+            draft.status.addNotes(
+                    Health.note(
+                            "virtual-threads-monitor-class",
+                            Types.LOCK,
+                            "Some waits of virtual threads for monitors have their time and stack, but not the monitor's class"));
+        }
+    }
+}

@@ -1,0 +1,37 @@
+package dev.dwell.agent;
+
+import dev.dwell.agent.batch.BatchDraft;
+import dev.dwell.agent.batch.BatchPart;
+import dev.dwell.agent.jvm.AppCode;
+import dev.dwell.agent.request.RequestTracker;
+import dev.dwell.agent.request.Ticker;
+
+/** Each endpoint's counts and calls, and the application's packages, by which the calls' callers are found. */
+final class RequestCounts implements BatchPart {
+    private static final long TAILS_EVERY_NANOS = 500_000_000;
+
+    private final RequestTracker tracker;
+    private final AppCode app;
+    private long nextTails;
+
+    RequestCounts(RequestTracker tracker, AppCode app) {
+        this.tracker = tracker;
+        this.app = app;
+    }
+
+    @Override
+    public boolean tick() {
+        if (Ticker.now() >= nextTails) {
+            nextTails = Ticker.now() + TAILS_EVERY_NANOS;
+            tracker.endpoints().learnTails();
+            app.refreshIfManyAreNew();
+        }
+        return false;
+    }
+
+    @Override
+    public void addTo(BatchDraft draft) {
+        draft.status.addAllAppPackages(app.refresh());
+        draft.batch.addAllRequestCounts(tracker.drainCounts(app::callerOf));
+    }
+}
