@@ -14,6 +14,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
@@ -175,7 +176,7 @@ public final class AppCode {
         return shortest;
     }
 
-    private static void addPrefixOf(String className, TreeSet<String> prefixes) {
+    private static void addPrefixOf(String className, Set<String> prefixes) {
         int dot = className.lastIndexOf('.');
         if (dot < 0) {
             String outermost = className.split("\\$", 2)[0];

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -27,7 +28,7 @@ class WatchdogTest {
     private final Settings settings =
             new Settings("slow.threshold=10m,slow.exclude=poll,slow.max.active=4", new Properties(), Map.of());
     private final RequestTracker tracker = new RequestTracker(settings, "instance", health);
-    private volatile long aheadNanos;
+    private final AtomicLong aheadNanos = new AtomicLong();
     private final Watchdog watchdog = new Watchdog(
             settings,
             tracker,
@@ -36,7 +37,7 @@ class WatchdogTest {
             new LateStacks(),
             new Internals(null),
             health,
-            () -> Ticker.now() + aheadNanos);
+            () -> Ticker.now() + aheadNanos.get());
 
     @AfterEach
     void stop() {
@@ -79,7 +80,7 @@ class WatchdogTest {
     }
 
     private List<String> reportedAfter(Duration time) {
-        aheadNanos += time.toNanos();
+        aheadNanos.addAndGet(time.toNanos());
         watchdog.turn();
         BatchDraft draft = new BatchDraft(Set.of(), false);
         watchdog.addTo(draft);

@@ -47,7 +47,7 @@ public final class RecordCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        Map<String, String> settings = requests.addTo(sampling.settings("async"));
+        Map<String, String> settings = requests.addTo(sampling.settings());
         RecordingOutput output = new RecordingOutput(
                 file != null ? file : pid + "-" + Instant.now().toString().replaceAll("[-:]|\\.\\d+", "") + ".dwell");
         Recorder recorder = new Recorder(pid, Units.parseDuration(duration));

@@ -52,7 +52,7 @@ public final class RunCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, InterruptedException {
         RecordingOutput output = new RecordingOutput(file);
-        Map<String, String> settings = new TreeMap<>(requests.addTo(sampling.settings("auto")));
+        Map<String, String> settings = new TreeMap<>(requests.addTo(sampling.settings()));
         return Interruption.guard(interrupted -> {
             try (TemporaryFolder folder = TemporaryFolder.create()) {
                 settings.putAll(Map.of(

@@ -22,10 +22,7 @@ final class SamplingOptions {
             description = "CPU time between samples, from 1ms to 1s. Default: 10ms.")
     private @Nullable String interval;
 
-    @Option(
-            names = "--engine",
-            paramLabel = "NAME",
-            description = "async, jfr-cpu-time, jfr or auto. Default: async for record, auto for run.")
+    @Option(names = "--engine", paramLabel = "NAME", description = "async, jfr-cpu-time, jfr or auto. Default: async.")
     private @Nullable String engine;
 
     /** Whether anything was asked for that an agent that is already running decides for itself. */
@@ -34,7 +31,7 @@ final class SamplingOptions {
     }
 
     /** Agent settings by their names without the prefix. */
-    Map<String, String> settings(String defaultEngine) {
+    Map<String, String> settings() {
         if (!events.matches("[\\w-]+(,[\\w-]+)*")) {
             throw new BadInputException("--events takes names with commas between them, such as cpu,alloc,lock");
         }
@@ -46,11 +43,6 @@ final class SamplingOptions {
             throw new BadInputException("--interval is from 1ms to 1s");
         }
         return Map.of(
-                "events",
-                events,
-                "cpu.engine",
-                engine == null ? defaultEngine : engine,
-                "cpu.interval",
-                nanos / 1000 + "us");
+                "events", events, "cpu.engine", engine == null ? "async" : engine, "cpu.interval", nanos / 1000 + "us");
     }
 }

@@ -146,6 +146,7 @@ public final class Hardship {
     }
 
     /** Goes down until the stack is full, and calls a hooked method at each depth on the way back. */
+    @SuppressWarnings("InfiniteRecursion")
     private static void descend(int[] callsLeft) {
         try {
             descend(callsLeft);

@@ -21,6 +21,8 @@ import java.util.concurrent.locks.StampedLock;
  * Waits, computes and allocates on virtual threads. Each case is a request with a method of the same name, and prints the
  * nanoseconds that its threads waited by their own clock. Before JDK 21 only the case on platform threads runs.
  */
+// Its locks guard nothing: they are only there to be waited for.
+@SuppressWarnings({"LockNotBeforeTry", "StaticGuardedByInstance", "FutureReturnValueIgnored"})
 public final class VirtualWork {
     private static final int WAITERS = 3;
     static final long STAGGER_MILLIS = 150;
