@@ -27,7 +27,7 @@ paths:
         - &from {name: from, in: query, schema: {type: string}, description: "RFC 3339, epoch milliseconds, `now-1h`, or `+30s` from the service's first data. By default an hour before `to`."}
         - &to {name: to, in: query, schema: {type: string, default: now}, description: "The end, which is not part of the range."}
       responses:
-        "200": {description: "`services`: each with `name`, `from`, `to`, `types`, `instances`, `cpuCores`, `allocBytesPerSecond`, `requests`, `slowRequests` and `labels`.", content: &object {application/json: {schema: {type: object}}}}
+        "200": {description: "`services`: each with `name`, `from`, `to`, `types`, `instances`, `cpuCores`, `allocBytesPerSecond`, `requests`, `slowRequests`, `labels` and `appPackages`.", content: &object {application/json: {schema: {type: object}}}}
         default: *error
   /api/v1/top:
     get:
@@ -221,7 +221,7 @@ paths:
       summary: Stores a file of any format that Dwell reads. Sending it again changes nothing.
       parameters:
         - {name: service, in: query, schema: {type: string}, description: "Needed, except that a `.dwell` file may keep its own."}
-        - {name: now, in: query, schema: {type: boolean}, description: Shift the file so that it ends now.}
+        - {name: now, in: query, schema: {type: boolean}, description: Shift the file so that its last sample is now.}
         - {name: label, in: query, schema: {type: array, items: {type: string}}, description: "`KEY=VALUE` to store it with."}
       requestBody: {required: true, content: {application/octet-stream: {}}}
       responses:
@@ -315,7 +315,7 @@ components:
         totalMs: {type: number}
         pattern: {enum: [repeated, row-lock, pool, slow, null]}
     Endpoint:
-      description: Also `meanMs`, `p50Ms`, `p90Ms`, `p99Ms`, `maxMs`, `cpuNanosPerRequest` and `bytesPerRequest`.
+      description: Also `meanMs`, `p50Ms`, `p90Ms`, `p99Ms`, `maxMs`, `cpuNanosPerRequest` and `bytesPerRequest`. The percentiles are right to about 3%.
       properties:
         name: {type: string}
         count: {type: integer}

@@ -60,9 +60,9 @@ export function EndpointsScreen({ service }: ScreenProps) {
     },
     { title: "Errors", value: ({ errors }) => errors, show: ({ errors }) => count(errors) },
     latency("Mean", ({ meanMs }) => meanMs),
-    latency("Median", ({ p50Ms }) => p50Ms),
-    latency("p90", ({ p90Ms }) => p90Ms),
-    latency("p99", ({ p99Ms }) => p99Ms),
+    latency("≈ Median", ({ p50Ms }) => p50Ms),
+    latency("≈ p90", ({ p90Ms }) => p90Ms),
+    latency("≈ p99", ({ p99Ms }) => p99Ms),
     {
       title: "Calls a request",
       value: callsPerRequest,

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import { apiUrl, request } from "../../api/client";
-import type { Config } from "../../api/service";
+import type { Config, Service } from "../../api/service";
 import { go, withParams } from "../../app/route";
 import { Failure } from "../../parts/Loaded";
 import { Panel } from "../../parts/Panel";
@@ -46,15 +46,32 @@ function AgentFlags({ tokens }: { tokens: boolean }) {
   );
 }
 
+async function services(): Promise<Service[]> {
+  return (await request<{ services: Service[] }>(apiUrl("services", { from: 1 }))).services;
+}
+
+/** The file's name, with a number if another file or a real service has that name. */
+async function serviceFor(fileName: string, identity: string): Promise<string> {
+  const taken = (await services()).filter(({ labels }) => !labels.file?.includes(identity)).map(({ name }) => name);
+  let name = fileName;
+  for (let number = 2; taken.includes(name); number++) name = `${fileName} (${number})`;
+  return name;
+}
+
 function FileDrop() {
   const [state, setState] = useState<{ busy?: string; error?: string }>({});
   const upload = async (file: File | undefined) => {
     if (!file) return;
     setState({ busy: file.name });
     try {
-      const url = apiUrl("upload", { service: file.name, now: "true" });
-      const stored = await request<{ from: string; to: string }>(url, { method: "POST", body: file });
-      go(withParams("/profile", { service: file.name, from: Date.parse(stored.from), to: Date.parse(stored.to) + 1 }));
+      const identity = `${file.size}-${file.lastModified}`;
+      const service = await serviceFor(file.name, identity);
+      const url = apiUrl("upload", { service, label: `file=${identity}`, now: "true" });
+      await request(url, { method: "POST", body: file });
+      // A file that was stored before keeps the time that it was given then.
+      const stored = (await services()).find(({ name }) => name === service);
+      const range = stored && { from: Date.parse(stored.from), to: Date.parse(stored.to) + 1 };
+      go(withParams("/profile", { service, ...range }));
     } catch (error) {
       setState({ error: `${file.name}: ${(error as Error).message}` });
     }

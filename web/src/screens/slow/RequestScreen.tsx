@@ -9,7 +9,7 @@ import { Notes } from "../../parts/Notes";
 import { Panel } from "../../parts/Panel";
 import { Sentence } from "../../parts/Sentence";
 import { CallTree } from "./CallTree";
-import { callFilter, TailBadge } from "./calls";
+import { callFilter, stillRunning, TailBadge, unfinishedText } from "./calls";
 import { BreakdownBar, BreakdownLegend } from "./causes";
 import { Lanes } from "./Lanes";
 import { RequestCalls } from "./RequestCalls";
@@ -17,7 +17,7 @@ import { RequestQueues } from "./RequestQueues";
 
 export function RequestScreen({ config }: ScreenProps) {
   const route = `slow-requests/${location.pathname.slice("/slow/".length)}`;
-  const answer = useApi<SlowDetail>(route, {}, { isEmpty: ({ finished }) => !finished });
+  const answer = useApi<SlowDetail>(route, {}, { isEmpty: stillRunning });
   return (
     <Loaded answer={answer}>
       {(request) => (
@@ -88,7 +88,7 @@ function Heading({ request, traceUrl }: { request: SlowDetail; traceUrl: string 
         <h1>
           {name} <span class="muted">{millis(durationMs)}</span>
         </h1>
-        {!request.finished && <b class="badge high">still running</b>}
+        {!request.finished && <b class="badge high">{unfinishedText(request)}</b>}
         {request.failed && <b class="badge high">failed</b>}
         {request.tail && <TailBadge />}
         <span class="spring" />

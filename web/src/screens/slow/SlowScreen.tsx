@@ -13,7 +13,7 @@ import { Notes } from "../../parts/Notes";
 import { Panel } from "../../parts/Panel";
 import { type Column, Table } from "../../parts/Table";
 import { Tabs } from "../../parts/Tabs";
-import { DominantCall, TailBadge } from "./calls";
+import { DominantCall, TailBadge, unfinishedText } from "./calls";
 import { BreakdownBar, Cause, PART_KEYS, PARTS } from "./causes";
 import { GroupTable, requestLink } from "./GroupTable";
 
@@ -31,10 +31,14 @@ const COLUMNS: Column<SlowSummary>[] = [
   {
     title: "Duration",
     value: ({ durationMs }) => durationMs,
-    show: ({ durationMs, finished, deadlock, tail }) => (
+    show: ({ start, durationMs, finished, deadlock, tail }) => (
       <>
         {tail && <TailBadge />}
-        {!finished && <b class="badge high">{deadlock.length > 0 ? "deadlocked" : "still running"}</b>}{" "}
+        {!finished && (
+          <b class="badge high">
+            {deadlock.length > 0 ? "deadlocked" : unfinishedText({ finished, start, durationMs })}
+          </b>
+        )}{" "}
         {millis(durationMs)}
       </>
     ),

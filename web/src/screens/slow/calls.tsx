@@ -1,4 +1,4 @@
-import type { Call, CallPattern, RequestCall } from "../../api/slow";
+import type { Call, CallPattern, RequestCall, SlowSummary } from "../../api/slow";
 import { count, MISSING, millis, shortFrame } from "../../format";
 import { exactly } from "../../parts/FrameName";
 import type { Column } from "../../parts/Table";
@@ -28,6 +28,17 @@ export function TailBadge() {
       tail
     </b>
   );
+}
+
+/** An agent reports an open request with every batch, so a minute of silence means that its JVM has gone. */
+const SILENCE_MS = 60_000;
+
+export function stillRunning({ finished, start, durationMs }: Pick<SlowSummary, "finished" | "start" | "durationMs">) {
+  return !finished && Date.now() - Date.parse(start) - durationMs < SILENCE_MS;
+}
+
+export function unfinishedText(request: Parameters<typeof stillRunning>[0]): string {
+  return stillRunning(request) ? "still running" : "end not seen";
 }
 
 /** A request's dominant call in one line. */

@@ -31,9 +31,9 @@ public record ReadOptions(
     public static final ReadOptions SUMS =
             new ReadOptions(signal -> true, false, true, Lines.NONE, null, null, 64L << 30, done -> {}, false);
 
-    /** What a store needs: every sample with its time, its leaf's line and its hand-overs, from at most 256 MB unpacked. */
+    /** What a store needs: every sample with its time, its lines and its hand-overs, from at most 256 MB unpacked. */
     public static final ReadOptions SAMPLES =
-            new ReadOptions(signal -> true, true, true, Lines.LEAF, null, null, 256 << 20, done -> {}, true);
+            new ReadOptions(signal -> true, true, true, Lines.ALL, null, null, 256 << 20, done -> {}, true);
 
     /** Which frames keep their line numbers. */
     public enum Lines {
@@ -52,6 +52,10 @@ public record ReadOptions(
 
     public ReadOptions withDetail(boolean keepContexts, Lines keepLines) {
         return new ReadOptions(wanted, timed, keepContexts, keepLines, from, to, maxBytes, progress, stacked);
+    }
+
+    public ReadOptions withTimes() {
+        return new ReadOptions(wanted, true, contexts, lines, from, to, maxBytes, progress, stacked);
     }
 
     public ReadOptions withRange(@Nullable TimeBound start, @Nullable TimeBound end) {

@@ -23,6 +23,8 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Builds a batch whose every number the test states. */
 public final class TestBatch {
@@ -39,7 +41,7 @@ public final class TestBatch {
         batch.setStartUnixNanos(startMs * MILLI).setEndUnixNanos((startMs + LENGTH_MS) * MILLI);
     }
 
-    /** @param stack frames from the root, with semicolons between them */
+    /** @param stack frames from the root, with semicolons between them; {@code m.A.x:12} is at line 12 */
     public TestBatch cpu(String stack, long nanos) {
         return sample("cpu", stack, nanos, Context.NONE);
     }
@@ -47,14 +49,18 @@ public final class TestBatch {
     public TestBatch sample(String type, String stack, long weight, Context context) {
         Signal signal = new Signal(type, type.equals("alloc") ? "bytes" : "nanoseconds", "test");
         profiles.computeIfAbsent(type, first -> ProfileBuilder.summing(signal, new Stacks.Builder()))
-                .add(
-                        Arrays.stream(stack.split(";"))
-                                .map(name -> name.startsWith("[") ? Frame.synthetic(name) : Frame.java(name))
-                                .toList(),
-                        context,
-                        weight,
-                        1);
+                .add(Arrays.stream(stack.split(";")).map(TestBatch::frame).toList(), context, weight, 1);
         return this;
+    }
+
+    private static Frame frame(String name) {
+        if (name.startsWith("[")) {
+            return Frame.synthetic(name);
+        }
+        Matcher line = Pattern.compile("(.*):(\\d+)").matcher(name);
+        return line.matches()
+                ? new Frame(line.group(1), Integer.parseInt(line.group(2)), Frame.Kind.JAVA)
+                : Frame.java(name);
     }
 
     public TestBatch label(String key, String value) {

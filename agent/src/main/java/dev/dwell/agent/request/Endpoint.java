@@ -29,6 +29,7 @@ final class Endpoint {
     private final LongAdder totalNanos = new LongAdder();
     private final AtomicLong slow = new AtomicLong();
     private final AtomicLong errors = new AtomicLong();
+    private final AtomicLong maxNanos = new AtomicLong();
     private long drainedNanos;
     private long learntNanos;
 
@@ -41,6 +42,9 @@ final class Endpoint {
     }
 
     void count(long nanos, boolean isSlow, boolean failed) {
+        if (nanos > maxNanos.get()) {
+            raiseMax(nanos);
+        }
         buckets.getAndIncrement(Latencies.bucketOf(nanos));
         totalNanos.add(nanos);
         if (isSlow) {
@@ -48,6 +52,13 @@ final class Endpoint {
         }
         if (failed) {
             errors.incrementAndGet();
+        }
+    }
+
+    private void raiseMax(long nanos) {
+        long known = maxNanos.get();
+        while (nanos > known && !maxNanos.compareAndSet(known, nanos)) {
+            known = maxNanos.get();
         }
     }
 
@@ -111,6 +122,7 @@ final class Endpoint {
                 .setSlowCount(slowCount)
                 .setErrorCount(errorCount)
                 .setTotalNanos(nanos)
+                .setMaxNanos(maxNanos.getAndSet(0))
                 .build();
     }
 }

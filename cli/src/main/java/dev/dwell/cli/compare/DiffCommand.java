@@ -3,14 +3,16 @@ package dev.dwell.cli.compare;
 import dev.dwell.cli.output.FlameFile;
 import dev.dwell.cli.output.Table;
 import dev.dwell.cli.output.Terminal;
+import dev.dwell.cli.remote.ServerClient;
 import dev.dwell.cli.report.FlameCommand;
 import dev.dwell.cli.source.FileSource;
-import dev.dwell.cli.source.QueryOptions;
+import dev.dwell.cli.source.SourceOptions;
 import dev.dwell.core.BadInputException;
 import dev.dwell.core.Units;
 import dev.dwell.core.compare.Basis;
 import dev.dwell.core.compare.Diff;
 import dev.dwell.core.profile.Profile;
+import dev.dwell.core.query.Query;
 import dev.dwell.core.report.Flame;
 import dev.dwell.core.report.FlameView;
 import dev.dwell.core.report.Grouping;
@@ -34,14 +36,16 @@ import picocli.CommandLine.Parameters;
             "",
             "Examples:",
             "  dwell diff before.dwell after.dwell --type alloc",
-            "  dwell diff before.jfr after.jfr --ops 105,384 -o diff.html"
+            "  dwell diff before.jfr after.jfr --ops 105,384 -o diff.html",
+            "  dwell diff --server URL --service shop --label version=2 --base-label version=1"
         })
 public final class DiffCommand implements Callable<Integer> {
-    @Parameters(index = "0", paramLabel = "BEFORE", description = "A file or folder.")
-    private String before;
-
-    @Parameters(index = "1", paramLabel = "AFTER", description = "Another.")
-    private String after;
+    @Parameters(
+            arity = "0..2",
+            paramLabel = "BEFORE AFTER",
+            hideParamSyntax = true,
+            description = "Two files or folders.")
+    private List<String> files = List.of();
 
     @Option(
             names = "--ops",
@@ -64,7 +68,12 @@ public final class DiffCommand implements Callable<Integer> {
     private @Nullable String output;
 
     @Mixin
-    private QueryOptions options;
+    private SourceOptions options;
+
+    @Mixin
+    private ServerSides base;
+
+    private record Sides(Profile before, Profile after, Query query, String title) {}
 
     @Override
     public Integer call() throws IOException {
@@ -74,25 +83,41 @@ public final class DiffCommand implements Callable<Integer> {
             throw new BadInputException("--ops takes two counts, such as 105,384");
         }
         if (output != null) {
-            FlameFile.check(output, List.of(before, after));
+            FlameFile.check(output, files);
         }
-        FileSource source = FileSource.of(options.query(), grouping);
-        List<Profile> both = Operations.apply(
-                List.of(source.profile(List.of(before)), source.profile(List.of(after))), operations, "--ops");
-        Diff diff = Diff.of(both.get(0), both.get(1), basis, source.query(), grouping);
+        ServerClient remote = options.server(files);
+        Sides sides = remote == null ? read(grouping) : fetch(remote, grouping);
+        List<Profile> both = Operations.apply(List.of(sides.before, sides.after), operations, "--ops");
+        Diff diff = Diff.of(both.get(0), both.get(1), basis, sides.query, grouping);
         Terminal terminal = new Terminal();
         if (output != null) {
             Flame flame = Diff.flame(
-                    both.get(0),
-                    both.get(1),
-                    basis,
-                    source.query().withLimit(FlameCommand.FILE_NODES),
-                    FlameView.PLAIN);
-            FlameFile.write(flame, new File(before).getName() + " to " + new File(after).getName(), output);
+                    both.get(0), both.get(1), basis, sides.query.withLimit(FlameCommand.FILE_NODES), FlameView.PLAIN);
+            FlameFile.write(flame, sides.title, output);
             terminal.wrote(output);
         }
         terminal.show(diff, options.json(), diff.notes(), () -> print(diff, terminal));
         return 0;
+    }
+
+    private Sides read(Grouping grouping) throws IOException {
+        base.refuseForFiles();
+        if (files.size() != 2) {
+            throw new BadInputException("give two files or folders, BEFORE and AFTER");
+        }
+        FileSource source = FileSource.of(options.query(), grouping);
+        Profile before = source.profile(files.subList(0, 1));
+        Profile after = source.profile(files.subList(1, 2));
+        String title = new File(files.get(0)).getName() + " to " + new File(files.get(1)).getName();
+        return new Sides(before, after, source.query(), title);
+    }
+
+    private Sides fetch(ServerClient later, Grouping grouping) {
+        ServerClient earlier = base.earlier(later);
+        Profile after = later.profile(grouping.usesContext());
+        Profile before = earlier.with("type", after.signal().type()).profile(grouping.usesContext());
+        Diff.requireSamples(before, after);
+        return new Sides(before, after, options.query(later), later.service());
     }
 
     private static void print(Diff diff, Terminal terminal) {

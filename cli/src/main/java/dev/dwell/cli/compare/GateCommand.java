@@ -1,20 +1,23 @@
 package dev.dwell.cli.compare;
 
 import dev.dwell.cli.output.Terminal;
+import dev.dwell.cli.remote.ServerClient;
 import dev.dwell.cli.source.FileSource;
-import dev.dwell.cli.source.QueryOptions;
+import dev.dwell.cli.source.SourceOptions;
 import dev.dwell.core.BadInputException;
 import dev.dwell.core.Units;
 import dev.dwell.core.compare.Basis;
 import dev.dwell.core.compare.Budgets;
 import dev.dwell.core.compare.Gate;
 import dev.dwell.core.compare.Judgement;
+import dev.dwell.core.profile.AppFrames;
 import dev.dwell.core.profile.Profile;
 import dev.dwell.core.report.Grouping;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -25,12 +28,14 @@ import picocli.CommandLine.Parameters;
         description = "Pass or fail a change in CI, from several JVM runs a side or from a budget.",
         footer = {
             "",
-            "Exit status: 0 pass, 1 fail, 3 inconclusive, 2 error. Each file is one JVM run.",
+            "Exit status: 0 pass, 1 fail, 3 inconclusive, 2 error. Each file is one JVM run,",
+            "and so is each JVM that reported to a server in the range.",
             "Five runs a side allow an exact test; fewer are held to a conservative spread.",
             "",
             "Examples:",
             "  dwell gate --type alloc --base base/*.dwell --new new/*.dwell",
             "  dwell gate --base a.jfr --new b.jfr --base-ops 105 --new-ops 76 --markdown",
+            "  dwell gate --server URL --service shop --label version=2 --base-label version=1",
             "  dwell gate app.jfr --max-share 'jackson=30%%'",
             "  dwell gate app.jfr --type alloc --max-per-op 2MB --ops 1000"
         })
@@ -86,29 +91,30 @@ public final class GateCommand implements Callable<Integer> {
     private boolean markdown;
 
     @Mixin
-    private QueryOptions options;
+    private SourceOptions options;
+
+    @Mixin
+    private ServerSides serverBase;
+
+    /** @param before empty if there are only budgets */
+    private record Runs(List<Profile> before, List<Profile> after, AppFrames app) {}
 
     @Override
     public Integer call() throws IOException {
         boolean budgeted = !maxShares.isEmpty() || maxPerOperation != null;
-        if (files.isEmpty() == fresh.isEmpty() || (base.isEmpty() && !budgeted)) {
-            throw new BadInputException("give --base and --new runs, or files with --max-share or --max-per-op");
-        }
+        ServerClient remote = options.readsServer()
+                ? options.server(
+                        Stream.of(files, base, fresh).flatMap(List::stream).toList())
+                : null;
         Basis basis = per == null ? null : Basis.parse(per);
         double allowed = tolerance == null ? Gate.DEFAULT_TOLERANCE : Units.parseShare(tolerance);
-        FileSource source = FileSource.of(options.query(), Grouping.METHOD);
-        List<Profile> before = Operations.apply(source.runs(base), baseOperations, "--base-ops");
-        List<Profile> after = Operations.apply(
-                source.runs(files.isEmpty() ? fresh : files), newOperations, files.isEmpty() ? "--new-ops" : "--ops");
+        Runs runs = remote == null ? read(budgeted) : fetch(remote, budgeted);
+        List<Profile> before = Operations.apply(runs.before, baseOperations, "--base-ops");
+        List<Profile> after = Operations.apply(runs.after, newOperations, files.isEmpty() ? "--new-ops" : "--ops");
         List<Judgement> parts = new ArrayList<>();
-        if (!base.isEmpty()) {
+        if (!before.isEmpty()) {
             boolean stated = !baseOperations.isEmpty() || !newOperations.isEmpty();
-            parts.add(Gate.judge(
-                    before,
-                    after,
-                    basis == null && stated ? Basis.OPERATION : basis,
-                    allowed,
-                    source.query().app()));
+            parts.add(Gate.judge(before, after, basis == null && stated ? Basis.OPERATION : basis, allowed, runs.app));
         }
         maxShares.forEach(budget -> parts.add(Budgets.maxShare(after, budget)));
         if (maxPerOperation != null) {
@@ -128,5 +134,25 @@ public final class GateCommand implements Callable<Integer> {
             case FAIL -> 1;
             case INCONCLUSIVE -> 3;
         };
+    }
+
+    private Runs read(boolean budgeted) throws IOException {
+        serverBase.refuseForFiles();
+        if (files.isEmpty() == fresh.isEmpty() || (base.isEmpty() && !budgeted)) {
+            throw new BadInputException("give --base and --new runs, or files with --max-share or --max-per-op");
+        }
+        FileSource source = FileSource.of(options.query(), Grouping.METHOD);
+        List<Profile> before = source.runs(base);
+        List<Profile> after = source.runs(files.isEmpty() ? fresh : files);
+        return new Runs(before, after, source.query().app());
+    }
+
+    private Runs fetch(ServerClient later, boolean budgeted) {
+        ServerClient earlier = budgeted && !serverBase.given() ? null : serverBase.earlier(later);
+        List<Profile> after = later.runs();
+        List<Profile> before = earlier == null
+                ? List.of()
+                : earlier.with("type", after.get(0).signal().type()).runs();
+        return new Runs(before, after, options.query(later).app());
     }
 }

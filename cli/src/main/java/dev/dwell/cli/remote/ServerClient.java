@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.dwell.cli.output.IoErrors;
 import dev.dwell.core.BadInputException;
+import dev.dwell.core.profile.AppFrames;
 import dev.dwell.core.profile.Profile;
 import dev.dwell.core.profile.Provenance;
 import dev.dwell.core.query.Query;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
 
 /** Calls one server with one set of parameters. Every failure is a {@link BadInputException} that names the server. */
 public final class ServerClient {
@@ -37,8 +39,12 @@ public final class ServerClient {
     }
 
     public ServerClient with(String name, String value) {
+        return with(name, List.of(value));
+    }
+
+    public ServerClient with(String name, List<String> values) {
         Map<String, List<String>> more = new LinkedHashMap<>(parameters);
-        more.put(name, List.of(value));
+        more.put(name, values);
         return new ServerClient(server, more);
     }
 
@@ -53,27 +59,62 @@ public final class ServerClient {
 
     /** The query's type, or every type that the service has, as if they came from a file. */
     public Recording recording(Query query) {
-        String service = parameters.getOrDefault("service", List.of("")).get(0);
-        List<String> types = query.type() != null
-                ? List.of(query.type())
-                : get("services", Services.class).services.stream()
-                        .filter(known -> known.name.equals(service))
-                        .flatMap(known -> known.types.stream())
-                        .toList();
+        String service = service();
+        Service known = known();
+        List<String> types = query.type() != null ? List.of(query.type()) : known.types;
         List<Profile> profiles =
                 types.stream().map(type -> with("type", type).profile(true)).toList();
         Provenance first =
                 profiles.isEmpty() ? Provenance.UNKNOWN : profiles.get(0).provenance();
         return Recording.of(
-                profiles,
-                "",
-                Map.of("service", service),
-                Provenance.UNKNOWN.withPeriod(first.startNanos(), first.endNanos(), first.durationNanos()));
+                        profiles,
+                        "",
+                        Map.of("service", service),
+                        Provenance.UNKNOWN.withPeriod(first.startNanos(), first.endNanos(), first.durationNanos()))
+                .withApp(known.app());
+    }
+
+    /** One profile for each JVM whose agent reported in the range. */
+    public List<Profile> runs() {
+        List<Profile> runs = get("agents", Agents.class).agents.stream()
+                .map(agent -> with("instance", agent.instance).profile(false))
+                .filter(run -> run.size() > 0)
+                .toList();
+        if (runs.isEmpty()) {
+            throw new BadInputException("no agent of " + service() + " sent samples that match, on " + server);
+        }
+        return runs;
+    }
+
+    /** The application's packages, as the service's agents give them. */
+    public AppFrames app() {
+        return known().app();
+    }
+
+    public String service() {
+        return parameters.getOrDefault("service", List.of("")).get(0);
+    }
+
+    private Service known() {
+        return get("services", Services.class).services.stream()
+                .filter(known -> known.name.equals(service()))
+                .findAny()
+                .orElse(new Service(service(), List.of(), null));
     }
 
     private record Services(List<Service> services) {}
 
-    private record Service(String name, List<String> types) {}
+    /** @param appPackages null from an older server */
+    private record Service(
+            String name, List<String> types, @Nullable List<String> appPackages) {
+        AppFrames app() {
+            return appPackages == null ? AppFrames.DEFAULT : new AppFrames(appPackages);
+        }
+    }
+
+    private record Agents(List<Agent> agents) {}
+
+    private record Agent(String instance) {}
 
     public <T> T get(String route, Class<T> result) {
         return ApiJson.read(get(route), result);

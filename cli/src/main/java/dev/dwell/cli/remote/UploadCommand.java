@@ -6,6 +6,7 @@ import dev.dwell.cli.output.Terminal;
 import dev.dwell.cli.source.Input;
 import dev.dwell.cli.source.SourceOptions;
 import dev.dwell.core.BadInputException;
+import dev.dwell.core.Note;
 import java.io.IOException;
 import java.net.http.HttpRequest;
 import java.util.ArrayList;
@@ -44,6 +45,8 @@ public final class UploadCommand implements Callable<Integer> {
     @Option(names = "--json", description = "Print the server's answer for each file, as a line of JSON.")
     private boolean json;
 
+    private record Receipt(int batches, int duplicates, List<Note> notes) {}
+
     @Override
     public Integer call() throws IOException {
         ServerClient client =
@@ -66,7 +69,12 @@ public final class UploadCommand implements Callable<Integer> {
             if (json) {
                 terminal.lines(new String(answer, UTF_8).strip() + "\n");
             } else {
-                terminal.line("Stored " + input.title() + " as " + service + ".");
+                Receipt receipt = ApiJson.read(answer, Receipt.class);
+                terminal.line(
+                        receipt.duplicates == receipt.batches
+                                ? "The server already has " + input.title() + " as " + service + "."
+                                : "Stored " + input.title() + " as " + service + ".");
+                terminal.notes(receipt.notes);
             }
         }
         return 0;

@@ -12,7 +12,7 @@ public final class EndpointText {
     private EndpointText() {}
 
     public static void printTable(List<Endpoints.Endpoint> endpoints, Terminal terminal) {
-        Table table = new Table(">COUNT", ">SLOW", ">ERRORS", ">P50", ">P99", ">CPU EACH", ">BYTES EACH", "ENDPOINT");
+        Table table = new Table(">COUNT", ">SLOW", ">ERRORS", ">~P50", ">~P99", ">CPU EACH", ">BYTES EACH", "ENDPOINT");
         for (Endpoints.Endpoint one : endpoints) {
             table.row(
                     Units.count(one.count()),

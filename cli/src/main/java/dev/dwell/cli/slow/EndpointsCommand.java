@@ -13,7 +13,6 @@ import dev.dwell.formats.ReadOptions;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -69,10 +68,6 @@ public final class EndpointsCommand implements Callable<Integer> {
 
     private Endpoints read(Query query) throws IOException {
         Recording recording = new FileSource(query, ReadOptions.SUMS, true).recording(files);
-        Endpoints endpoints = recording.endpoints(query.request());
-        return new Endpoints(
-                endpoints.endpoints(),
-                Stream.concat(endpoints.notes().stream(), recording.period().notes().stream())
-                        .toList());
+        return recording.endpoints(query.request()).withNotes(recording.period().notes());
     }
 }

@@ -71,7 +71,7 @@ final class SlowText {
             requests.row(
                     one.tail() ? Terminal.Style.DIM : Terminal.Style.PLAIN,
                     one.start().truncatedTo(ChronoUnit.SECONDS).toString(),
-                    (one.tail() ? "tail " : one.finished() ? "" : "running ") + Units.millis(one.durationMs()),
+                    (one.tail() ? "tail " : one.finished() ? "" : "unfinished ") + Units.millis(one.durationMs()),
                     status(one),
                     !one.deadlock().isEmpty() ? "deadlock" : one.cause() + (pattern.isEmpty() ? "" : ", " + pattern),
                     one.name(),

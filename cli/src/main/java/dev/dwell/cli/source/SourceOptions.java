@@ -47,6 +47,12 @@ public class SourceOptions {
         return Query.parse(parameters(), Clock.systemUTC());
     }
 
+    /** With the application's packages as the server knows them, unless the user named some. */
+    public Query query(ServerClient remote) {
+        Query query = query();
+        return query.withApp(query.app().or(remote.app()));
+    }
+
     /** The query's options that were given, by name, in a new map. */
     Map<String, List<String>> parameters() {
         return options.parameters();
@@ -55,6 +61,10 @@ public class SourceOptions {
     /** Whether any option of the query was given. */
     public boolean filters() {
         return !parameters().isEmpty();
+    }
+
+    public boolean readsServer() {
+        return server != null || service != null;
     }
 
     /** The server, if that is the source; null if the files are. */
@@ -84,7 +94,7 @@ public class SourceOptions {
     public Selection select(List<String> files, FileSource source, boolean contexts) throws IOException {
         ServerClient remote = server(files);
         if (remote != null) {
-            return new Selection(remote.profile(contexts), query(), requireNonNull(service));
+            return new Selection(remote.profile(contexts), query(remote), remote.service());
         }
         Profile profile = source.profile(files);
         String first = new File(new Input(files.get(0)).title()).getName();

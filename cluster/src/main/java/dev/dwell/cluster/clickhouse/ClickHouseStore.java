@@ -22,6 +22,7 @@ import dev.dwell.server.store.SlowKey;
 import dev.dwell.server.store.SlowQuery;
 import dev.dwell.server.store.Store;
 import dev.dwell.server.store.Tally;
+import dev.dwell.server.store.TallySums;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.security.SecureRandom;
@@ -130,7 +131,11 @@ public final class ClickHouseStore implements Store {
     @Override
     public List<InstanceActivity> instances(Selection selection) {
         List<InstanceActivity> found = new ArrayList<>();
-        Select select = counted(ending("service, instance, sum(request_count), sum(slow_count)", selection), selection);
+        Select select = new Select(
+                "SELECT service, instance, sumIf(request_count, start_ms >= ?), sumIf(slow_count, start_ms >= ?)",
+                selection.fromMs(),
+                selection.fromMs());
+        counted(overlapping(select, Table.BATCHES, selection), selection).add("AND end_ms < ?", selection.toMs());
         servers.query(
                 select.add("GROUP BY service, instance"),
                 row -> found.add(new InstanceActivity(
@@ -140,23 +145,24 @@ public final class ClickHouseStore implements Store {
 
     @Override
     public List<Tally> tallies(Selection selection) {
-        List<Tally> tallies = new ArrayList<>();
+        TallySums tallies = new TallySums();
         Select select = new Select(
                 "SELECT service, series, account, labels, min(start_ms), max(end_ms), " + sum("weight")
-                        + ", sum(duration), sum(process_cpu), sum(covered_cpu), sum(judged_weight), sum(biased_weight)");
+                        + ", sum(duration), sum(process_cpu), sum(covered_cpu), sum(judged_weight), sum(biased_weight), count()");
         counted(overlapping(select, Table.TALLIES, selection.withoutLabels()), selection);
         servers.query(select.add("GROUP BY service, series, account, labels"), row -> {
-            tallies.add(Tally.parse(
-                    row.readString(),
-                    row.readString(),
-                    row.readString(),
-                    row.readString(),
-                    row.readFixed64(),
-                    row.readFixed64(),
-                    amounts(row)));
-            SampleSums.checkRoom(20L * tallies.size());
+            tallies.add(
+                    Tally.parse(
+                            row.readString(),
+                            row.readString(),
+                            row.readString(),
+                            row.readString(),
+                            row.readFixed64(),
+                            row.readFixed64(),
+                            amounts(row)),
+                    row.readFixed64());
         });
-        return tallies;
+        return tallies.build();
     }
 
     private static long[] amounts(CodedInputStream row) throws IOException {
@@ -267,6 +273,13 @@ public final class ClickHouseStore implements Store {
     public void parts(Selection selection, BatchPart part, Consumer<Batch> each) {
         Select select = counted(ending(part.column(), selection), selection).add("AND notEmpty(" + part.column() + ")");
         servers.query(select, row -> each.accept(BatchPart.parse(row.readByteArray())));
+    }
+
+    @Override
+    public void cutRequestCounts(Selection selection, Consumer<Batch> each) {
+        Select select = overlapping(new Select("SELECT requests"), Table.BATCHES, selection)
+                .add("AND (start_ms < ? OR end_ms >= ?) AND request_count > 0", selection.fromMs(), selection.toMs());
+        servers.query(counted(select, selection), row -> each.accept(BatchPart.parse(row.readByteArray())));
     }
 
     @Override

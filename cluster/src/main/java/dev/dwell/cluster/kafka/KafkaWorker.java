@@ -35,6 +35,9 @@ public final class KafkaWorker implements AutoCloseable {
     /** The least time between writes, because ClickHouse prefers few large inserts. */
     private static final Duration PACE = Duration.ofMillis(500);
 
+    /** A batch that does not fit in the heap by itself in this many tries, about a minute's worth, is set aside. */
+    private static final int TRIES_FOR_MEMORY = 120;
+
     private final Topics topics;
     private final StoreIntake store;
     private final Counter deadLetterCount;
@@ -65,6 +68,9 @@ public final class KafkaWorker implements AutoCloseable {
 
     /** Throws while the worker cannot make progress. */
     public void check() {
+        if (!thread.isAlive()) {
+            throw new UnavailableException("the worker has stopped; its log says why. Restart this node");
+        }
         UnavailableException last = failure;
         if (last != null) {
             throw last;
@@ -82,14 +88,23 @@ public final class KafkaWorker implements AutoCloseable {
             } catch (WakeupException e) {
                 return;
             } catch (RuntimeException e) {
-                UnavailableException why = e instanceof UnavailableException known ? known : topics.failure(e);
-                if (failure == null) {
-                    LOG.warn("The worker will try again: {}", why.getMessage());
-                }
-                failure = why;
+                failed(e instanceof UnavailableException known ? known : topics.failure(e));
+            } catch (OutOfMemoryError e) {
+                failed(outOfMemory(e));
             }
             LockSupport.parkNanos(PACE.toNanos() - (System.nanoTime() - began));
         }
+    }
+
+    private void failed(UnavailableException why) {
+        if (failure == null) {
+            LOG.warn("The worker will try again: {}", why.getMessage());
+        }
+        failure = why;
+    }
+
+    private static UnavailableException outOfMemory(OutOfMemoryError cause) {
+        return new UnavailableException("the worker ran out of memory; if this lasts, give it a larger heap", cause);
     }
 
     private void moveSome() {
@@ -99,7 +114,7 @@ public final class KafkaWorker implements AutoCloseable {
         }
         try {
             store(records);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | OutOfMemoryError e) {
             for (TopicPartition partition : records.partitions()) {
                 consumer.seek(partition, records.records(partition).get(0).offset());
             }
@@ -111,6 +126,30 @@ public final class KafkaWorker implements AutoCloseable {
     private void store(ConsumerRecords<byte[], byte[]> records) {
         List<ConsumerRecord<byte[], byte[]>> all = new ArrayList<>();
         records.forEach(all::add);
+        try {
+            storeTogether(all);
+        } catch (OutOfMemoryError e) {
+            all.forEach(this::storeAlone);
+        }
+    }
+
+    private void storeAlone(ConsumerRecord<byte[], byte[]> record) {
+        for (int tries = 0; tries < TRIES_FOR_MEMORY; tries++) {
+            try {
+                storeTogether(List.of(record));
+                return;
+            } catch (OutOfMemoryError e) {
+                if (closing) {
+                    throw e;
+                }
+                failed(outOfMemory(e));
+                LockSupport.parkNanos(PACE.toNanos());
+            }
+        }
+        setAside(record, "the batch is too large to decode in this worker's heap");
+    }
+
+    private void storeTogether(List<ConsumerRecord<byte[], byte[]>> all) {
         Map<Integer, String> refused = store.storeAll(all.stream()
                 .map(record -> Objects.requireNonNullElse(record.value(), new byte[0]))
                 .toList());

@@ -1,5 +1,6 @@
 package dev.dwell.core.compare;
 
+import dev.dwell.core.BadInputException;
 import dev.dwell.core.Note;
 import dev.dwell.core.profile.Frame;
 import dev.dwell.core.profile.Profile;
@@ -162,5 +163,13 @@ public record Diff(
                 : List.of(new Note(
                         "different-samplers",
                         "The profiles come from different samplers, which differ even on the same program."));
+    }
+
+    /** Against nothing, everything would look new or gone. */
+    public static void requireSamples(Profile before, Profile after) {
+        if (before.size() == 0 || after.size() == 0) {
+            throw new BadInputException("the " + (before.size() == 0 ? "earlier" : "later") + " side has no "
+                    + after.signal().type() + " samples, so there is nothing to compare");
+        }
     }
 }

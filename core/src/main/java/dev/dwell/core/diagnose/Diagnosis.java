@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** What the rules found, the most urgent first. */
 public record Diagnosis(List<Finding> findings, List<Note> notes) {
@@ -32,6 +33,11 @@ public record Diagnosis(List<Finding> findings, List<Note> notes) {
             BranchMissRule::check,
             RecordingRule::check);
 
+    public Diagnosis withNotes(List<Note> more) {
+        return new Diagnosis(
+                findings, Stream.concat(notes.stream(), more.stream()).toList());
+    }
+
     public static Diagnosis of(Evidence evidence) {
         List<Finding> findings = RULES.stream()
                 .flatMap(rule -> rule.apply(evidence).stream())
@@ -48,7 +54,7 @@ public record Diagnosis(List<Finding> findings, List<Note> notes) {
         }
         Counted counted = evidence.counted();
         if (counted != null) {
-            notes.addAll(counted.hooks().notes(counted.all() + evidence.slow().size()));
+            notes.addAll(counted.all() == 0 && !evidence.slow().isEmpty() ? List.of() : counted.notes());
         }
         return new Diagnosis(findings, notes);
     }

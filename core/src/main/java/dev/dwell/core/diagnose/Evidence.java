@@ -59,7 +59,7 @@ public record Evidence(
                 recording.types().stream()
                         .map(type -> recording.select(query.withType(type)))
                         .toList(),
-                List.of(recording.usage()),
+                recording.usageByJvm(),
                 recording.slowRequests().stream()
                         .filter(one -> query.matches(one.name(), one.traceId(), one.labels()))
                         .map(one -> new Explanation(one, query.app()).summary())

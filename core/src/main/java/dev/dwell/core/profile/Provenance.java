@@ -1,5 +1,6 @@
 package dev.dwell.core.profile;
 
+import dev.dwell.core.DropNotes;
 import dev.dwell.core.Note;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -45,7 +46,7 @@ public record Provenance(
                 weight + other.weight,
                 biasedWeight + other.biasedWeight,
                 operations + other.operations,
-                withNotes(other.notes).notes);
+                merge(notes, other.notes, true));
     }
 
     public Provenance withEngine(String engine) {
@@ -118,18 +119,10 @@ public record Provenance(
                 notes);
     }
 
-    /** With these notes too, each once. */
+    /** With these notes too, each once. They are about the same data, so of two counts of one kind the larger stands. */
     public Provenance withNotes(List<Note> more) {
         if (more.isEmpty()) {
             return this;
-        }
-        Map<String, Note> all = new LinkedHashMap<>();
-        for (List<Note> some : List.of(notes, more)) {
-            for (Note note : some) {
-                if (all.size() < MAX_NOTES) {
-                    all.putIfAbsent(note.message(), note);
-                }
-            }
         }
         return new Provenance(
                 engines,
@@ -141,7 +134,7 @@ public record Provenance(
                 weight,
                 biasedWeight,
                 operations,
-                List.copyOf(all.values()));
+                merge(notes, more, false));
     }
 
     public Provenance withoutNotes(String code) {
@@ -158,6 +151,27 @@ public record Provenance(
                 biasedWeight,
                 operations,
                 kept);
+    }
+
+    private static List<Note> merge(List<Note> first, List<Note> second, boolean addCounts) {
+        if (second.isEmpty()) {
+            return first;
+        }
+        Map<String, Note> all = new LinkedHashMap<>();
+        for (List<Note> some : List.of(first, second)) {
+            for (Note note : some) {
+                long count = DropNotes.count(note);
+                String key = count > 0 ? note.code() : note.message();
+                Note known = all.get(key);
+                if (known != null && count > 0) {
+                    long before = DropNotes.count(known);
+                    all.put(key, DropNotes.withCount(note, addCounts ? before + count : Math.max(before, count)));
+                } else if (known == null && all.size() < MAX_NOTES) {
+                    all.put(key, note);
+                }
+            }
+        }
+        return List.copyOf(all.values());
     }
 
     private static List<String> union(List<String> first, List<String> second) {

@@ -34,7 +34,7 @@ public record Recording(
         List<SlowRequest> slowRequests,
         List<RequestStats> requests,
         Hooks hooks,
-        List<Usage> usage,
+        List<List<Usage>> usageByJvm,
         AppFrames app,
         Map<String, String> facts,
         Provenance period) {
@@ -58,11 +58,20 @@ public record Recording(
     }
 
     public Recording withProfiles(List<Profile> changed) {
-        return new Recording(changed, defaultType, slowRequests, requests, hooks, usage, app, facts, period);
+        return new Recording(changed, defaultType, slowRequests, requests, hooks, usageByJvm, app, facts, period);
     }
 
     public Recording withPeriod(Provenance changed) {
-        return new Recording(profiles, defaultType, slowRequests, requests, hooks, usage, app, facts, changed);
+        return new Recording(profiles, defaultType, slowRequests, requests, hooks, usageByJvm, app, facts, changed);
+    }
+
+    public Recording withApp(AppFrames changed) {
+        return new Recording(profiles, defaultType, slowRequests, requests, hooks, usageByJvm, changed, facts, period);
+    }
+
+    /** The readings of all of its JVMs. */
+    public List<Usage> usage() {
+        return usageByJvm.stream().flatMap(List::stream).toList();
     }
 
     /** @param request the one endpoint to give; null for all */

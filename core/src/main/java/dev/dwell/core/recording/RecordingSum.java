@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 public final class RecordingSum {
     private final ProfileSums profiles;
     private final List<SlowRequest> slow = new ArrayList<>();
-    private final List<Usage> usage = new ArrayList<>();
+    private final Map<String, List<Usage>> usage = new LinkedHashMap<>();
     private final Map<String, String> facts = new LinkedHashMap<>();
     private List<RequestStats> requests = List.of();
     private Provenance period = Provenance.UNKNOWN;
@@ -39,7 +39,11 @@ public final class RecordingSum {
                 .map(type -> requireNonNull(part.find(type, null)))
                 .toList());
         slow.addAll(part.slowRequests());
-        usage.addAll(part.usage());
+        for (List<Usage> readings : part.usageByJvm()) {
+            String instance = part.usageByJvm().size() == 1 ? part.facts().get("instance") : null;
+            usage.computeIfAbsent(instance == null ? "\n" + usage.size() : instance, added -> new ArrayList<>())
+                    .addAll(readings);
+        }
         part.facts().forEach(facts::putIfAbsent);
         requests = RequestStats.byName(
                 Stream.concat(requests.stream(), part.requests().stream()).toList());
@@ -49,6 +53,11 @@ public final class RecordingSum {
         defaultType = defaultType.isEmpty() ? part.defaultType() : defaultType;
     }
 
+    /** Fragments from batches that add nothing else. */
+    public void addSlow(List<SlowRequest> fragments) {
+        slow.addAll(fragments);
+    }
+
     public Recording build() {
         return new Recording(
                 profiles.build(),
@@ -56,7 +65,7 @@ public final class RecordingSum {
                 SlowRequest.merge(slow, app),
                 requests,
                 hooks,
-                List.copyOf(usage),
+                List.copyOf(usage.values()),
                 app,
                 facts,
                 period);

@@ -1,6 +1,8 @@
 package dev.dwell.core.request;
 
+import dev.dwell.core.Note;
 import java.util.Collection;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,8 +10,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param all those of every endpoint
  * @param requests those of the endpoint that was asked for, or all; {@code slow} is a part of them
+ * @param cut the requests in the batches that the range cuts
  */
-public record Counted(long all, long requests, long slow, Hooks hooks) {
+public record Counted(long all, long requests, long slow, long cut, Hooks hooks) {
+    /** The counts are called estimates when the cut batches hold more than this share of the requests. */
+    private static final double NOTABLE_CUT = 0.05;
+
     public static Counted of(Collection<RequestStats> counts, @Nullable String request, Hooks hooks) {
         return new Counted(
                 RequestStats.operations(counts, null),
@@ -17,6 +23,27 @@ public record Counted(long all, long requests, long slow, Hooks hooks) {
                 RequestStats.only(counts, request).stream()
                         .mapToLong(RequestStats::slowCount)
                         .sum(),
+                counts.stream().mapToLong(RequestStats::cutCount).sum(),
                 hooks);
+    }
+
+    public Counted plus(Counted other) {
+        return new Counted(
+                all + other.all,
+                requests + other.requests,
+                slow + other.slow,
+                cut + other.cut,
+                hooks.plus(other.hooks));
+    }
+
+    /** Why there are no requests, or what weakens their counts. */
+    public List<Note> notes() {
+        if (cut <= NOTABLE_CUT * all) {
+            return hooks.notes(all);
+        }
+        return List.of(new Note(
+                "counts-estimated",
+                "Requests are counted for whole batches, and the time range cuts one. Its share was taken, so counts"
+                        + " and latencies are estimates."));
     }
 }

@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Each endpoint's figures, the one that took most time in all first. */
@@ -23,6 +24,7 @@ public record Endpoints(List<Endpoint> endpoints, List<Note> notes) {
      * A cost is null where its profile was not recorded, or has no sample that is tied to any request.
      *
      * @param errors null if the agent does not tell
+     * @param p50Ms from a histogram, like the other percentiles, and so within about 3%
      * @param calls the heaviest first
      */
     public record Endpoint(
@@ -108,14 +110,14 @@ public record Endpoints(List<Endpoint> endpoints, List<Note> notes) {
                         stats.percentileMs(0.5),
                         stats.percentileMs(0.9),
                         stats.percentileMs(0.99),
-                        stats.percentileMs(1),
+                        stats.latencies().isEmpty() ? null : Double.valueOf(stats.maxNanos() / 1e6),
                         each(cpuNanos, stats),
                         each(bytes, stats),
                         stats.calls().stream()
                                 .map(call -> Call.of(call, stats.count()))
                                 .toList()))
                 .toList();
-        List<Note> notes = new ArrayList<>(hooks.notes(RequestStats.operations(counts, null)));
+        List<Note> notes = new ArrayList<>(Counted.of(counts, null, hooks).notes());
         if (endpoints.isEmpty() && notes.isEmpty()) {
             notes.add(new Note("no-match", "Requests were counted, but none is named " + request + "."));
         } else if (!endpoints.isEmpty() && cpu != null && cpu.totalWeight() > 0) {
@@ -125,6 +127,11 @@ public record Endpoints(List<Endpoint> endpoints, List<Note> notes) {
                     Units.percent(1 - cpu.share(tied)) + " of the CPU time is tied to no request."));
         }
         return new Endpoints(endpoints, notes);
+    }
+
+    public Endpoints withNotes(List<Note> more) {
+        return new Endpoints(
+                endpoints, Stream.concat(notes.stream(), more.stream()).toList());
     }
 
     private static List<RequestStats> heaviestFirst(List<RequestStats> counts) {

@@ -13,7 +13,9 @@ import org.jspecify.annotations.Nullable;
  * The requests of one name that ended in some period.
  *
  * @param errors how many failed; null if the agent does not tell
+ * @param maxNanos no request took longer
  * @param latencies how many requests took about each number of nanoseconds
+ * @param cutCount the requests in the batches that a time range cut, and of which a share was taken
  */
 public record RequestStats(
         String name,
@@ -21,8 +23,10 @@ public record RequestStats(
         long slowCount,
         @Nullable Long errors,
         long totalNanos,
+        long maxNanos,
         SortedMap<Long, Long> latencies,
-        List<CallTotal> calls) {
+        List<CallTotal> calls,
+        long cutCount) {
     public RequestStats plus(RequestStats other) {
         SortedMap<Long, Long> both = new TreeMap<>(latencies);
         other.latencies.forEach((nanos, requests) -> both.merge(nanos, requests, Long::sum));
@@ -32,13 +36,15 @@ public record RequestStats(
                 slowCount + other.slowCount,
                 errors == null ? other.errors : other.errors == null ? errors : Long.valueOf(errors + other.errors),
                 totalNanos + other.totalNanos,
+                Math.max(maxNanos, other.maxNanos),
                 both,
                 CallTotal.merge(
-                        Stream.concat(calls.stream(), other.calls.stream()).toList()));
+                        Stream.concat(calls.stream(), other.calls.stream()).toList()),
+                cutCount + other.cutCount);
     }
 
     RequestStats named(String other) {
-        return new RequestStats(other, count, slowCount, errors, totalNanos, latencies, calls);
+        return new RequestStats(other, count, slowCount, errors, totalNanos, maxNanos, latencies, calls, cutCount);
     }
 
     /** Those of one endpoint, or with null all. */
@@ -77,7 +83,7 @@ public record RequestStats(
         for (Map.Entry<Long, Long> bucket : latencies.entrySet()) {
             seen += bucket.getValue();
             if (seen > 0 && seen >= rank) {
-                return bucket.getKey() / 1e6;
+                return Math.min(bucket.getKey(), maxNanos) / 1e6;
             }
         }
         return null;

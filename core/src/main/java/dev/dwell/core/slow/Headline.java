@@ -22,7 +22,7 @@ final class Headline {
     static String of(
             SlowSummary request, Cause cause, CallRanking calls, List<SlowDetail.LockOwner> owners, AppFrames app) {
         StringBuilder text = new StringBuilder(request.name())
-                .append(request.finished() ? " took " : " is still running after ")
+                .append(request.finished() ? " took " : " had not ended when last seen, after ")
                 .append(Units.millis(request.durationMs()))
                 .append(", of which ");
         CallSummary call = calls.dominant;

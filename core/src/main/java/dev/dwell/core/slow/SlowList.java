@@ -79,10 +79,10 @@ public record SlowList(
                     .add(one);
         }
         int tail = (int) all.stream().filter(SlowSummary::tail).count();
-        List<Note> none =
-                counted == null || !all.isEmpty() ? List.of() : counted.hooks().notes(counted.all());
+        List<Note> onCounts = counted == null ? List.of() : counted.notes();
+        List<Note> none = all.isEmpty() && counted != null && counted.all() == 0 ? onCounts : List.of();
         boolean narrowed = filtered || query.trace() != null || !query.labels().isEmpty();
-        List<Note> allNotes = new ArrayList<>(none);
+        List<Note> allNotes = new ArrayList<>(counted != null && counted.all() > 0 ? onCounts : none);
         allNotes.addAll(notes);
         return new SlowList(
                 none.isEmpty()

@@ -23,7 +23,8 @@ class CallFindingsTest {
     }
 
     private static RequestStats endpoint(String name, long count, double meanMs, CallTotal... calls) {
-        return new RequestStats(name, count, 0, 0L, (long) (count * meanMs * 1e6), new TreeMap<>(), List.of(calls));
+        return new RequestStats(
+                name, count, 0, 0L, (long) (count * meanMs * 1e6), 0, new TreeMap<>(), List.of(calls), 0);
     }
 
     private static List<Finding> findings(List<SlowSummary> slow, RequestStats... endpoints) {

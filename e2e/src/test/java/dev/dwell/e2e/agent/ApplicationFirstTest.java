@@ -23,6 +23,7 @@ import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -87,9 +88,13 @@ class ApplicationFirstTest {
                             "start.wait=true",
                             "exit.wait=2s");
 
+            long began = System.nanoTime();
+
             assertThat(Puppets.run(jvm).err())
                     .hasLineCount(1)
                     .containsAnyOf("before the JVM's exit", "The last interval is lost");
+            // An exit that waited for the send to give up would take 30 s.
+            assertThat(Duration.ofNanos(System.nanoTime() - began)).isLessThan(Duration.ofSeconds(25));
         }
     }
 

@@ -94,6 +94,20 @@ class FlamePageTest {
     }
 
     @Test
+    void aFileDroppedTwiceCountsOnceAndAnotherOfItsNameStaysApart() throws IOException {
+        drop("same.txt", "main;first 5\n");
+        page.showsFlameGraph();
+        page.open(server.url());
+        page.type("input[type=file]", folder.resolve("same.txt").toString());
+        page.showsFlameGraph();
+        drop("same.txt", "main;second 70\n");
+        page.shows("#top", "second");
+
+        assertThat(server.api("top?service=same.txt").get("total").asLong()).isEqualTo(5);
+        assertThat(server.api("top?service=same.txt+(2)").get("total").asLong()).isEqualTo(70);
+    }
+
+    @Test
     void aBadFileAndABadFilterSayWhatIsWrong() throws IOException {
         drop("archive.zip", "PK\3\4");
         page.shows(".failure", "archive.zip", "a zip archive");

@@ -3,7 +3,6 @@ package dev.dwell.formats.batch;
 import com.google.protobuf.InvalidProtocolBufferException;
 import dev.dwell.core.BadInputException;
 import dev.dwell.core.Note;
-import dev.dwell.core.call.CallTotal;
 import dev.dwell.core.profile.AppFrames;
 import dev.dwell.core.profile.Context;
 import dev.dwell.core.profile.Frame;
@@ -14,7 +13,6 @@ import dev.dwell.core.profile.Signal;
 import dev.dwell.core.profile.Stacks;
 import dev.dwell.core.recording.Recording;
 import dev.dwell.core.request.Hooks;
-import dev.dwell.core.request.RequestStats;
 import dev.dwell.core.resources.Usage;
 import dev.dwell.formats.Bytes;
 import dev.dwell.formats.Format;
@@ -28,7 +26,6 @@ import dev.dwell.protocol.v1.AgentNote;
 import dev.dwell.protocol.v1.Batch;
 import dev.dwell.protocol.v1.HookStatus;
 import dev.dwell.protocol.v1.Payload;
-import dev.dwell.protocol.v1.RequestCount;
 import dev.dwell.protocol.v1.ResourceUsage;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -37,7 +34,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -98,9 +94,9 @@ public final class BatchDecoder {
                 profiles,
                 "",
                 SlowFragments.decode(batch),
-                requests(batch, inside),
+                BatchRequests.decode(batch, inside),
                 hooks(batch),
-                usage(batch, inside),
+                List.of(usage(batch, inside)),
                 new AppFrames(batch.getAgent().getAppPackagesList()),
                 facts(batch),
                 period.withNotes(notesWithoutProfile(batch, byType.keySet())));
@@ -230,30 +226,6 @@ public final class BatchDecoder {
                 .toList();
     }
 
-    /** Counts are per batch, so a time range that cuts a batch takes its share of them. */
-    private static List<RequestStats> requests(Batch batch, double inside) {
-        List<RequestStats> requests = new ArrayList<>();
-        for (RequestCount count : batch.getRequestCountsList()) {
-            if (count.getLatencyNanosCount() != count.getLatencyCountsCount()
-                    || (count.getCount() | count.getSlowCount() | count.getTotalNanos() | count.getErrorCount()) < 0) {
-                throw new BadInputException("the batch's counts for a request are malformed");
-            }
-            SortedMap<Long, Long> latencies = new TreeMap<>();
-            for (int bucket = 0; bucket < count.getLatencyNanosCount(); bucket++) {
-                latencies.merge(count.getLatencyNanos(bucket), count.getLatencyCounts(bucket), Long::sum);
-            }
-            requests.add(new RequestStats(
-                    count.getName(),
-                    part(count.getCount(), inside),
-                    part(count.getSlowCount(), inside),
-                    count.hasErrorCount() ? Long.valueOf(part(count.getErrorCount(), inside)) : null,
-                    part(count.getTotalNanos(), inside),
-                    latencies,
-                    CallTotal.merge(CallTotals.decode(count.getCallsList(), inside))));
-        }
-        return requests;
-    }
-
     /** What the batch's source could have counted requests with. */
     public static Hooks hooks(Batch batch) {
         if (!batch.getAgent().hasHooks()) {
@@ -268,10 +240,6 @@ public final class BatchDecoder {
                 Set.copyOf(status.getEnabledList()),
                 Set.copyOf(status.getFoundList()),
                 Set.copyOf(status.getFailedList()));
-    }
-
-    static long part(long amount, double share) {
-        return share == 1 ? amount : Math.round(amount * share);
     }
 
     private static List<Usage> usage(Batch batch, double inside) {

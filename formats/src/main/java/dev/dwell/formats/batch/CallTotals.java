@@ -45,13 +45,13 @@ final class CallTotals {
         return new CallTotal(
                 row.getKind(),
                 row.getName(),
-                BatchDecoder.part(row.getCount(), share),
-                BatchDecoder.part(row.getTotalNanos(), share),
+                BatchRequests.part(row.getCount(), share),
+                BatchRequests.part(row.getTotalNanos(), share),
                 row.getMaxNanos(),
-                BatchDecoder.part(row.getErrors(), share),
+                BatchRequests.part(row.getErrors(), share),
                 caller.isEmpty() ? null : caller,
-                BatchDecoder.part(row.getRequests(), share),
-                BatchDecoder.part(Math.min(row.getRowLockNanos(), row.getTotalNanos()), share),
+                BatchRequests.part(row.getRequests(), share),
+                BatchRequests.part(Math.min(row.getRowLockNanos(), row.getTotalNanos()), share),
                 row.getRowLockHolder().isEmpty() ? null : row.getRowLockHolder());
     }
 }

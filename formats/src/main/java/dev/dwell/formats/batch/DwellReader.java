@@ -47,6 +47,11 @@ public final class DwellReader {
             boolean inRange = batch.getEndUnixNanos() >= range.from() && batch.getStartUnixNanos() < range.to();
             if (seen.add(batch.getInstance() + ":" + batch.getSequence()) && (inRange || seen.size() == 1)) {
                 sum.add(labelled(BatchDecoder.decode(batch, each), batch.getLabelsMap()));
+            } else if (batch.getSlowRequestsCount() > 0) {
+                // A request that overlaps the range is given whole.
+                sum.addSlow(SlowFragments.decode(batch).stream()
+                        .filter(fragment -> fragment.startNanos() < range.to())
+                        .toList());
             }
             options.progress().accept(batches.fractionRead());
         }
@@ -65,7 +70,8 @@ public final class DwellReader {
         Provenance period = range.clip(start, end, all.period().durationNanos())
                 .withNotes(all.period().withoutNotes("outside-range").notes())
                 .withNotes(batches.notes());
-        return new Recording(profiles, "", slow, all.requests(), all.hooks(), all.usage(), all.app(), facts, period);
+        return new Recording(
+                profiles, "", slow, all.requests(), all.hooks(), all.usageByJvm(), all.app(), facts, period);
     }
 
     private static Recording labelled(Recording recording, Map<String, String> instance) {

@@ -55,7 +55,7 @@ final class LockWaitRows {
                 int context = profile.contextId(options.contexts() ? contextOf(wait) : Context.NONE);
                 long weight = wait.getWeightNanos() == 0
                         ? nanos
-                        : BatchDecoder.part(wait.getWeightNanos(), (double) nanos / wait.getDurationNanos());
+                        : BatchRequests.part(wait.getWeightNanos(), (double) nanos / wait.getDurationNanos());
                 profile.add(node, context, weight, 1, Math.max(start, range.from()));
             }
         }

@@ -107,7 +107,7 @@ public final class JfrReader {
                 List.of(),
                 List.of(),
                 Hooks.FOREIGN,
-                usage,
+                List.of(usage),
                 AppFrames.DEFAULT,
                 facts,
                 layout.period(range));

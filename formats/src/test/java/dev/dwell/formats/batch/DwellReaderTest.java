@@ -210,6 +210,15 @@ public class DwellReaderTest {
     }
 
     @Test
+    void aRangeDoesNotCutASlowRequestShort() throws IOException {
+        Recording recording =
+                Recordings.readFor(Bytes.of(file(0, 1, 2, 3)), Profiles.query("to", "+1s"), ReadOptions.SUMS);
+
+        SlowSummary slow = new Explanation(recording.slowRequests().get(0), AppFrames.DEFAULT).summary();
+        assertThat(slow.breakdown().get("lock")).isEqualTo(4000.0);
+    }
+
+    @Test
     void aCutOrDamagedFileKeepsItsWholeBatchesAndSaysSo() {
         byte[] file = file(0, 1, 2);
         file[100] ^= 1;

@@ -19,6 +19,8 @@ final class DataFolder implements AutoCloseable {
     static final int FORMAT = 1;
 
     private static final Pattern SEGMENT = Pattern.compile("segment-(\\d{1,18})\\.duckdb");
+    private static final String DAMAGED = ".damaged";
+    private static final Pattern DAMAGED_SEGMENT = Pattern.compile(SEGMENT.pattern() + Pattern.quote(DAMAGED));
 
     private final Path path;
     private final FileChannel lock;
@@ -63,9 +65,18 @@ final class DataFolder implements AutoCloseable {
 
     /** When each segment was begun, in epoch milliseconds, the oldest first. */
     List<Long> segments() {
+        return named(SEGMENT);
+    }
+
+    /** Likewise, of those that were set aside. */
+    List<Long> damagedSegments() {
+        return named(DAMAGED_SEGMENT);
+    }
+
+    private List<Long> named(Pattern pattern) {
         String[] names = Objects.requireNonNullElse(path.toFile().list(), new String[0]);
         return Arrays.stream(names)
-                .map(SEGMENT::matcher)
+                .map(pattern::matcher)
                 .filter(Matcher::matches)
                 .map(name -> Long.valueOf(name.group(1)))
                 .sorted()
@@ -74,6 +85,20 @@ final class DataFolder implements AutoCloseable {
 
     Path file(long segment) {
         return path.resolve("segment-" + segment + ".duckdb");
+    }
+
+    Path damagedFile(long segment) {
+        return Path.of(file(segment) + DAMAGED);
+    }
+
+    /** Renames a segment and its log, and changes neither. The log goes last, since it does no harm alone. */
+    void setAside(long segment) throws IOException {
+        if (Files.exists(file(segment))) {
+            Files.move(file(segment), damagedFile(segment), StandardCopyOption.ATOMIC_MOVE);
+        }
+        if (Files.exists(log(segment))) {
+            Files.move(log(segment), Path.of(damagedFile(segment) + ".wal"), StandardCopyOption.ATOMIC_MOVE);
+        }
     }
 
     /** Where a large query's working data goes. */

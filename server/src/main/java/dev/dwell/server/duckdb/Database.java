@@ -12,6 +12,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Properties;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
@@ -20,6 +21,9 @@ import org.duckdb.DuckDBDriver;
 final class Database implements AutoCloseable {
     private static final long MEMORY_BYTES =
             Math.max(256L << 20, Runtime.getRuntime().maxMemory() / 2);
+
+    private static final Pattern DAMAGE = Pattern.compile(
+            "Corrupt (database|WAL) file|Could not read (all|enough) bytes|not a valid DuckDB database file|Serialization Error");
 
     private final DuckDBConnection root;
 
@@ -62,6 +66,19 @@ final class Database implements AutoCloseable {
         // ATTACH takes no parameters. The storage version is named so that an upgraded driver keeps writing it.
         String options = Files.exists(file) ? "" : " (STORAGE_VERSION 'v1.4.0', BLOCK_SIZE " + blockBytes + ")";
         execute("ATTACH '" + file.toString().replace("'", "''") + "' AS " + catalog + options);
+    }
+
+    void detach(String catalog) throws SQLException {
+        execute("DETACH DATABASE IF EXISTS " + catalog);
+    }
+
+    /** Whether a failure comes from a file's contents, so that trying again cannot help. The driver has no code for it. */
+    static boolean isDamage(Throwable failure) {
+        return DAMAGE.matcher(firstLine(failure)).find();
+    }
+
+    static String firstLine(Throwable error) {
+        return String.valueOf(error.getMessage()).lines().findFirst().orElse("");
     }
 
     void execute(String sql) throws SQLException {

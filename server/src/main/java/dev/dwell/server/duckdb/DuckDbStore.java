@@ -5,7 +5,9 @@ import dev.dwell.protocol.v1.Batch;
 import dev.dwell.server.store.BatchId;
 import dev.dwell.server.store.BatchPart;
 import dev.dwell.server.store.DecodedBatch;
+import dev.dwell.server.store.Gap;
 import dev.dwell.server.store.InstanceActivity;
+import dev.dwell.server.store.NewGapException;
 import dev.dwell.server.store.SampleQuery;
 import dev.dwell.server.store.SampleSums;
 import dev.dwell.server.store.Selection;
@@ -15,6 +17,7 @@ import dev.dwell.server.store.SlowKey;
 import dev.dwell.server.store.SlowQuery;
 import dev.dwell.server.store.Store;
 import dev.dwell.server.store.Tally;
+import dev.dwell.server.store.TallySums;
 import dev.dwell.server.store.TooHeavyException;
 import dev.dwell.server.store.UnavailableException;
 import java.io.IOException;
@@ -23,7 +26,6 @@ import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
 import java.time.Clock;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -72,7 +74,7 @@ public final class DuckDbStore implements Store {
         try {
             segments = new Segments(folder, limits, clock);
         } catch (SQLException | IOException e) {
-            throw new BadInputException("cannot open the data in " + folder + ": " + firstLine(e), e);
+            throw new BadInputException("cannot open the data in " + folder + ": " + Database.firstLine(e), e);
         }
         var unused = timer.scheduleWithFixedDelay(this::tidy, 0, 1, TimeUnit.SECONDS);
     }
@@ -105,7 +107,11 @@ public final class DuckDbStore implements Store {
                 .add(
                         "AND list_contains(?, instance)",
                         asked.stream().map(BatchId::instance).distinct().toList());
-        query(window, sql, row -> known.add(new BatchId(row.getString(1), row.getLong(2))));
+        try {
+            query(window, sql, row -> known.add(new BatchId(row.getString(1), row.getLong(2))));
+        } catch (NewGapException e) {
+            return known(batches);
+        }
         known.retainAll(asked);
         return known;
     }
@@ -115,9 +121,10 @@ public final class DuckDbStore implements Store {
             return; // It waited for this lock while the store was closed.
         }
         try {
-            if (failure != null) {
+            UnavailableException last = failure;
+            if (last != null) {
                 // The engine may have shut itself off, and the dictionaries are ahead of the files.
-                segments.close();
+                segments.closeAfter(last);
                 segments = new Segments(folder, limits, clock);
                 failure = null;
             }
@@ -133,7 +140,7 @@ public final class DuckDbStore implements Store {
 
     private UnavailableException failed(Throwable cause) {
         UnavailableException wrapped =
-                new UnavailableException("cannot write to " + folder + ": " + firstLine(cause), cause);
+                new UnavailableException("cannot write to " + folder + ": " + Database.firstLine(cause), cause);
         failure = wrapped;
         return wrapped;
     }
@@ -162,8 +169,13 @@ public final class DuckDbStore implements Store {
     @Override
     public List<InstanceActivity> instances(Selection selection) {
         Map<List<String>, InstanceActivity> found = new HashMap<>();
-        Sql sql = ending("SELECT service, instance, sum(request_count), sum(slow_count)", selection)
-                .add("GROUP BY ALL");
+        Sql sql = overlapping(
+                        "SELECT service, instance, sum(if(start_ms < ?, 0, request_count)),"
+                                + " sum(if(start_ms < ?, 0, slow_count)) FROM batches",
+                        selection,
+                        selection.fromMs(),
+                        selection.fromMs())
+                .add("AND end_ms < ? GROUP BY ALL", selection.toMs());
         query(selection, sql, row -> {
             var activity = new InstanceActivity(row.getString(1), row.getString(2), row.getLong(3), row.getLong(4));
             found.merge(List.of(activity.service(), activity.instance()), activity, InstanceActivity::plus);
@@ -173,27 +185,28 @@ public final class DuckDbStore implements Store {
 
     @Override
     public List<Tally> tallies(Selection selection) {
-        List<Tally> tallies = new ArrayList<>();
+        TallySums tallies = new TallySums();
         Sql sql = overlapping("""
                 SELECT service, series, account, labels, min(start_ms), max(end_ms), sum(weight), sum(duration),
-                    sum(process_cpu), sum(covered_cpu), sum(judged_weight), sum(biased_weight)
+                    sum(process_cpu), sum(covered_cpu), sum(judged_weight), sum(biased_weight), count(*)
                 FROM tallies""", selection.withoutLabels());
         query(selection, sql.add("GROUP BY ALL"), row -> {
             long[] amounts = new long[Tally.AMOUNTS];
             for (int at = 0; at < amounts.length; at++) {
                 amounts[at] = row.getLong(7 + at);
             }
-            tallies.add(Tally.parse(
-                    row.getString(1),
-                    row.getString(2),
-                    row.getString(3),
-                    row.getString(4),
-                    row.getLong(5),
-                    row.getLong(6),
-                    amounts));
-            SampleSums.checkRoom(20L * tallies.size());
+            tallies.add(
+                    Tally.parse(
+                            row.getString(1),
+                            row.getString(2),
+                            row.getString(3),
+                            row.getString(4),
+                            row.getLong(5),
+                            row.getLong(6),
+                            amounts),
+                    row.getLong(7 + Tally.AMOUNTS));
         });
-        return tallies;
+        return tallies.build();
     }
 
     @Override
@@ -221,6 +234,13 @@ public final class DuckDbStore implements Store {
     @Override
     public void parts(Selection selection, BatchPart part, Consumer<Batch> each) {
         Sql sql = ending("SELECT " + part.column(), selection).add("AND octet_length(" + part.column() + ") > 0");
+        query(selection, sql, row -> each.accept(BatchPart.parse(row.getBytes(1))));
+    }
+
+    @Override
+    public void cutRequestCounts(Selection selection, Consumer<Batch> each) {
+        Sql sql = overlapping("SELECT requests FROM batches", selection)
+                .add("AND (start_ms < ? OR end_ms >= ?) AND request_count > 0", selection.fromMs(), selection.toMs());
         query(selection, sql, row -> each.accept(BatchPart.parse(row.getBytes(1))));
     }
 
@@ -296,22 +316,43 @@ public final class DuckDbStore implements Store {
                     throw TooHeavyException.time();
                 }
                 if (segment.overlaps(selection)) {
-                    work.on(segment);
+                    inSegment(segment, work);
                 }
             }
         } catch (SQLException | IOException e) {
-            if (e instanceof SQLTimeoutException || firstLine(e).contains("INTERRUPT")) {
+            if (e instanceof SQLTimeoutException || Database.firstLine(e).contains("INTERRUPT")) {
                 throw TooHeavyException.time();
             }
-            if (firstLine(e).contains("Out of Memory")) {
+            if (Database.firstLine(e).contains("Out of Memory")) {
                 throw TooHeavyException.memory();
             }
-            throw new UnavailableException("cannot read " + folder + ": " + firstLine(e), e);
+            throw new UnavailableException("cannot read " + folder + ": " + Database.firstLine(e), e);
         }
     }
 
-    private static String firstLine(Throwable error) {
-        return String.valueOf(error.getMessage()).lines().findFirst().orElse("");
+    private void inSegment(Segment segment, SegmentWork work) throws SQLException, IOException {
+        try {
+            work.on(segment);
+        } catch (SQLException | UnavailableException e) {
+            if (!Database.isDamage(e)) {
+                throw e;
+            }
+            setAside(segment, e);
+            throw new NewGapException(e);
+        }
+    }
+
+    private synchronized void setAside(Segment segment, Exception damage) {
+        try {
+            segments.setAside(segment, damage);
+        } catch (SQLException | IOException e) {
+            throw failed(e);
+        }
+    }
+
+    @Override
+    public List<Gap> gaps() {
+        return segments.gaps();
     }
 
     @Override
@@ -325,7 +366,7 @@ public final class DuckDbStore implements Store {
         try (folder) {
             segments.close();
         } catch (SQLException | IOException e) {
-            LOG.warn("Could not close {}: {}", folder, firstLine(e));
+            LOG.warn("Could not close {}: {}", folder, Database.firstLine(e));
         }
     }
 }

@@ -156,7 +156,7 @@ final class Segment {
     void drop() throws SQLException {
         dropped = true;
         spans.keySet().forEach(service -> sealedDictionaries.invalidate(cacheKey(service)));
-        database.execute("DETACH " + catalog());
+        database.detach(catalog());
     }
 
     private String cacheKey(String service) {
@@ -164,6 +164,10 @@ final class Segment {
     }
 
     private String catalog() {
+        return catalog(begunMs);
+    }
+
+    static String catalog(long begunMs) {
         return "segment_" + begunMs;
     }
 }

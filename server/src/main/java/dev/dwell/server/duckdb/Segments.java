@@ -2,11 +2,15 @@ package dev.dwell.server.duckdb;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.dwell.server.store.Gap;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
+import java.util.NavigableSet;
+import java.util.Objects;
+import java.util.TreeSet;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -41,17 +45,76 @@ final class Segments implements AutoCloseable {
         this.clock = clock;
         database = new Database(folder.spill(), Math.min(LOG_BYTES, Math.max(16 << 20, limits.maxBytes() / STEPS / 4)));
         try {
-            for (long begunMs : folder.segments()) {
-                open(begunMs);
+            List<Long> found = folder.segments();
+            for (long begunMs : found) {
+                openExisting(begunMs, begunMs == found.get(found.size() - 1));
             }
-            if (all.isEmpty()) {
-                open(clock.millis());
+            if (all.isEmpty() || newest().begunMs() < lastDamagedMs()) {
+                openNext();
             }
-            newest().loadDictionaries();
         } catch (SQLException | IOException e) {
             database.close();
             throw e;
         }
+    }
+
+    private void openExisting(long begunMs, boolean newest) throws SQLException, IOException {
+        try {
+            open(begunMs);
+            if (newest) {
+                newest().loadDictionaries();
+            }
+        } catch (SQLException e) {
+            if (!Database.isDamage(e)) {
+                throw new SQLException(folder.file(begunMs).getFileName() + ": " + e.getMessage(), e);
+            }
+            all.removeIf(segment -> segment.begunMs() == begunMs);
+            moveAside(begunMs, e);
+            database.detach(Segment.catalog(begunMs));
+        }
+    }
+
+    private long lastDamagedMs() {
+        return folder.damagedSegments().stream().reduce(0L, Math::max);
+    }
+
+    private void openNext() throws SQLException, IOException {
+        long lastMs = Math.max(lastDamagedMs(), all.isEmpty() ? 0 : newest().begunMs());
+        open(Math.max(clock.millis(), lastMs + 1));
+    }
+
+    /** Takes a damaged segment out of use. Not to be called during a write. */
+    void setAside(Segment segment, Exception damage) throws SQLException, IOException {
+        if (all.contains(segment)) {
+            moveAside(segment.begunMs(), damage);
+            if (segment.equals(newest())) {
+                openNext();
+            }
+            all.remove(segment);
+            segment.drop();
+        }
+    }
+
+    private void moveAside(long begunMs, Exception damage) throws IOException {
+        folder.setAside(begunMs);
+        LOG.warn(
+                "{} is damaged and was set aside as {}; the other data is served. {}",
+                folder.file(begunMs),
+                folder.damagedFile(begunMs).getFileName(),
+                Database.firstLine(damage));
+    }
+
+    /** Each lasts until the next segment began. */
+    List<Gap> gaps() {
+        List<Long> damaged = folder.damagedSegments();
+        NavigableSet<Long> begun = new TreeSet<>(damaged);
+        all.forEach(segment -> begun.add(segment.begunMs()));
+        return damaged.stream()
+                .map(begunMs -> new Gap(
+                        folder.damagedFile(begunMs).getFileName().toString(),
+                        Instant.ofEpochMilli(begunMs),
+                        Instant.ofEpochMilli(Objects.requireNonNullElse(begun.higher(begunMs), clock.millis()))))
+                .toList();
     }
 
     private void open(long begunMs) throws SQLException, IOException {
@@ -89,7 +152,7 @@ final class Segments implements AutoCloseable {
         newest.sortArrivals();
         if (!newest.spans().isEmpty() && isComplete(newest)) {
             newest.checkpoint();
-            open(Math.max(clock.millis(), newest.begunMs() + 1));
+            openNext();
             dropOld();
         }
     }
@@ -120,6 +183,14 @@ final class Segments implements AutoCloseable {
                             Instant.ofEpochMilli(segment.begunMs()));
                 }
             }
+        }
+    }
+
+    /** Closes after a write has failed, and sets the segment aside if its damage was the cause. */
+    void closeAfter(Exception failure) throws SQLException, IOException {
+        close();
+        if (Database.isDamage(failure)) {
+            moveAside(newest().begunMs(), failure);
         }
     }
 

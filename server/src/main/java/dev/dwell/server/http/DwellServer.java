@@ -1,5 +1,6 @@
 package dev.dwell.server.http;
 
+import com.linecorp.armeria.common.HttpRequest;
 import com.linecorp.armeria.common.HttpResponse;
 import com.linecorp.armeria.common.HttpStatus;
 import com.linecorp.armeria.common.MediaType;
@@ -15,6 +16,7 @@ import com.linecorp.armeria.server.ServiceRequestContext;
 import dev.dwell.core.BadInputException;
 import dev.dwell.protocol.Protocol;
 import dev.dwell.server.Node;
+import dev.dwell.server.store.UnavailableException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.Map;
@@ -55,12 +57,7 @@ public final class DwellServer implements AutoCloseable {
         Gate gate = new Gate(listener.tokens(), listener.address().isLoopbackAddress());
         DecoratingHttpServiceFunction readers = gate.requiring(Tokens.Right.READ);
         ServerBuilder builder = transport(listener);
-        builder.route()
-                .get("/healthz")
-                .build((context, request) -> blocking(context, () -> {
-                    node.check();
-                    return Bodies.ok(Map.of("status", "ok"));
-                }));
+        builder.route().get("/healthz").build((context, request) -> blocking(context, () -> health(node, request)));
         builder.route()
                 .get("/metrics")
                 .decorator(readers)
@@ -86,6 +83,16 @@ public final class DwellServer implements AutoCloseable {
         }
         server = builder.build();
         start();
+    }
+
+    /** Always 503 when unwell, since probes do not take 429 for that. */
+    private static HttpResponse health(Node node, HttpRequest request) {
+        try {
+            node.check();
+            return Bodies.ok(Map.of("status", "ok"));
+        } catch (UnavailableException e) {
+            return new Refusal(HttpStatus.SERVICE_UNAVAILABLE, String.valueOf(e.getMessage())).toResponse(request);
+        }
     }
 
     private static ServerBuilder transport(Listener listener) {

@@ -10,7 +10,7 @@ import dev.dwell.server.ingest.OtlpPush;
 import dev.dwell.server.store.UnavailableException;
 import io.grpc.MethodDescriptor;
 import io.grpc.ServerServiceDefinition;
-import io.grpc.StatusRuntimeException;
+import io.grpc.protobuf.StatusProto;
 import io.grpc.stub.ServerCalls;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -75,8 +75,8 @@ final class GrpcIngest {
                             replies.onNext(reply);
                             replies.onCompleted();
                         } else {
-                            replies.onError(
-                                    new StatusRuntimeException(Refusal.of(error).toGrpc()));
+                            replies.onError(StatusProto.toStatusRuntimeException(
+                                    Refusal.of(error).toStatusMessage()));
                         }
                     });
                 }))

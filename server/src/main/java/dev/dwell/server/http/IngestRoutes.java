@@ -38,6 +38,9 @@ import java.util.function.BiFunction;
 
 /** The ways in: gRPC, uploads, OTLP over HTTP, and Pyroscope's. */
 final class IngestRoutes implements AutoCloseable {
+    static final String OTLP_PATH = "/v1development/profiles";
+    static final String PROTOBUF = "application/x-protobuf";
+
     private static final int MAX_UPLOADS = 4;
     private static final Duration UPLOAD_TIME = Duration.ofMinutes(30);
 
@@ -54,11 +57,7 @@ final class IngestRoutes implements AutoCloseable {
     void addTo(ServerBuilder server, DecoratingHttpServiceFunction gate) {
         ReceiveBudget budget = new ReceiveBudget();
         server.service(GrpcIngest.service(ingest), grpc -> grpc.decorate(budget).decorate(gate));
-        server.route()
-                .post("/v1development/profiles")
-                .decorator(budget)
-                .decorator(gate)
-                .build(this::otlp);
+        server.route().post(OTLP_PATH).decorator(budget).decorator(gate).build(this::otlp);
         server.route().post("/ingest").decorator(budget).decorator(gate).build(this::pyroscope);
         server.route()
                 .post(DwellServer.API + "upload")
@@ -78,8 +77,7 @@ final class IngestRoutes implements AutoCloseable {
                 .thenCompose(whole -> ingest.pushWrapped(
                         whole.content().length(),
                         () -> OtlpPush.wrap(whole.content().array(), service, ingest.clock())))
-                .thenApply(stored ->
-                        HttpResponse.of(HttpStatus.OK, MediaType.parse("application/x-protobuf"), HttpData.empty())));
+                .thenApply(stored -> HttpResponse.of(HttpStatus.OK, MediaType.parse(PROTOBUF), HttpData.empty())));
     }
 
     private HttpResponse pyroscope(ServiceRequestContext context, HttpRequest request) {

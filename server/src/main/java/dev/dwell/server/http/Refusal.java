@@ -1,7 +1,11 @@
 package dev.dwell.server.http;
 
+import com.google.protobuf.Any;
+import com.google.protobuf.Duration;
+import com.google.rpc.RetryInfo;
 import com.linecorp.armeria.common.AggregatedHttpResponse;
 import com.linecorp.armeria.common.ContentTooLargeException;
+import com.linecorp.armeria.common.HttpData;
 import com.linecorp.armeria.common.HttpHeaderNames;
 import com.linecorp.armeria.common.HttpRequest;
 import com.linecorp.armeria.common.HttpResponse;
@@ -18,6 +22,7 @@ import dev.dwell.server.query.NotFoundException;
 import dev.dwell.server.store.TooHeavyException;
 import dev.dwell.server.store.UnavailableException;
 import io.grpc.Status;
+import java.util.Base64;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CompletionException;
@@ -27,6 +32,8 @@ import org.slf4j.LoggerFactory;
 /** Why a request was not served, for either protocol. */
 record Refusal(HttpStatus status, String message) {
     private static final Logger LOG = LoggerFactory.getLogger(Refusal.class);
+
+    private static final int RETRY_SECONDS = 5;
 
     static Refusal of(Throwable error) {
         if (error.getCause() != null
@@ -85,25 +92,52 @@ record Refusal(HttpStatus status, String message) {
         return code.withDescription(message);
     }
 
+    /** An OTLP sender drops its data on {@code RESOURCE_EXHAUSTED}, unless the details say when to try again. */
+    com.google.rpc.Status toStatusMessage() {
+        var answer = com.google.rpc.Status.newBuilder()
+                .setCode(toGrpc().getCode().value())
+                .setMessage(message);
+        if (status.equals(HttpStatus.TOO_MANY_REQUESTS)) {
+            answer.addDetails(Any.pack(RetryInfo.newBuilder()
+                    .setRetryDelay(Duration.newBuilder().setSeconds(RETRY_SECONDS))
+                    .build()));
+        }
+        return answer.build();
+    }
+
     HttpResponse toResponse(HttpRequest request) {
         if (isGrpc(request)) {
             return HttpResponse.of(ResponseHeaders.builder(HttpStatus.OK)
                     .add(HttpHeaderNames.CONTENT_TYPE, "application/grpc")
                     .addInt("grpc-status", toGrpc().getCode().value())
                     .add("grpc-message", StatusMessageEscaper.escape(message))
+                    .add(
+                            "grpc-status-details-bin",
+                            Base64.getEncoder().encodeToString(toStatusMessage().toByteArray()))
                     .endOfStream(true)
                     .build());
         }
-        return toJson().toHttpResponse();
+        // OTLP over HTTP wants its failures as a Status message, in the request's encoding.
+        boolean otlp = request.path().startsWith(IngestRoutes.OTLP_PATH)
+                && request.headers().get(HttpHeaderNames.CONTENT_TYPE, "").startsWith(IngestRoutes.PROTOBUF);
+        return otlp
+                ? HttpResponse.of(
+                        headers(MediaType.parse(IngestRoutes.PROTOBUF)),
+                        HttpData.wrap(toStatusMessage().toByteArray()))
+                : toJson().toHttpResponse();
     }
 
     AggregatedHttpResponse toJson() {
-        var headers = ResponseHeaders.builder(status).contentType(MediaType.JSON_UTF_8);
+        return AggregatedHttpResponse.of(headers(MediaType.JSON_UTF_8), Bodies.json(Map.of("error", message)));
+    }
+
+    private ResponseHeaders headers(MediaType type) {
+        var headers = ResponseHeaders.builder(status).contentType(type);
         if (status.equals(HttpStatus.UNAUTHORIZED)) {
             headers.add(HttpHeaderNames.WWW_AUTHENTICATE, "Bearer");
         } else if (status.equals(HttpStatus.TOO_MANY_REQUESTS)) {
-            headers.add(HttpHeaderNames.RETRY_AFTER, "5");
+            headers.addInt(HttpHeaderNames.RETRY_AFTER, RETRY_SECONDS);
         }
-        return AggregatedHttpResponse.of(headers.build(), Bodies.json(Map.of("error", message)));
+        return headers.build();
     }
 }

@@ -39,7 +39,7 @@ final class Enricher {
     private static final int MAX_TYPES_IN_A_BATCH = 64;
 
     /** A sampler's clock is not the batch's. A sample further outside than this is moved in. */
-    private static final long SLACK_MS = 600_000;
+    static final long SLACK_MS = 600_000;
 
     private static final long MILLI = 1_000_000;
 
@@ -80,7 +80,10 @@ final class Enricher {
         return new DecodedBatch(source, span.getMin(), span.getMax(), profiles);
     }
 
-    /** Whatever is wrong with a batch, it must end as a refusal of that batch, or a worker would retry it for ever. */
+    /**
+     * Whatever is wrong with a batch must end as a refusal of that batch, or a worker would retry it for ever. Running out
+     * of memory passes through, since other work may have caused it.
+     */
     static Recording read(Batch batch) {
         try {
             return BatchDecoder.decode(batch, ReadOptions.SAMPLES);
@@ -91,8 +94,6 @@ final class Enricher {
         } catch (RuntimeException e) {
             LOG.error("A batch of {} could not be decoded", batch.getService(), e);
             throw new BadInputException("the batch cannot be decoded: " + e, e);
-        } catch (OutOfMemoryError e) {
-            throw new BadInputException("the batch is too large to decode in this server's heap", e);
         }
     }
 

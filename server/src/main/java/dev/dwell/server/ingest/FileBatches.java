@@ -5,6 +5,7 @@ import com.google.protobuf.UnsafeByteOperations;
 import dev.dwell.core.BadInputException;
 import dev.dwell.core.Note;
 import dev.dwell.core.Units;
+import dev.dwell.core.profile.Profile;
 import dev.dwell.core.profile.Provenance;
 import dev.dwell.core.recording.Recording;
 import dev.dwell.core.resources.Usage;
@@ -34,7 +35,8 @@ final class FileBatches {
     /** A JFR file is cut between chunks into pieces of about this size, and a larger piece is compressed. */
     private static final int PIECE_BYTES = 24 << 20;
 
-    private static final ReadOptions SURVEY = ReadOptions.SUMS.withDetail(false, ReadOptions.Lines.NONE);
+    private static final ReadOptions SURVEY =
+            ReadOptions.SUMS.withDetail(false, ReadOptions.Lines.NONE).withTimes();
 
     private final Bytes bytes;
     private final Format format;
@@ -58,7 +60,7 @@ final class FileBatches {
     private void surveyBatches() throws IOException {
         DwellBatches batches = new DwellBatches(bytes);
         for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
-            period = period.plus(Enricher.read(BatchRules.check(batch)).period());
+            include(Enricher.read(BatchRules.check(batch)));
         }
         if (period.endNanos() == 0) {
             throw new BadInputException("it holds no whole batch");
@@ -77,7 +79,7 @@ final class FileBatches {
             }
             Recording recording = Recordings.read(bytes.slice(offset, (int) length), SURVEY);
             pieces.add(new Piece(offset, (int) length, recording.period(), recording.usage()));
-            period = period.plus(recording.period());
+            include(recording);
             notes.addAll(recording.period().notes());
             sampled |= !recording.profiles().isEmpty();
             offset += length;
@@ -85,6 +87,19 @@ final class FileBatches {
         if (!sampled) {
             throw new BadInputException("it holds no samples of any type");
         }
+    }
+
+    /** A sampler's clock can run ahead of the one in the file's header, so the samples have a say in where it ends. */
+    private void include(Recording recording) {
+        Provenance stated = recording.period();
+        long last = stated.endNanos();
+        for (Profile profile : stated.startNanos() > 0 ? recording.profiles() : List.<Profile>of()) {
+            for (int row = 0; row < profile.size(); row++) {
+                last = Math.max(last, profile.time(row));
+            }
+        }
+        long end = Math.min(last, stated.endNanos() + Enricher.SLACK_MS * 1_000_000);
+        period = period.plus(stated.withPeriod(stated.startNanos(), end, stated.durationNanos()));
     }
 
     /** What follows the last whole chunk stays with it, for the reader to report. */

@@ -23,7 +23,6 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.stream.Stream;
 
 /**
  * A file to be stored.
@@ -65,7 +64,7 @@ public record Upload(String service, Map<String, String> labels, boolean now) {
         long endNanos = dated ? period.endNanos() + shift : nowNanos;
         ingest.retention().check(startNanos, endNanos, now ? "" : HINT);
 
-        long placing = Hashes.of(Hashes.of(service + Fields.ofLabels(labels)), now ? endNanos : 0);
+        long placing = Hashes.of(Hashes.of(service + Fields.ofLabels(labels)), now && dated ? 1 : 0);
         String fileInstance =
                 DecodedBatch.FILE_INSTANCE + HexFormat.of().toHexDigits(Hashes.of(placing, digest(input.bytes())));
         List<CompletableFuture<Boolean>> sent = new ArrayList<>();
@@ -75,7 +74,8 @@ public record Upload(String service, Map<String, String> labels, boolean now) {
                 batch.setInstance(fileInstance);
             } else if (now || !labels.isEmpty() || !(service.isEmpty() || service.equals(batch.getService()))) {
                 // Unchanged batches keep their ids, so those that the agent also sent itself are not counted twice.
-                batch.setInstance(batch.getInstance() + "-" + HexFormat.of().toHexDigits((int) placing));
+                batch.setInstance((now ? DecodedBatch.FILE_INSTANCE : "") + batch.getInstance() + "-"
+                        + HexFormat.of().toHexDigits((int) placing));
             }
             batch.setService(service.isEmpty() ? batch.getService() : service)
                     .putAllLabels(labels)
@@ -88,8 +88,14 @@ public record Upload(String service, Map<String, String> labels, boolean now) {
             }
         });
         int duplicates = (int) sent.stream().filter(CompletableFuture::join).count();
-        List<Note> notes =
-                Stream.concat(input.notes().stream(), file.notes().stream()).toList();
+        List<Note> notes = new ArrayList<>(input.notes());
+        notes.addAll(file.notes());
+        if (duplicates == sent.size()) {
+            notes.add(new Note(
+                    "already-stored",
+                    "This file was stored before, so nothing changed"
+                            + (now || !dated ? "; it keeps the time that it was given then." : ".")));
+        }
         return new Receipt(
                 String.join(", ", services),
                 Units.instant(startNanos),

@@ -14,11 +14,13 @@ import dev.dwell.core.report.FlameView;
 import dev.dwell.core.report.Grouping;
 import dev.dwell.core.report.Share;
 import dev.dwell.core.report.Top;
+import dev.dwell.core.request.Counted;
 import dev.dwell.core.request.Endpoints;
 import dev.dwell.core.request.Hooks;
 import dev.dwell.core.request.RequestStats;
 import dev.dwell.formats.Export;
 import dev.dwell.server.ingest.Retention;
+import dev.dwell.server.store.NewGapException;
 import dev.dwell.server.store.SampleQuery.Dimension;
 import dev.dwell.server.store.SampleSums;
 import dev.dwell.server.store.Store;
@@ -34,9 +36,12 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The questions that the API answers, by route. Each answer is a record that serialises as its JSON. */
 public final class Answers {
+    private static final Logger LOG = LoggerFactory.getLogger(Answers.class);
     private static final ObjectMapper JSON = new ObjectMapper();
 
     private final Questions questions;
@@ -59,7 +64,7 @@ public final class Answers {
         routes.put("diff", this::diff);
         routes.put("diff/flame", this::diffFlame);
         routes.put("export", this::export);
-        routes.put("endpoints", this::endpoints);
+        routes.put("endpoints", question -> endpoints(question).withNotes(question.notes()));
         routes.put("slow-requests", question -> slow.list(anyTimeForTrace(question)));
         routes.put("slow-requests/flame", question -> flame(slow.merged(anyTimeForTrace(question)), question));
         routes.put(
@@ -79,7 +84,14 @@ public final class Answers {
     }
 
     public Object answer(String route, Map<String, List<String>> parameters) {
-        return Objects.requireNonNull(routes.get(route), route).apply(questions.parse(parameters));
+        // This ends, because each new gap takes a file out of the store.
+        while (true) {
+            try {
+                return Objects.requireNonNull(routes.get(route), route).apply(questions.parse(parameters));
+            } catch (NewGapException e) {
+                LOG.debug("Asking again without a damaged file", e);
+            }
+        }
     }
 
     private Question anyTimeForTrace(Question question) {
@@ -133,13 +145,7 @@ public final class Answers {
                                 base.query().withType(after.profile().signal().type())),
                 by,
                 1);
-        for (Profiles.Selected side : List.of(before, after)) {
-            // Against nothing, everything would look new or gone.
-            if (side.profile().size() == 0) {
-                throw new BadInputException("the " + (side.equals(before) ? "earlier" : "later") + " side has no "
-                        + side.profile().signal().type() + " samples, so there is nothing to compare");
-            }
-        }
+        Diff.requireSamples(before.profile(), after.profile());
         Profile earlier = profiles.withWorkDone(before, base);
         Profile later = profiles.withWorkDone(after, question);
         String ops = question.get("ops");
@@ -179,11 +185,15 @@ public final class Answers {
     private Endpoints endpoints(Question question) {
         List<RequestStats> counts = requests.endpoints(question);
         String request = question.query().request();
-        Hooks hooks = requests.counted(question, counts).hooks();
+        Counted counted = requests.counted(question, counts);
+        if (counted == null) {
+            return new Endpoints(List.of(), List.of(RequestCounts.NOT_BY_LABEL));
+        }
+        Hooks hooks = counted.hooks();
         if (question.get("costs").equals("false")) {
             return Endpoints.of(counts, request, hooks, null, null);
         }
-        Question all = new Question(question.parameters(), Query.ALL, question.selection());
+        Question all = question.with(Query.ALL);
         Function<String, Profile> cost =
                 type -> profiles.select(all.with(Query.ALL.withType(type)), EnumSet.of(Dimension.REQUEST), 1)
                         .profile();

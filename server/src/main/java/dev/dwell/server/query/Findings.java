@@ -1,5 +1,6 @@
 package dev.dwell.server.query;
 
+import dev.dwell.core.Note;
 import dev.dwell.core.diagnose.Diagnosis;
 import dev.dwell.core.diagnose.Evidence;
 import dev.dwell.core.profile.AppFrames;
@@ -30,16 +31,18 @@ record Findings(Store store, Profiles profiles, SlowRequests slow) {
         }
         RequestCounts counts = new RequestCounts(store);
         List<RequestStats> endpoints = counts.endpoints(question);
+        List<Note> notes = new ArrayList<>(question.notes());
         return Diagnosis.of(new Evidence(
-                all,
-                usage,
-                slow.withoutTail(question),
-                // Counts are kept by name alone, so they say nothing of one trace.
-                question.trace().isEmpty()
-                        ? RequestStats.only(endpoints, question.query().request())
-                        : List.of(),
-                counts.counted(question, endpoints),
-                List.of(),
-                app));
+                        all,
+                        usage,
+                        slow.withoutTail(question, notes),
+                        // Counts are kept by name alone, so they say nothing of one trace.
+                        question.trace().isEmpty()
+                                ? RequestStats.only(endpoints, question.query().request())
+                                : List.of(),
+                        counts.counted(question, endpoints),
+                        List.of(),
+                        app))
+                .withNotes(notes);
     }
 }

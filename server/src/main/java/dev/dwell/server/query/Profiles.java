@@ -1,5 +1,6 @@
 package dev.dwell.server.query;
 
+import dev.dwell.core.DropNotes;
 import dev.dwell.core.Note;
 import dev.dwell.core.Units;
 import dev.dwell.core.profile.AppFrames;
@@ -71,7 +72,7 @@ final class Profiles {
     Selected select(Question question, Set<Dimension> by, long stepMs) {
         String service = question.service();
         List<Tally> present = store.tallies(question.selection());
-        List<Note> notes = new ArrayList<>();
+        List<Note> notes = new ArrayList<>(question.notes());
         List<Tally> tallies = choose(present, question.query(), notes);
         Query query = question.query();
         if (tallies.isEmpty()) {
@@ -82,7 +83,11 @@ final class Profiles {
                     "The service " + service + " has no " + Objects.requireNonNullElse(query.event(), type)
                             + " samples in this time range." + others);
             return new Selected(
-                    Profile.empty(new Signal(type, unitOf(type), "")).withNotes(List.of(note)), query, Set.of());
+                    Profile.empty(new Signal(type, unitOf(type), ""))
+                            .withNotes(List.of(note))
+                            .withNotes(notes),
+                    query,
+                    Set.of());
         }
         Set<Series> series = tallies.stream().map(Tally::series).collect(Collectors.toCollection(LinkedHashSet::new));
         Profile profile = sum(question, series, dimensions(by, query), stepMs);
@@ -209,10 +214,15 @@ final class Profiles {
                             .getOrDefault(label.getKey(), label.getValue())
                             .equals(label.getValue()))) {
                 sum = sum.plus(tally.provenance());
-                tally.provenance()
-                        .notes()
-                        .forEach(note -> notes.computeIfAbsent(note.code(), first -> new LinkedHashSet<>())
-                                .add(note));
+                for (Note note : tally.provenance().notes()) {
+                    long count = DropNotes.count(note);
+                    Set<Note> kind = notes.computeIfAbsent(note.code(), first -> new LinkedHashSet<>());
+                    if (count > 0) {
+                        count += kind.stream().mapToLong(DropNotes::count).sum();
+                        kind.clear();
+                    }
+                    kind.add(count > 0 ? DropNotes.withCount(note, count) : note);
+                }
             }
         }
         return new Provenance(

@@ -1,6 +1,7 @@
 package dev.dwell.server.query;
 
 import dev.dwell.core.BadInputException;
+import dev.dwell.core.Note;
 import dev.dwell.core.query.Query;
 import dev.dwell.server.store.Selection;
 import java.util.List;
@@ -12,7 +13,7 @@ import java.util.Objects;
  *
  * @param selection has no service if none was named
  */
-public record Question(Map<String, List<String>> parameters, Query query, Selection selection) {
+public record Question(Map<String, List<String>> parameters, Query query, Selection selection, List<Note> notes) {
     /** The last value of a parameter; empty if it has none. */
     public String get(String name) {
         List<String> values = parameters.getOrDefault(name, List.of());
@@ -47,6 +48,10 @@ public record Question(Map<String, List<String>> parameters, Query query, Select
     }
 
     Question with(Query changed) {
-        return new Question(parameters, changed, selection);
+        return new Question(parameters, changed, selection, notes);
+    }
+
+    Question with(Selection changed) {
+        return new Question(parameters, query, changed, notes);
     }
 }

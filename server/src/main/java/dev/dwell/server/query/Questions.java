@@ -38,7 +38,8 @@ final class Questions {
                 query.to() == null ? retention.clock().millis() + (files ? DAY_MS : 1) : resolve(query.to(), service);
         long fromMs = query.from() != null ? resolve(query.from(), service) : files ? 0 : toMs - HOUR_MS;
         fromMs = Math.max(fromMs, retention.cutoffMs());
-        return new Question(parameters, query, new Selection(service, fromMs, Math.max(toMs, fromMs), query.labels()));
+        Selection selection = new Selection(service, fromMs, Math.max(toMs, fromMs), query.labels());
+        return new Question(parameters, query, selection, RangeNotes.of(selection, store, retention.clock()));
     }
 
     /** The other side of a comparison: each {@code base-NAME} stands in for {@code NAME}. */
@@ -63,10 +64,7 @@ final class Questions {
         }
         Selection asked = question.selection();
         long toMs = asked.toMs() + DAY_MS;
-        return new Question(
-                question.parameters(),
-                question.query(),
-                new Selection(asked.service(), retention.cutoffMs(), toMs, asked.labels()));
+        return question.with(new Selection(asked.service(), retention.cutoffMs(), toMs, asked.labels()));
     }
 
     /** For a chart: without the time before the service's first data, nor, with files, after its last. */
@@ -79,10 +77,7 @@ final class Questions {
                 long fromMs =
                         question.query().from() == null ? Math.max(asked.fromMs(), span.fromMs()) : asked.fromMs();
                 long toMs = question.query().to() == null && files ? span.toMs() + 1 : asked.toMs();
-                return new Question(
-                        question.parameters(),
-                        question.query(),
-                        new Selection(asked.service(), fromMs, toMs, asked.labels()));
+                return question.with(new Selection(asked.service(), fromMs, toMs, asked.labels()));
             }
         }
         return question;

@@ -10,6 +10,7 @@ import dev.dwell.formats.batch.BatchDecoder;
 import dev.dwell.server.store.BatchPart;
 import dev.dwell.server.store.Selection;
 import dev.dwell.server.store.Store;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
@@ -25,12 +26,14 @@ final class Readings {
 
     private final Map<String, SortedMap<Long, Usage>> byInstance = new TreeMap<>();
     private final Steps steps;
+    private final List<Note> rangeNotes;
 
     /** The USE table, with the series for its charts. In JSON the table's fields stand beside {@code charts}. */
     record Resources(@Inline UseReport report, UseSeries charts) {}
 
     Readings(Question question, Store store) {
         question.service();
+        rangeNotes = question.notes();
         Selection range = question.selection();
         long joinedMs = Math.max(
                 1,
@@ -58,9 +61,10 @@ final class Readings {
 
     Resources resources() {
         List<List<Usage>> usage = usage();
-        List<Note> notes = usage.isEmpty()
-                ? List.of(new Note("no-data", "This service has no resource readings in this time range."))
-                : List.of();
+        List<Note> notes = new ArrayList<>(rangeNotes);
+        if (usage.isEmpty()) {
+            notes.add(0, new Note("no-data", "This service has no resource readings in this time range."));
+        }
         return new Resources(
                 UseReport.of(usage, notes),
                 UseSeries.of(

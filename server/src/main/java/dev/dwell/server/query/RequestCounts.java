@@ -1,23 +1,33 @@
 package dev.dwell.server.query;
 
+import dev.dwell.core.Note;
 import dev.dwell.core.query.TimeBound;
 import dev.dwell.core.request.Counted;
 import dev.dwell.core.request.Hooks;
 import dev.dwell.core.request.RequestStats;
 import dev.dwell.formats.ReadOptions;
 import dev.dwell.formats.batch.BatchDecoder;
+import dev.dwell.protocol.v1.Batch;
 import dev.dwell.server.store.BatchPart;
 import dev.dwell.server.store.InstanceActivity;
 import dev.dwell.server.store.SampleSums;
 import dev.dwell.server.store.Selection;
 import dev.dwell.server.store.Store;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /** What the agents counted of a service's requests, fast and slow. */
 record RequestCounts(Store store) {
+    static final Note NOT_BY_LABEL = new Note(
+            "no-match",
+            "Requests were counted, but by no JVM with these labels. Counts are not kept by a request's own labels.");
+
+    private static final Hooks AT_WORK = Hooks.without(Hooks.Source.AGENT);
+
     /** How long after a range a batch that overlaps it is looked for. */
     private static final long LONGEST_BATCH_MS = 600_000;
 
@@ -27,13 +37,11 @@ record RequestCounts(Store store) {
      */
     List<RequestStats> endpoints(Question question) {
         Selection range = question.selection();
-        ReadOptions inRange = ReadOptions.SUMS.withRange(
-                new TimeBound(range.fromMs() * 1_000_000, false), new TimeBound(range.toMs() * 1_000_000, false));
         Map<String, RequestStats> sums = new TreeMap<>();
         AtomicLong calls = new AtomicLong();
         store.parts(overlapping(question), BatchPart.REQUESTS, batch -> {
             if (batch.getStartUnixNanos() / 1_000_000 < range.toMs()) {
-                for (RequestStats stats : BatchDecoder.decode(batch, inRange).requests()) {
+                for (RequestStats stats : inRange(batch, range)) {
                     RequestStats before = sums.get(stats.name());
                     RequestStats after = before == null ? stats : before.plus(stats);
                     sums.put(stats.name(), after);
@@ -46,27 +54,53 @@ record RequestCounts(Store store) {
         return List.copyOf(sums.values());
     }
 
-    /** Where it can, this takes the sums of whole batches that the store keeps, and decodes none. */
-    Counted counted(Question question) {
-        if (question.request().isEmpty()) {
-            List<InstanceActivity> instances = store.instances(question.selection());
-            long requests =
-                    instances.stream().mapToLong(InstanceActivity::requests).sum();
-            if (requests > 0) {
-                long slow = instances.stream()
-                        .mapToLong(InstanceActivity::slowRequests)
-                        .sum();
-                return new Counted(requests, requests, slow, Hooks.without(Hooks.Source.AGENT));
-            }
+    /**
+     * Each service's requests, from the sums that the store keeps and a share of the few batches that the range cuts.
+     *
+     * @param instances the store's, for the same range
+     */
+    Map<String, Counted> byService(Selection range, List<InstanceActivity> instances) {
+        Map<String, Counted> sums = new HashMap<>();
+        for (InstanceActivity one : instances) {
+            sums.merge(
+                    one.service(),
+                    new Counted(one.requests(), one.requests(), one.slowRequests(), 0, AT_WORK),
+                    Counted::plus);
         }
-        return counted(question, endpoints(question));
+        store.cutRequestCounts(
+                range,
+                batch -> sums.merge(
+                        batch.getService(), Counted.of(inRange(batch, range), null, AT_WORK), Counted::plus));
+        return sums;
+    }
+
+    /** Null if the question's labels rule out every JVM that counted requests. */
+    @Nullable
+    Counted counted(Question question) {
+        Selection range = question.selection();
+        Counted sums = question.request().isEmpty()
+                ? byService(range, store.instances(range)).get(range.service())
+                : null;
+        return sums != null && sums.all() > 0 ? sums : counted(question, endpoints(question));
     }
 
     /** The agents' hooks are looked up only if they have something to explain. */
+    @Nullable
     Counted counted(Question question, List<RequestStats> endpoints) {
-        Hooks hooks =
-                RequestStats.operations(endpoints, null) > 0 ? Hooks.without(Hooks.Source.AGENT) : hooks(question);
-        return Counted.of(endpoints, question.query().request(), hooks);
+        boolean any = RequestStats.operations(endpoints, null) > 0;
+        Selection all = question.selection().withoutLabels();
+        if (!any
+                && !question.selection().labels().isEmpty()
+                && byService(all, store.instances(all)).values().stream().anyMatch(sums -> sums.all() > 0)) {
+            return null;
+        }
+        return Counted.of(endpoints, question.query().request(), any ? AT_WORK : hooks(question));
+    }
+
+    private static List<RequestStats> inRange(Batch batch, Selection range) {
+        ReadOptions options = ReadOptions.SUMS.withRange(
+                new TimeBound(range.fromMs() * 1_000_000, false), new TimeBound(range.toMs() * 1_000_000, false));
+        return BatchDecoder.decode(batch, options).requests();
     }
 
     private Hooks hooks(Question question) {

@@ -1,8 +1,10 @@
 package dev.dwell.server.query;
 
 import dev.dwell.core.Units;
+import dev.dwell.core.profile.AppFrames;
 import dev.dwell.core.profile.Provenance;
 import dev.dwell.core.profile.Signal;
+import dev.dwell.core.request.Counted;
 import dev.dwell.server.ingest.Retention;
 import dev.dwell.server.store.InstanceActivity;
 import dev.dwell.server.store.Selection;
@@ -28,6 +30,7 @@ record Services(List<Service> services) {
      *
      * @param cpuCores CPU time a second, over all instances; null if none was recorded
      * @param labels the values of its instances' labels
+     * @param appPackages the application's packages, as its agents give them
      */
     record Service(
             String name,
@@ -39,14 +42,17 @@ record Services(List<Service> services) {
             @Nullable Double allocBytesPerSecond,
             long requests,
             long slowRequests,
-            Map<String, List<String>> labels) {}
+            Map<String, List<String>> labels,
+            List<String> appPackages) {}
 
     static Services of(Question question, Store store, Retention retention) {
         Selection selection = question.selection();
         Map<String, List<Tally>> tallies =
                 store.tallies(selection).stream().collect(Collectors.groupingBy(Tally::service));
-        Map<String, List<InstanceActivity>> instances =
-                store.instances(selection).stream().collect(Collectors.groupingBy(InstanceActivity::service));
+        List<InstanceActivity> active = store.instances(selection);
+        Map<String, Long> instances =
+                active.stream().collect(Collectors.groupingBy(InstanceActivity::service, Collectors.counting()));
+        Map<String, Counted> requests = new RequestCounts(store).byService(selection, active);
         return new Services(store.services().stream()
                 .filter(span -> span.toMs() >= retention.cutoffMs())
                 .filter(span ->
@@ -55,12 +61,13 @@ record Services(List<Service> services) {
                         span,
                         retention,
                         tallies.getOrDefault(span.service(), List.of()),
-                        instances.getOrDefault(span.service(), List.of())))
+                        instances.getOrDefault(span.service(), 0L).intValue(),
+                        requests.get(span.service())))
                 .toList());
     }
 
     private static Service service(
-            ServiceSpan span, Retention retention, List<Tally> tallies, List<InstanceActivity> instances) {
+            ServiceSpan span, Retention retention, List<Tally> tallies, int instances, @Nullable Counted counted) {
         Map<String, Set<String>> values = new TreeMap<>();
         tallies.forEach(tally -> tally.labels()
                 .forEach((key, value) ->
@@ -73,12 +80,16 @@ record Services(List<Service> services) {
                 Instant.ofEpochMilli(Math.max(span.fromMs(), retention.cutoffMs())),
                 Instant.ofEpochMilli(span.toMs()),
                 Profiles.types(tallies),
-                instances.size(),
+                instances,
                 rate(tallies, Signal.CPU, Units.NANOSECONDS, 1),
                 rate(tallies, Signal.ALLOC, Units.BYTES, 1e9),
-                instances.stream().mapToLong(InstanceActivity::requests).sum(),
-                instances.stream().mapToLong(InstanceActivity::slowRequests).sum(),
-                labels);
+                counted == null ? 0 : counted.all(),
+                counted == null ? 0 : counted.slow(),
+                labels,
+                tallies.stream()
+                        .map(Tally::app)
+                        .reduce(AppFrames.DEFAULT, AppFrames::plus)
+                        .prefixes());
     }
 
     /** Weight for each {@code perNanos}, from the first profile's start to the last one's end. */

@@ -1,5 +1,6 @@
 package dev.dwell.server.query;
 
+import dev.dwell.core.DropNotes;
 import dev.dwell.core.Note;
 import dev.dwell.core.Units;
 import dev.dwell.core.profile.AppFrames;
@@ -13,7 +14,6 @@ import dev.dwell.core.slow.SlowProfile;
 import dev.dwell.core.slow.SlowRequest;
 import dev.dwell.core.slow.SlowSummary;
 import dev.dwell.formats.batch.SlowFragments;
-import dev.dwell.protocol.v1.AgentNote;
 import dev.dwell.server.store.SampleSums;
 import dev.dwell.server.store.SlowKey;
 import dev.dwell.server.store.SlowQuery;
@@ -41,38 +41,27 @@ final class SlowRequests {
     }
 
     SlowList list(Question question) {
-        List<Note> notes = new ArrayList<>();
+        List<Note> notes = new ArrayList<>(question.notes());
         List<SlowSummary> summaries = new ArrayList<>();
         explain(question, wantsTail(question), notes, (explanation, summary) -> summaries.add(summary));
-        // A trace is looked for in every service and at any time, and a label may be a request's own, which counts
-        // lack.
+        // A trace is looked for in every service and at any time.
         boolean countable =
                 !question.selection().service().isEmpty() && question.trace().isEmpty();
         Counted counted = countable ? new RequestCounts(store).counted(question) : null;
-        if (counted != null
-                && counted.all() == 0
-                && !question.selection().labels().isEmpty()) {
-            Counted unlabelled = new RequestCounts(store)
-                    .counted(new Question(
-                            question.parameters(),
-                            question.query(),
-                            question.selection().withoutLabels()));
-            counted = unlabelled.all() == 0 ? unlabelled : null;
-        }
         boolean filtered = Stream.of("cause", "culprit", "call")
                 .anyMatch(name -> !question.get(name).isEmpty());
         return SlowList.of(summaries, question.query(), counted, filtered, notes);
     }
 
-    List<SlowSummary> withoutTail(Question question) {
+    List<SlowSummary> withoutTail(Question question, List<Note> notes) {
         List<SlowSummary> summaries = new ArrayList<>();
-        explain(question, false, new ArrayList<>(), (explanation, summary) -> summaries.add(summary));
+        explain(question, false, notes, (explanation, summary) -> summaries.add(summary));
         return summaries;
     }
 
     /** The merged stacks of the requests that {@link #list} would give, with the query to draw them by. */
     Profiles.Selected merged(Question question) {
-        List<Note> notes = new ArrayList<>();
+        List<Note> notes = new ArrayList<>(question.notes());
         SlowProfile profile = new SlowProfile();
         AppFrames app =
                 explain(question, wantsTail(question), notes, (explanation, summary) -> profile.add(explanation));
@@ -143,7 +132,21 @@ final class SlowRequests {
         return wanted.isEmpty() || wanted.equals(actual);
     }
 
-    /** Adds one of each kind of note that the agents sent with the requests. */
+    /** Keeps one note of each kind, with the sum of their counts. */
+    private static void add(Note note, List<Note> notes) {
+        for (int at = 0; at < notes.size(); at++) {
+            if (notes.get(at).code().equals(note.code())) {
+                long before = DropNotes.count(notes.get(at));
+                if (before > 0) {
+                    notes.set(at, DropNotes.withCount(notes.get(at), before + DropNotes.count(note)));
+                }
+                return;
+            }
+        }
+        notes.add(note);
+    }
+
+    /** Adds the notes that the agents sent with the requests. */
     private List<SlowRequest> load(List<SlowKey> keys, List<Note> notes) {
         Set<String> ids = keys.stream().map(SlowKey::id).collect(Collectors.toSet());
         List<SlowRequest> requests = new ArrayList<>();
@@ -155,11 +158,9 @@ final class SlowRequests {
                         .filter(fragment -> ids.contains(fragment.id()))
                         .toList())) {
                     SampleSums.checkRoom(bytes.addAndGet(batch.getSerializedSize()) / 15);
-                    for (AgentNote note : batch.getAgent().getNotesList()) {
-                        if (notes.stream().noneMatch(known -> known.code().equals(note.getCode()))) {
-                            notes.add(new Note(note.getCode(), note.getMessage()));
-                        }
-                    }
+                    batch.getAgent()
+                            .getNotesList()
+                            .forEach(note -> add(new Note(note.getCode(), note.getMessage()), notes));
                 }
             });
             requests.addAll(SlowRequest.merge(

@@ -18,7 +18,7 @@ public record DecodedBatch(Batch source, long startMs, long endMs, List<Samples>
     /** One profile, whose contexts' labels include the instance's. */
     public record Samples(Tally tally, Profile profile, long[] timesMs) {}
 
-    /** How the instance of an uploaded file begins. A file may have no time, and then gets a new one when sent again. */
+    /** How the instance of an uploaded file begins. */
     public static final String FILE_INSTANCE = "file-";
 
     /** Whether an earlier copy of this batch would have the same end, which makes looking for one cheap. */

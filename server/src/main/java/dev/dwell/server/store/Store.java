@@ -9,7 +9,8 @@ import java.util.function.Consumer;
 
 /**
  * Keeps batches. Any number of threads may read while one writes. A method throws {@link UnavailableException} if the
- * store cannot work just now, and {@link TooHeavyException} if a question passes a limit.
+ * store cannot work just now, and {@link TooHeavyException} if a question passes a limit. After a
+ * {@link NewGapException} the question can be asked again at once.
  */
 public interface Store extends AutoCloseable {
     /** The longest that one statement of a query may run. */
@@ -26,7 +27,7 @@ public interface Store extends AutoCloseable {
     /** Every service, with the time for which it has data. */
     List<ServiceSpan> services();
 
-    /** One entry for each instance with a batch in the selection. */
+    /** One entry for each instance with a batch that ends in the selection. It counts the batches that are wholly inside. */
     List<InstanceActivity> instances(Selection selection);
 
     /** The totals of the profiles that overlap the selection's time, whatever its labels. */
@@ -41,6 +42,9 @@ public interface Store extends AutoCloseable {
     /** One part of each batch that ends in the selection and has that part, in no particular order. */
     void parts(Selection selection, BatchPart part, Consumer<Batch> each);
 
+    /** The {@link BatchPart#REQUESTS} of the batches that are partly inside the selection's time. */
+    void cutRequestCounts(Selection selection, Consumer<Batch> each);
+
     /** The {@link BatchPart#STATUS} of each instance's last batch in the selection. */
     List<Batch> latestStatus(Selection selection);
 
@@ -49,6 +53,11 @@ public interface Store extends AutoCloseable {
 
     /** The {@link BatchPart#SLOW} of at least every batch that holds a fragment of these requests of one service. */
     void slowFragments(SlowKey.Group requests, Consumer<Batch> each);
+
+    /** The data that the store has had to leave out. */
+    default List<Gap> gaps() {
+        return List.of();
+    }
 
     long storedBytes();
 

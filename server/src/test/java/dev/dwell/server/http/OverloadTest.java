@@ -5,14 +5,21 @@ import static dev.dwell.server.http.RunningServer.error;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.google.rpc.RetryInfo;
+import com.linecorp.armeria.common.AggregatedHttpResponse;
+import com.linecorp.armeria.common.HttpHeaders;
+import com.linecorp.armeria.common.MediaType;
 import dev.dwell.protocol.Protocol;
 import dev.dwell.protocol.v1.Batch;
 import dev.dwell.server.Node;
 import dev.dwell.server.ingest.Intake;
 import dev.dwell.server.ingest.Retention;
+import dev.dwell.server.store.UnavailableException;
 import io.grpc.Status;
+import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.Base64;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
@@ -21,6 +28,7 @@ import org.junit.jupiter.api.Test;
 class OverloadTest {
     private final CompletableFuture<Boolean> durable = new CompletableFuture<>();
     private final AtomicInteger accepted = new AtomicInteger();
+    private volatile boolean diskFull;
 
     /** A server whose store takes as long as the test likes. */
     private RunningServer stalled() {
@@ -33,7 +41,11 @@ class OverloadTest {
             }
 
             @Override
-            public void check() {}
+            public void check() {
+                if (diskFull) {
+                    throw UnavailableException.exhausted("the disk is full");
+                }
+            }
 
             @Override
             public void close() {}
@@ -42,7 +54,7 @@ class OverloadTest {
     }
 
     @Test
-    void pushesBackWhileTheStoreLagsAndRecovers() {
+    void pushesBackWhileTheStoreLagsAndRecovers() throws IOException {
         try (RunningServer running = stalled()) {
             byte[] batch = batch("shop").bytes();
             var waiting = Stream.generate(() -> running.client.call(Protocol.PUSH_METHOD, batch))
@@ -53,11 +65,48 @@ class OverloadTest {
             assertThat(running.client.push(batch).code()).isEqualTo(Status.Code.RESOURCE_EXHAUSTED);
             assertThat(error(running.client.http().post("/v1development/profiles", new byte[0])))
                     .startsWith("429");
+            assertOtlpSendersAreToldToRetry(running);
             assertThat(waiting).noneMatch(CompletableFuture::isDone);
 
             durable.complete(false);
             assertThat(waiting).allMatch(reply -> reply.join().code() == Status.Code.OK);
             assertThat(running.client.push(batch).code()).isEqualTo(Status.Code.OK);
+        }
+    }
+
+    private static void assertOtlpSendersAreToldToRetry(RunningServer running) throws IOException {
+        AggregatedHttpResponse grpc = running.client
+                .http()
+                .prepare()
+                .post("/opentelemetry.proto.collector.profiles.v1development.ProfilesService/Export")
+                .content(MediaType.parse("application/grpc"), new byte[5])
+                .execute();
+        HttpHeaders ending = grpc.trailers().isEmpty() ? grpc.headers() : grpc.trailers();
+        var status = com.google.rpc.Status.parseFrom(Base64.getDecoder().decode(ending.get("grpc-status-details-bin")));
+        assertThat(status.getCode()).isEqualTo(Status.Code.RESOURCE_EXHAUSTED.value());
+        assertThat(status.getDetails(0).unpack(RetryInfo.class).getRetryDelay().getSeconds())
+                .isEqualTo(5);
+
+        AggregatedHttpResponse http = running.client
+                .http()
+                .prepare()
+                .post("/v1development/profiles")
+                .content(MediaType.parse("application/x-protobuf"), new byte[0])
+                .execute();
+        assertThat(http.status().code()).isEqualTo(429);
+        assertThat(http.headers().get("retry-after")).isEqualTo("5");
+        assertThat(com.google.rpc.Status.parseFrom(http.content().array()).getMessage())
+                .isEqualTo(status.getMessage());
+    }
+
+    @Test
+    void aFullDiskFailsTheHealthCheckWith503() {
+        try (RunningServer running = stalled()) {
+            diskFull = true;
+
+            assertThat(error(running.client.http().get("/healthz")))
+                    .startsWith("503")
+                    .contains("the disk is full");
         }
     }
 

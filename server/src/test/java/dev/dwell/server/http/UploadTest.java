@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.protobuf.ByteString;
 import com.linecorp.armeria.common.AggregatedHttpResponse;
 import dev.dwell.formats.Export;
+import dev.dwell.formats.jfr.MadeChunk;
 import dev.dwell.protocol.DwellFile;
 import dev.dwell.protocol.v1.Payload;
 import dev.dwell.server.TestBatch;
@@ -87,6 +88,32 @@ class UploadTest {
                         .get("count")
                         .asInt())
                 .isEqualTo(1);
+    }
+
+    @Test
+    void aFileSentTwiceWithNowCountsOnce() {
+        TestBatch batch = new TestBatch("twice", "jvm", 1, LAST_YEAR).cpu("m.A.x", 9);
+        Map.of("twice-dwell", dwellFile(batch), "twice-pprof", batch.file("cpu", Export.PPROF))
+                .forEach((service, file) -> {
+                    upload("now=true&service=" + service, file);
+                    AggregatedHttpResponse again = upload("now=true&service=" + service, file);
+
+                    assertThat(again.contentUtf8()).contains("already-stored");
+                    assertThat(total("service=" + service)).isEqualTo(9);
+                });
+    }
+
+    @Test
+    void nowIsTheTimeOfTheLastSampleThoughTheHeaderEndsEarlier() {
+        long second = 1_000_000_000;
+        byte[] file = new MadeChunk(LAST_YEAR * TestBatch.MILLI, second)
+                .cpu(second / 2, 1, 1, 30, false)
+                .cpu(200 * second, 1, 1, 12, false)
+                .bytes();
+
+        upload("service=late&now=true", file);
+
+        assertThat(total("service=late")).isEqualTo(42);
     }
 
     @Test

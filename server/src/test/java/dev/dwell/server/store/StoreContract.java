@@ -321,6 +321,91 @@ public abstract class StoreContract {
     }
 
     @Test
+    void callersKeepTheirLines() {
+        put(batch("a", 1, 0)
+                .cpu("m.A.main:5;java.util.HashMap.get:556", 30)
+                .cpu("m.A.main:9;java.util.HashMap.get:556", 10));
+
+        assertThat(pairs(ask("top", "by", "line", "sort", "total").get("frames"), "name", "total"))
+                .contains("m.A.main:5=30", "m.A.main:9=10");
+        assertThat(pairs(ask("top", "sort", "total").get("frames"), "name", "total"))
+                .containsExactlyInAnyOrder("m.A.main=40", "java.util.HashMap.get=40");
+    }
+
+    @Test
+    void notesOnWhatWasDroppedGiveTheTotal() {
+        List<Integer> dropped = List.of(5, 7, 5);
+        for (int at = 0; at < dropped.size(); at++) {
+            AgentNote note = AgentNote.newBuilder()
+                    .setCode("dropped-request-names")
+                    .setMessage("Too many request names: " + dropped.get(at) + " requests were counted as [other]")
+                    .build();
+            put(batch("a", at, at * 10_000L)
+                    .cpu("m.A.x", 1)
+                    .with(batch -> batch.setAgent(AgentStatus.newBuilder().addNotes(note))));
+        }
+
+        assertThat(ask("top").get("notes").findValuesAsText("message"))
+                .filteredOn(message -> message.startsWith("Too many"))
+                .containsExactly("Too many request names: 17 requests were counted as [other]");
+    }
+
+    @Test
+    void aRangeThatCutsABatchGivesOneCountEverywhereAndCallsItAnEstimate() {
+        put(batch("a", 1, 0).requests("GET /", 10));
+        put(batch("a", 2, 10_000).requests("GET /", 20));
+        Object[] cut = {"from", T + 7_000, "to", T + 20_001};
+
+        JsonNode endpoints = ask("endpoints", cut);
+        assertThat(endpoints.at("/endpoints/0/count").asLong()).isEqualTo(23);
+        assertThat(endpoints.at("/endpoints/0/meanMs").asDouble()).isEqualTo(1);
+        assertThat(ask("services", cut).at("/services/0/requests").asLong()).isEqualTo(23);
+        assertThat(endpoints.get("notes").findValuesAsText("code")).contains("counts-estimated");
+        assertThat(ask("slow-requests", cut).get("notes").findValuesAsText("code"))
+                .contains("counts-estimated");
+        assertThat(ask("endpoints").get("notes").findValuesAsText("code")).doesNotContain("counts-estimated");
+    }
+
+    @Test
+    void anEndpointsLongestTimeIsThatOfItsSlowestRequest() {
+        put(batch("a", 1, 0)
+                .requests("GET /", 3)
+                .with(batch -> batch.setRequestCounts(
+                        0, batch.getRequestCounts(0).toBuilder().setMaxNanos(1_020_000))));
+
+        assertThat(ask("endpoints").at("/endpoints/0/maxMs").asDouble()).isEqualTo(1.02);
+    }
+
+    @Test
+    void aLabelThatRulesOutEveryJvmIsNotTakenForAServiceWithoutRequests() {
+        put(batch("a", 1, 0).label("zone", "a").requests("GET /", 3));
+
+        assertThat(ask("endpoints", "label", "tenant=x").get("notes").findValuesAsText("code"))
+                .containsExactly("no-match");
+    }
+
+    @Test
+    void aClockThatIsAheadIsNamed() {
+        put(batch("a", 1, 0).cpu("m.A.x", 1));
+        assertThat(ask("top").get("notes").findValuesAsText("code")).doesNotContain("clock-ahead");
+
+        put(new TestBatch(service, service + "b", 1, System.currentTimeMillis() + 600_000).cpu("m.A.x", 10));
+
+        assertThat(total()).isEqualTo(1);
+        assertThat(pairs(ask("top").get("notes"), "code", "message"))
+                .anyMatch(note -> note.startsWith("clock-ahead=The instance " + service + "b "));
+    }
+
+    @Test
+    void aServiceGivesItsApplicationsPackages() {
+        put(batch("a", 1, 0)
+                .cpu("m.A.x", 1)
+                .with(batch -> batch.setAgent(AgentStatus.newBuilder().addAppPackages("com.shop"))));
+
+        assertThat(ask("services").at("/services/0/appPackages/0").asText()).startsWith("com.shop");
+    }
+
+    @Test
     void namesTheBottleneckFromTheReadings() {
         ResourceUsage busy = ResourceUsage.newBuilder()
                 .setDurationNanos(10_000_000_000L)
