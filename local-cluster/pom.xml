@@ -7,6 +7,7 @@
 
   <!-- Optional: only the child processes load these, from target/lib. -->
   <dependencies>
+    <dependency><groupId>commons-io</groupId><artifactId>commons-io</artifactId></dependency>
     <dependency><groupId>org.apache.kafka</groupId><artifactId>kafka_2.13</artifactId><version>${kafka.version}</version><optional>true</optional></dependency>
     <dependency><groupId>net.java.dev.jna</groupId><artifactId>jna</artifactId><version>5.19.1</version><optional>true</optional></dependency>
     <dependency><groupId>org.slf4j</groupId><artifactId>slf4j-simple</artifactId><optional>true</optional></dependency>

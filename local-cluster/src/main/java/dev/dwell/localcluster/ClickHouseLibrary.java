@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import org.apache.commons.io.FileUtils;
 
 /** The ClickHouse engine as its makers publish it on npm: a shared library that can serve the real protocols. */
 public final class ClickHouseLibrary {
@@ -26,7 +27,7 @@ public final class ClickHouseLibrary {
                 run(download, "tar", "-xzf", "chdb-" + name + "-" + VERSION + ".tgz", "package/libchdb.so");
                 Files.move(download.resolve("package/libchdb.so"), library, StandardCopyOption.ATOMIC_MOVE);
             } finally {
-                Folders.delete(download);
+                FileUtils.deleteQuietly(download.toFile());
             }
         }
         return library;

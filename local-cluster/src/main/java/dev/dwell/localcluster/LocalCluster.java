@@ -3,6 +3,7 @@ package dev.dwell.localcluster;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.apache.commons.io.FileUtils;
 
 /** The program behind {@code scripts/local-cluster}. */
 public final class LocalCluster {
@@ -15,7 +16,7 @@ public final class LocalCluster {
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             kafka.close();
             clickHouse.close();
-            Folders.delete(folder);
+            FileUtils.deleteQuietly(folder.toFile());
         }));
         try {
             clickHouse.start();

@@ -48,7 +48,7 @@ public final class RequestTracker implements Tracker, Spans {
     private final OpenRequests open;
     private final UnclosedRequests unclosed;
     private final TaskLog log;
-    private final Endpoints endpoints;
+    private final EndpointCounters endpoints;
     private final Health health;
     private final String instance;
     private final String linkUrl;
@@ -61,7 +61,7 @@ public final class RequestTracker implements Tracker, Spans {
         this.linkUrl = settings.url(settings.has(Setting.LINK_URL) ? Setting.LINK_URL : Setting.SERVER);
         this.open = new OpenRequests((int) settings.number(Setting.SLOW_QUEUE_SIZE));
         this.unclosed = new UnclosedRequests(open, health);
-        this.endpoints = new Endpoints(new Thresholds(settings), health);
+        this.endpoints = new EndpointCounters(new Thresholds(settings), health);
         long affordable = Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_LOGGED_TASK;
         this.log = new TaskLog(Integer.highestOneBit((int) Math.max(1024, Math.min(MAX_LOGGED_TASKS, affordable))));
     }
@@ -239,7 +239,7 @@ public final class RequestTracker implements Tracker, Spans {
         return unclosed;
     }
 
-    public Endpoints endpoints() {
+    public EndpointCounters endpoints() {
         return endpoints;
     }
 

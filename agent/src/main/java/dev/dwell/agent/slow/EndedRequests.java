@@ -3,7 +3,7 @@ package dev.dwell.agent.slow;
 import dev.dwell.agent.call.CallLog;
 import dev.dwell.agent.health.Drop;
 import dev.dwell.agent.health.Health;
-import dev.dwell.agent.request.Endpoints;
+import dev.dwell.agent.request.EndpointCounters;
 import dev.dwell.agent.request.TrackedRequest;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,7 +17,7 @@ final class EndedRequests {
 
     final TailSamples tails = new TailSamples();
 
-    private final Endpoints endpoints;
+    private final EndpointCounters endpoints;
     private final Health health;
     private final FairShare<Watch> slow;
 
@@ -27,7 +27,7 @@ final class EndedRequests {
     private int freeSpans = CALL_SPANS;
     private int freeOrigins = CALL_ORIGINS;
 
-    EndedRequests(int maxSlow, Endpoints endpoints, Health health) {
+    EndedRequests(int maxSlow, EndpointCounters endpoints, Health health) {
         this.slow = new FairShare<>(maxSlow);
         this.endpoints = endpoints;
         this.health = health;

@@ -102,7 +102,7 @@ class FoundRequestTest {
                 serve("/" + first + "/" + second, 200, () -> {});
             }
         }
-        assertThat(counts()).hasSize(Endpoints.MAX_PATH_NAMES + 1).containsEntry("[other]", 200L);
+        assertThat(counts()).hasSize(EndpointCounters.MAX_PATH_NAMES + 1).containsEntry("[other]", 200L);
 
         counts();
         serve("/fresh", 200, () -> {});

@@ -9,12 +9,10 @@ import dev.dwell.localcluster.Kafka;
 import dev.dwell.server.duckdb.DuckDbStore;
 import dev.dwell.server.store.Store;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -68,13 +66,6 @@ final class Backend implements AutoCloseable {
     long storedBytes() {
         try (Store store = open(Clock.systemUTC())) {
             return store.storedBytes();
-        }
-    }
-
-    static void delete(Path folder) throws IOException {
-        try (Stream<Path> files = Files.walk(folder)) {
-            files.sorted(Comparator.reverseOrder())
-                    .forEach(file -> file.toFile().delete());
         }
     }
 

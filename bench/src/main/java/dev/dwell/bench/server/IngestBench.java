@@ -19,6 +19,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
+import org.apache.commons.io.FileUtils;
 
 /**
  * Replays real batches over gRPC as a thousand JVMs: {@code bench/run ingest embedded|clickhouse|fleet RATE SECONDS
@@ -65,7 +66,7 @@ public final class IngestBench {
                 Server server = backend.serve()) {
             new IngestBench(server, batches).measure(Integer.parseInt(arguments[1]), Integer.parseInt(arguments[2]));
         } finally {
-            Backend.delete(folder);
+            FileUtils.deleteQuietly(folder.toFile());
         }
     }
 

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
+import org.apache.commons.io.FileUtils;
 
 /** What a real recording takes in a store: {@code bench/run stored-size embedded|clickhouse RECORDING}. */
 public final class StoredSizeBench {
@@ -38,7 +39,7 @@ public final class StoredSizeBench {
                     Units.size((double) bytes),
                     (double) bytes / samples);
         } finally {
-            Backend.delete(folder);
+            FileUtils.deleteQuietly(folder.toFile());
         }
     }
 }

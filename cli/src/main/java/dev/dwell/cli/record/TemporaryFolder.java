@@ -1,11 +1,9 @@
 package dev.dwell.cli.record;
 
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
-import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
 
 /** A folder of this process's own, deleted with all that is in it. */
 public record TemporaryFolder(Path path) implements AutoCloseable {
@@ -14,12 +12,7 @@ public record TemporaryFolder(Path path) implements AutoCloseable {
     }
 
     @Override
-    public void close() throws IOException {
-        // A container's folders go away with it.
-        if (Files.exists(path)) {
-            try (Stream<Path> files = Files.walk(path)) {
-                files.sorted(Comparator.reverseOrder()).map(Path::toFile).forEach(File::delete);
-            }
-        }
+    public void close() {
+        FileUtils.deleteQuietly(path.toFile());
     }
 }

@@ -14,11 +14,10 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -54,9 +53,9 @@ public final class ViewCommand implements Callable<Integer> {
                         Collections.frequency(names, name) > 1 ? file : name,
                         node.ingest().orElseThrow());
             }
-            Serving.untilStopped(Listener.loopback(port), node, null, () -> delete(data));
+            Serving.untilStopped(Listener.loopback(port), node, null, () -> FileUtils.deleteQuietly(data.toFile()));
         } finally {
-            delete(data);
+            FileUtils.deleteQuietly(data.toFile());
         }
         return 0;
     }
@@ -66,15 +65,6 @@ public final class ViewCommand implements Callable<Integer> {
             new Terminal()
                     .notes(input.read(bytes -> new Upload(name, Map.of(), false).store(bytes, ingest))
                             .notes());
-        }
-    }
-
-    private static void delete(Path folder) {
-        try (Stream<Path> inside = Files.walk(folder)) {
-            inside.sorted(Comparator.reverseOrder())
-                    .forEach(file -> file.toFile().delete());
-        } catch (IOException e) {
-            new Terminal().error("could not delete " + folder);
         }
     }
 }

@@ -5,10 +5,10 @@ import dev.dwell.core.profile.Context;
 import dev.dwell.core.profile.Frame;
 import dev.dwell.core.profile.Profile;
 import dev.dwell.core.profile.Stacks;
-import dev.dwell.server.store.BatchPart;
 import dev.dwell.server.store.DecodedBatch;
 import dev.dwell.server.store.Fields;
 import dev.dwell.server.store.Hashes;
+import dev.dwell.server.store.StoredPart;
 import dev.dwell.server.store.Tally;
 import java.io.IOException;
 import java.util.EnumMap;
@@ -18,7 +18,7 @@ import java.util.Map;
 
 /** The rows of one attempt to store some batches. */
 final class Attempt {
-    private final Map<Table, RowBuffer> rows = new EnumMap<>(Table.class);
+    private final Map<ClickHouseTable, RowBuffer> rows = new EnumMap<>(ClickHouseTable.class);
     private final LongHashSet alreadyWritten;
     private final LongHashSet entries = new LongHashSet();
     private final long nowMs;
@@ -29,9 +29,9 @@ final class Attempt {
         this.nowMs = nowMs;
     }
 
-    /** In the order of {@link Table}, which puts the batches last. */
+    /** In the order of {@link ClickHouseTable}, which puts the batches last. */
     void insert(Servers servers) throws IOException {
-        for (Table table : Table.values()) {
+        for (ClickHouseTable table : ClickHouseTable.values()) {
             servers.insert(table, of(table).bytes());
         }
         alreadyWritten.addAll(entries);
@@ -43,11 +43,11 @@ final class Attempt {
         for (DecodedBatch.Samples samples : batch.profiles()) {
             addSamples(samples, hashes.computeIfAbsent(samples.profile().stacks(), StackHashes::of), write);
             Tally tally = samples.tally();
-            RowBuffer row = of(Table.TALLIES)
+            RowBuffer row = of(ClickHouseTable.TALLIES)
                     .string(batch.service())
                     .int64(write)
                     .string(tally.series().key());
-            row.string(tally.account())
+            row.string(tally.provenanceKey())
                     .string(batch.labels())
                     .int64(batch.startMs())
                     .int64(batch.endMs());
@@ -56,7 +56,7 @@ final class Attempt {
             }
         }
         for (DecodedBatch.SlowEntry slow : batch.slowEntries()) {
-            RowBuffer row = of(Table.SLOW_REQUESTS)
+            RowBuffer row = of(ClickHouseTable.SLOW_REQUESTS)
                     .string(batch.service())
                     .string(batch.id().instance())
                     .string(slow.id());
@@ -66,13 +66,13 @@ final class Attempt {
                     .int64(slow.startMs())
                     .int64(slow.endMs());
         }
-        RowBuffer row = of(Table.BATCHES)
+        RowBuffer row = of(ClickHouseTable.BATCHES)
                 .string(batch.service())
                 .string(batch.id().instance())
                 .int64(batch.id().sequence());
         row.int64(write).string(batch.labels()).int64(batch.startMs()).int64(batch.endMs());
         row.int64(batch.requestCount()).int64(batch.slowCount()).int64(batch.slowFromMs());
-        for (BatchPart part : BatchPart.values()) {
+        for (StoredPart part : StoredPart.values()) {
             row.string(part.extract(batch.source()));
         }
     }
@@ -99,7 +99,7 @@ final class Attempt {
                     .size();
         }
         byte[] encoded = scratch.bytes().toByteArray();
-        RowBuffer out = of(Table.SAMPLES);
+        RowBuffer out = of(ClickHouseTable.SAMPLES);
         for (int row = 0; row < profile.size(); row++) {
             long stack = hashes.nodes()[profile.stack(row)];
             if (isNew(Hashes.of(serviceHash, stack))) {
@@ -126,7 +126,7 @@ final class Attempt {
             frames[--depth] = hash;
             if (isNew(hash)) {
                 Frame frame = stacks.frame(node);
-                of(Table.FRAMES)
+                of(ClickHouseTable.FRAMES)
                         .int64(hash)
                         .string(frame.name())
                         .int32(frame.line())
@@ -134,7 +134,7 @@ final class Attempt {
                         .int64(nowMs);
             }
         }
-        of(Table.STACKS)
+        of(ClickHouseTable.STACKS)
                 .string(service)
                 .int64(hashes.nodes()[leaf])
                 .int64s(frames)
@@ -145,7 +145,7 @@ final class Attempt {
         return !alreadyWritten.contains(entry) && entries.add(entry);
     }
 
-    private RowBuffer of(Table table) {
+    private RowBuffer of(ClickHouseTable table) {
         return rows.computeIfAbsent(table, first -> new RowBuffer());
     }
 

@@ -7,7 +7,6 @@ import com.google.protobuf.CodedInputStream;
 import dev.dwell.core.profile.Context;
 import dev.dwell.protocol.v1.Batch;
 import dev.dwell.server.store.BatchId;
-import dev.dwell.server.store.BatchPart;
 import dev.dwell.server.store.DecodedBatch;
 import dev.dwell.server.store.Fields;
 import dev.dwell.server.store.Hashes;
@@ -21,6 +20,7 @@ import dev.dwell.server.store.ServiceSpan;
 import dev.dwell.server.store.SlowKey;
 import dev.dwell.server.store.SlowQuery;
 import dev.dwell.server.store.Store;
+import dev.dwell.server.store.StoredPart;
 import dev.dwell.server.store.Tally;
 import dev.dwell.server.store.TallySums;
 import java.io.IOException;
@@ -100,7 +100,7 @@ public final class ClickHouseStore implements Store {
     private Set<BatchId> known(List<DecodedBatch> batches) {
         Set<BatchId> known = new HashSet<>();
         Select select = new Select(
-                "SELECT instance, sequence FROM " + name(Table.BATCHES) + " WHERE end_ms IN ?",
+                "SELECT instance, sequence FROM " + name(ClickHouseTable.BATCHES) + " WHERE end_ms IN ?",
                 batches.stream().mapToLong(DecodedBatch::endMs).toArray());
         batches.stream()
                 .filter(batch -> !batch.hasFixedEnd())
@@ -115,14 +115,15 @@ public final class ClickHouseStore implements Store {
 
     @Override
     public void checkWritable() {
-        servers.query(new Select("SELECT count() FROM " + name(Table.BATCHES)), CodedInputStream::readFixed64);
+        servers.query(
+                new Select("SELECT count() FROM " + name(ClickHouseTable.BATCHES)), CodedInputStream::readFixed64);
     }
 
     @Override
     public List<ServiceSpan> services() {
         List<ServiceSpan> spans = new ArrayList<>();
         servers.query(
-                new Select("SELECT service, min(start_ms), max(end_ms) FROM " + name(Table.BATCHES)
+                new Select("SELECT service, min(start_ms), max(end_ms) FROM " + name(ClickHouseTable.BATCHES)
                         + " GROUP BY service ORDER BY service"),
                 row -> spans.add(new ServiceSpan(row.readString(), row.readFixed64(), row.readFixed64())));
         return spans;
@@ -135,7 +136,8 @@ public final class ClickHouseStore implements Store {
                 "SELECT service, instance, sumIf(request_count, start_ms >= ?), sumIf(slow_count, start_ms >= ?)",
                 selection.fromMs(),
                 selection.fromMs());
-        counted(overlapping(select, Table.BATCHES, selection), selection).add("AND end_ms < ?", selection.toMs());
+        counted(overlapping(select, ClickHouseTable.BATCHES, selection), selection)
+                .add("AND end_ms < ?", selection.toMs());
         servers.query(
                 select.add("GROUP BY service, instance"),
                 row -> found.add(new InstanceActivity(
@@ -149,7 +151,7 @@ public final class ClickHouseStore implements Store {
         Select select = new Select(
                 "SELECT service, series, account, labels, min(start_ms), max(end_ms), " + sum("weight")
                         + ", sum(duration), sum(process_cpu), sum(covered_cpu), sum(judged_weight), sum(biased_weight), count()");
-        counted(overlapping(select, Table.TALLIES, selection.withoutLabels()), selection);
+        counted(overlapping(select, ClickHouseTable.TALLIES, selection.withoutLabels()), selection);
         servers.query(select.add("GROUP BY service, series, account, labels"), row -> {
             tallies.add(
                     Tally.parse(
@@ -184,7 +186,7 @@ public final class ClickHouseStore implements Store {
                 selection.toMs() - 1,
                 from,
                 stepMs);
-        counted(overlapping(select, Table.TALLIES, selection), selection)
+        counted(overlapping(select, ClickHouseTable.TALLIES, selection), selection)
                 .add("AND series GLOBAL IN ?", series.stream().map(Series::key).collect(Collectors.toSet()));
         servers.query(select, row -> steps.set(row.readFixed32(), row.readFixed32() + 1));
         return steps;
@@ -258,7 +260,7 @@ public final class ClickHouseStore implements Store {
     private Select matching(Select select, SampleQuery query) {
         Selection selection = query.selection();
         select.add(
-                        "FROM " + name(Table.SAMPLES)
+                        "FROM " + name(ClickHouseTable.SAMPLES)
                                 + " WHERE service = ? AND series = ? AND time_ms >= ? AND time_ms < ?",
                         selection.service(),
                         query.series().key(),
@@ -270,16 +272,16 @@ public final class ClickHouseStore implements Store {
     }
 
     @Override
-    public void parts(Selection selection, BatchPart part, Consumer<Batch> each) {
+    public void parts(Selection selection, StoredPart part, Consumer<Batch> each) {
         Select select = counted(ending(part.column(), selection), selection).add("AND notEmpty(" + part.column() + ")");
-        servers.query(select, row -> each.accept(BatchPart.parse(row.readByteArray())));
+        servers.query(select, row -> each.accept(StoredPart.parse(row.readByteArray())));
     }
 
     @Override
     public void cutRequestCounts(Selection selection, Consumer<Batch> each) {
-        Select select = overlapping(new Select("SELECT requests"), Table.BATCHES, selection)
+        Select select = overlapping(new Select("SELECT requests"), ClickHouseTable.BATCHES, selection)
                 .add("AND (start_ms < ? OR end_ms >= ?) AND request_count > 0", selection.fromMs(), selection.toMs());
-        servers.query(counted(select, selection), row -> each.accept(BatchPart.parse(row.readByteArray())));
+        servers.query(counted(select, selection), row -> each.accept(StoredPart.parse(row.readByteArray())));
     }
 
     @Override
@@ -287,7 +289,7 @@ public final class ClickHouseStore implements Store {
         List<Batch> latest = new ArrayList<>();
         servers.query(
                 ending("argMax(status, end_ms)", selection).add("AND notEmpty(status) GROUP BY service, instance"),
-                row -> latest.add(BatchPart.parse(row.readByteArray())));
+                row -> latest.add(StoredPart.parse(row.readByteArray())));
         return latest;
     }
 
@@ -296,7 +298,7 @@ public final class ClickHouseStore implements Store {
         List<SlowKey> keys = new ArrayList<>();
         Select select = overlapping(
                         new Select("SELECT DISTINCT service, instance, id, start_ms"),
-                        Table.SLOW_REQUESTS,
+                        ClickHouseTable.SLOW_REQUESTS,
                         query.selection())
                 .andEquals("id", query.id())
                 .andEquals("name", query.name())
@@ -318,7 +320,7 @@ public final class ClickHouseStore implements Store {
             select.add("AND instance GLOBAL IN ?", requests.instances());
         }
         servers.query(
-                select.add("LIMIT 1 BY instance, sequence"), row -> each.accept(BatchPart.parse(row.readByteArray())));
+                select.add("LIMIT 1 BY instance, sequence"), row -> each.accept(StoredPart.parse(row.readByteArray())));
     }
 
     @Override
@@ -334,14 +336,15 @@ public final class ClickHouseStore implements Store {
 
     private Select ending(String columns, Selection selection) {
         return new Select(
-                        "SELECT " + columns + " FROM " + name(Table.BATCHES) + " WHERE end_ms >= ? AND end_ms < ?",
+                        "SELECT " + columns + " FROM " + name(ClickHouseTable.BATCHES)
+                                + " WHERE end_ms >= ? AND end_ms < ?",
                         selection.fromMs(),
                         selection.toMs())
                 .andEquals("service", selection.service())
                 .andLabels(selection.labels());
     }
 
-    private Select overlapping(Select select, Table table, Selection selection) {
+    private Select overlapping(Select select, ClickHouseTable table, Selection selection) {
         return select.add(
                         "FROM " + name(table) + " WHERE end_ms >= ? AND start_ms < ?",
                         selection.fromMs(),
@@ -353,7 +356,9 @@ public final class ClickHouseStore implements Store {
     /** Narrows to the rows of one finished attempt for each batch. */
     private Select counted(Select select, Selection selection) {
         return overlapping(
-                        select.add("AND write GLOBAL IN (SELECT min(write)"), Table.BATCHES, selection.withoutLabels())
+                        select.add("AND write GLOBAL IN (SELECT min(write)"),
+                        ClickHouseTable.BATCHES,
+                        selection.withoutLabels())
                 .add("GROUP BY instance, sequence)");
     }
 
@@ -362,7 +367,7 @@ public final class ClickHouseStore implements Store {
         return "accurateCast(sum(toInt128(" + column + ")), 'Int64')";
     }
 
-    private String name(Table table) {
+    private String name(ClickHouseTable table) {
         return table.name(settings);
     }
 

@@ -44,7 +44,7 @@ final class Migration {
             }
             execute("INSERT INTO schema_version SELECT " + (step + 1));
         }
-        for (Table table : Table.values()) {
+        for (ClickHouseTable table : ClickHouseTable.values()) {
             if (!hasTable(table.name(settings), "")) {
                 execute("CREATE TABLE IF NOT EXISTS %s AS %s ENGINE = Distributed('%s', '%s', '%2$s', %s)"
                         .formatted(

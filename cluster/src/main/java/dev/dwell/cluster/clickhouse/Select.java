@@ -59,7 +59,7 @@ final class Select {
     }
 
     Select andLabels(Map<String, String> labels) {
-        Fields.needles(labels).forEach(needle -> add("AND position(labels, ?) > 0", needle));
+        Fields.labelSubstrings(labels).forEach(substring -> add("AND position(labels, ?) > 0", substring));
         return this;
     }
 

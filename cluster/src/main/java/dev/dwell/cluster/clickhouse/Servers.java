@@ -60,7 +60,7 @@ final class Servers implements AutoCloseable {
         return clients.size();
     }
 
-    void insert(Table table, ByteString rows) {
+    void insert(ClickHouseTable table, ByteString rows) {
         if (rows.isEmpty()) {
             return;
         }

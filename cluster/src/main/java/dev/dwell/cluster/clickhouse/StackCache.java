@@ -40,7 +40,8 @@ final class StackCache {
         long[] missing = absent(hashes, nodes);
         if (missing.length > 0) {
             Select select = new Select(
-                    "SELECT hash, frames FROM " + Table.STACKS.name(settings) + " WHERE service = ? AND hash GLOBAL IN",
+                    "SELECT hash, frames FROM " + ClickHouseTable.STACKS.name(settings)
+                            + " WHERE service = ? AND hash GLOBAL IN",
                     service);
             if (missing.length <= HASHES_PER_QUERY) {
                 select.add("?", missing);
@@ -91,7 +92,8 @@ final class StackCache {
             long[] some = Arrays.copyOfRange(hashes, from, Math.min(hashes.length, from + HASHES_PER_QUERY));
             servers.query(
                     new Select(
-                            "SELECT hash, name, line, kind FROM " + Table.FRAMES.name(settings) + " WHERE hash IN ?",
+                            "SELECT hash, name, line, kind FROM " + ClickHouseTable.FRAMES.name(settings)
+                                    + " WHERE hash IN ?",
                             some),
                     row -> frames.put(
                             row.readFixed64(),

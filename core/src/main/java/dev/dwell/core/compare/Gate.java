@@ -130,7 +130,7 @@ public final class Gate {
         return frame.growth() > 0 && Math.max(score(frame.amount()), score(frame.share())) >= critical;
     }
 
-    private double score(Series series) {
+    private double score(RunAmounts series) {
         return exact
                 ? series.score()
                 : series.logRatio()

@@ -30,7 +30,7 @@ final class Permutations {
     }
 
     /** The score that at most {@link #ALPHA} of the ways reach. */
-    static double criticalScore(List<Series> all, int baseRuns, int newRuns) {
+    static double criticalScore(List<RunAmounts> all, int baseRuns, int newRuns) {
         boolean complete = ways(baseRuns, newRuns) <= MAX_WAYS;
         double[] highest = new double[complete ? (int) Math.round(ways(baseRuns, newRuns)) : MAX_WAYS];
         boolean[] marked = new boolean[baseRuns + newRuns];

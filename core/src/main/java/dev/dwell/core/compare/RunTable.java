@@ -20,13 +20,13 @@ final class RunTable {
     /** A frame that is below this share on both sides cannot matter, and would only dilute the test. */
     private static final double LEAST_SHARE = 0.01;
 
-    record FrameRuns(String name, Series amount, Series share) {
+    record FrameRuns(String name, RunAmounts amount, RunAmounts share) {
         double growth() {
             return amount.after() - amount.before();
         }
     }
 
-    final Series total;
+    final RunAmounts total;
     final List<FrameRuns> frames = new ArrayList<>();
     private final boolean sampled;
 
@@ -38,7 +38,7 @@ final class RunTable {
         double samples =
                 Math.max(1, runs.stream().mapToDouble(Profile::totalCount).sum());
         double resolution = Math.max(Double.MIN_NORMAL, Arrays.stream(totals).sum() / samples);
-        total = new Series(totals, baseRuns, resolution);
+        total = new RunAmounts(totals, baseRuns, resolution);
         Map<String, double[]> shares = new TreeMap<>();
         for (int run = 0; run < runs.size(); run++) {
             for (FrameWeights.Entry entry : FrameWeights.of(Grouping.APP.apply(runs.get(run), app))) {
@@ -47,12 +47,12 @@ final class RunTable {
             }
         }
         shares.forEach((name, own) -> {
-            Series share = new Series(own, baseRuns, runs.size() / samples);
+            RunAmounts share = new RunAmounts(own, baseRuns, runs.size() / samples);
             if (Math.max(share.before(), share.after()) >= LEAST_SHARE) {
                 double[] amounts = IntStream.range(0, own.length)
                         .mapToDouble(run -> own[run] * totals[run])
                         .toArray();
-                frames.add(new FrameRuns(name, new Series(amounts, baseRuns, resolution), share));
+                frames.add(new FrameRuns(name, new RunAmounts(amounts, baseRuns, resolution), share));
             }
         });
     }
@@ -63,7 +63,7 @@ final class RunTable {
     }
 
     /** Everything that the gate tests. */
-    List<Series> series() {
+    List<RunAmounts> series() {
         return Stream.concat(Stream.of(total), frames.stream().flatMap(frame -> Stream.of(frame.amount, frame.share)))
                 .toList();
     }

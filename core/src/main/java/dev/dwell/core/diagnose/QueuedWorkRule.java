@@ -4,7 +4,7 @@ import static dev.dwell.core.resources.Measures.orZero;
 
 import dev.dwell.core.Units;
 import dev.dwell.core.resources.Measures;
-import dev.dwell.core.resources.Pool;
+import dev.dwell.core.resources.PoolUsage;
 import dev.dwell.core.resources.ResourceRows;
 import dev.dwell.core.slow.Part;
 import dev.dwell.core.slow.QueueWait;
@@ -38,7 +38,7 @@ final class QueuedWorkRule {
         Measures measures = evidence.measures();
         // Without a spare CPU, every pool that computes has a queue, and more threads would not shorten it.
         boolean cpuBound = new ResourceRows(measures).cpu().limiting();
-        for (Pool pool : Pool.all(measures)) {
+        for (PoolUsage pool : PoolUsage.all(measures)) {
             if (pool.starved() && (!cpuBound || orZero(pool.rejections()) > 0)) {
                 findings.putIfAbsent(pool.name(), ofReadings(pool));
             }
@@ -88,7 +88,7 @@ final class QueuedWorkRule {
                 .in(null, culprits);
     }
 
-    private static Finding ofReadings(Pool pool) {
+    private static Finding ofReadings(PoolUsage pool) {
         long rejections = Math.round(orZero(pool.rejections()));
         return new Finding(
                         StarvedPoolRule.CODE,

@@ -3,7 +3,7 @@ package dev.dwell.core.diagnose;
 import dev.dwell.core.Note;
 import dev.dwell.core.Units;
 import dev.dwell.core.resources.Measures;
-import dev.dwell.core.resources.Pool;
+import dev.dwell.core.resources.PoolUsage;
 import dev.dwell.core.resources.Resource;
 import dev.dwell.core.resources.ResourceRows;
 import dev.dwell.core.resources.Usage;
@@ -24,7 +24,7 @@ public record UseReport(
         String summary,
         @Nullable Double headroom,
         List<Resource> resources,
-        List<Pool> pools,
+        List<PoolUsage> pools,
         List<Finding> findings,
         List<Note> notes) {
     /** When several resources are at their limit, the earlier one tends to cause the later. */
@@ -71,7 +71,7 @@ public record UseReport(
                 summary,
                 headroom,
                 rows,
-                Pool.all(measures),
+                PoolUsage.all(measures),
                 Diagnosis.of(evidence).findings(),
                 notes);
     }

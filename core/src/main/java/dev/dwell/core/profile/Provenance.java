@@ -9,7 +9,7 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /**
- * A profile's account of itself. It describes all that was recorded and is not changed by filters. Amounts add up when
+ * How a profile was recorded. It describes all that was recorded and is not changed by filters. Amounts add up when
  * profiles are merged, and 0 means unknown.
  *
  * @param durationNanos the time recorded, summed over JVMs

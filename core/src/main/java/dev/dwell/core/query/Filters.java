@@ -1,7 +1,7 @@
 package dev.dwell.core.query;
 
 import dev.dwell.core.Note;
-import dev.dwell.core.profile.HandOvers;
+import dev.dwell.core.profile.HandOverStacks;
 import dev.dwell.core.profile.Profile;
 import dev.dwell.core.profile.Stacks;
 import java.util.ArrayList;
@@ -13,7 +13,7 @@ public final class Filters {
 
     public static Profile apply(Profile profile, Query query) {
         Profile kept = byContext(profile, query);
-        return byStack(query.stacked() ? HandOvers.stacked(kept) : HandOvers.unstacked(kept), query);
+        return byStack(query.stacked() ? HandOverStacks.stacked(kept) : HandOverStacks.unstacked(kept), query);
     }
 
     /** The thread, request, trace and label options. */

@@ -8,7 +8,7 @@ import dev.dwell.core.profile.Signal;
 import dev.dwell.core.query.Filters;
 import dev.dwell.core.query.Query;
 import dev.dwell.core.request.Endpoints;
-import dev.dwell.core.request.Hooks;
+import dev.dwell.core.request.HookReport;
 import dev.dwell.core.request.RequestStats;
 import dev.dwell.core.resources.Usage;
 import dev.dwell.core.slow.SlowRequest;
@@ -33,7 +33,7 @@ public record Recording(
         String defaultType,
         List<SlowRequest> slowRequests,
         List<RequestStats> requests,
-        Hooks hooks,
+        HookReport hooks,
         List<List<Usage>> usageByJvm,
         AppFrames app,
         Map<String, String> facts,
@@ -50,7 +50,7 @@ public record Recording(
                 defaultType,
                 List.of(),
                 List.of(),
-                Hooks.FOREIGN,
+                HookReport.FOREIGN,
                 List.of(),
                 AppFrames.DEFAULT,
                 facts,
@@ -126,7 +126,7 @@ public record Recording(
         if (candidates.isEmpty()) {
             return null;
         }
-        Profile best = Samplers.best(candidates);
+        Profile best = SamplerChoice.best(candidates);
         return best.with(best.provenance()
                 .withPeriod(period.startNanos(), period.endNanos(), period.durationNanos())
                 .withNotes(period.notes().stream()

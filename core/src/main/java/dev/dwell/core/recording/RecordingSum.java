@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.dwell.core.profile.AppFrames;
 import dev.dwell.core.profile.Provenance;
 import dev.dwell.core.profile.Signal;
-import dev.dwell.core.request.Hooks;
+import dev.dwell.core.request.HookReport;
 import dev.dwell.core.request.RequestStats;
 import dev.dwell.core.resources.Usage;
 import dev.dwell.core.slow.SlowRequest;
@@ -27,7 +27,7 @@ public final class RecordingSum {
     private List<RequestStats> requests = List.of();
     private Provenance period = Provenance.UNKNOWN;
     private AppFrames app = AppFrames.DEFAULT;
-    private Hooks hooks = Hooks.FOREIGN;
+    private HookReport hooks = HookReport.FOREIGN;
     private String defaultType = "";
 
     public RecordingSum(boolean timed) {

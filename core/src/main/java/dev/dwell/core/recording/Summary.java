@@ -8,7 +8,7 @@ import dev.dwell.core.profile.Signal;
 import dev.dwell.core.profile.Trust;
 import dev.dwell.core.query.Query;
 import dev.dwell.core.request.Endpoints;
-import dev.dwell.core.request.Hooks;
+import dev.dwell.core.request.HookReport;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -95,7 +95,7 @@ public record Summary(
                 Stream.concat(
                                 period.notes().stream(),
                                 endpoints.notes().stream()
-                                        .filter(note -> note.code().equals(Hooks.NO_REQUESTS)))
+                                        .filter(note -> note.code().equals(HookReport.NO_REQUESTS)))
                         .toList());
     }
 }

@@ -12,11 +12,11 @@ import org.jspecify.annotations.Nullable;
  * @param requests those of the endpoint that was asked for, or all; {@code slow} is a part of them
  * @param cut the requests in the batches that the range cuts
  */
-public record Counted(long all, long requests, long slow, long cut, Hooks hooks) {
+public record Counted(long all, long requests, long slow, long cut, HookReport hooks) {
     /** The counts are called estimates when the cut batches hold more than this share of the requests. */
     private static final double NOTABLE_CUT = 0.05;
 
-    public static Counted of(Collection<RequestStats> counts, @Nullable String request, Hooks hooks) {
+    public static Counted of(Collection<RequestStats> counts, @Nullable String request, HookReport hooks) {
         return new Counted(
                 RequestStats.operations(counts, null),
                 RequestStats.operations(counts, request),

@@ -83,7 +83,7 @@ public record Endpoints(List<Endpoint> endpoints, List<Note> notes) {
     public static Endpoints of(
             Collection<RequestStats> counts,
             @Nullable String request,
-            Hooks hooks,
+            HookReport hooks,
             @Nullable Profile cpu,
             @Nullable Profile alloc) {
         Map<String, Long> cpuNanos = byRequest(cpu);

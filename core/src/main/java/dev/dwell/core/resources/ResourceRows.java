@@ -193,14 +193,15 @@ public final class ResourceRows {
 
     /** Busy workers alone do not show that work is queued behind them, so only a pool whose queue is seen can limit. */
     private Resource threadPools() {
-        List<Pool> pools = Pool.all(all);
-        Pool starved = pools.stream().filter(Pool::starved).findFirst().orElse(null);
-        Pool busiest = starved != null ? starved : most(pools, Pool::utilization);
+        List<PoolUsage> pools = PoolUsage.all(all);
+        PoolUsage starved =
+                pools.stream().filter(PoolUsage::starved).findFirst().orElse(null);
+        PoolUsage busiest = starved != null ? starved : most(pools, PoolUsage::utilization);
         Cell utilization = busiest == null
                 ? new Cell(null, "unavailable: no pool of Java workers was seen")
                 : new Cell(
                         busiest.utilization(), busiest.name() + (starved == null ? " is the busiest" : " is starved"));
-        Pool longest = starved != null ? starved : most(pools, Pool::queued);
+        PoolUsage longest = starved != null ? starved : most(pools, PoolUsage::queued);
         String slowest = heaviest("pool.queue.nanos", pool -> orZero(all.load("pool.queue.nanos:" + pool)));
         Cell saturation = longest != null
                 ? new Cell(
@@ -212,7 +213,7 @@ public final class ResourceRows {
                         all.load("pool.queue.nanos:" + slowest),
                         threads -> two(threads) + " threads of " + slowest + " wait for a CPU",
                         all.reason("cpu.queue.nanos"));
-        Pool rejecting = most(pools, Pool::rejections);
+        PoolUsage rejecting = most(pools, PoolUsage::rejections);
         double rejections =
                 pools.stream().mapToDouble(pool -> orZero(pool.rejections())).sum();
         Cell errors = rejecting == null
@@ -222,7 +223,7 @@ public final class ResourceRows {
         return new Resource(THREAD_POOLS, utilization, saturation, errors, starved != null);
     }
 
-    private static @Nullable Pool most(List<Pool> pools, Function<Pool, @Nullable Double> figure) {
+    private static @Nullable PoolUsage most(List<PoolUsage> pools, Function<PoolUsage, @Nullable Double> figure) {
         return pools.stream()
                 .filter(pool -> figure.apply(pool) != null)
                 .max(Comparator.comparingDouble(pool -> orZero(figure.apply(pool))))

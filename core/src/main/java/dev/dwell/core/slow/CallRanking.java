@@ -30,11 +30,11 @@ final class CallRanking {
 
     private final int[] ranks;
 
-    CallRanking(SlowRequest request, TimedCalls timed, List<Segment> segments, boolean trustAgent) {
+    CallRanking(SlowRequest request, TimedCalls timed, List<TimeSlice> segments, boolean trustAgent) {
         int count = request.calls().size();
         long[] held = new long[count];
         Map<Part, Long> outside = new EnumMap<>(Map.of(Part.UNOBSERVED, 0L));
-        for (Segment segment : segments) {
+        for (TimeSlice segment : segments) {
             if (segment.call() == TimedCalls.NONE || segment.part() == Part.GC) {
                 outside.merge(segment.part(), segment.nanos(), Long::sum);
             } else {

@@ -28,7 +28,7 @@ final class CriticalPath {
 
     private final SlowRequest request;
     private final TreeMap<Long, Long> pauseEnds = new TreeMap<>();
-    private final Map<Integer, Lane> lanes = new LinkedHashMap<>();
+    private final Map<Integer, TaskTimeline> lanes = new LinkedHashMap<>();
     private final TimedCalls calls;
     private final long lastEnd;
 
@@ -48,26 +48,27 @@ final class CriticalPath {
                 .sorted(Comparator.comparingInt(SlowRequest.Task::id))
                 .forEach(task -> lanes.put(
                         task.id(),
-                        new Lane(task, byTask.getOrDefault(task.id(), List.of()), calls, request.durationNanos())));
+                        new TaskTimeline(
+                                task, byTask.getOrDefault(task.id(), List.of()), calls, request.durationNanos())));
         lastEnd = link(List.copyOf(lanes.values()));
     }
 
     /** Gives each lane its origin and its reach, and returns the furthest reach. A parent has a lower id than its tasks. */
-    private long link(List<Lane> inOrder) {
-        for (Lane lane : inOrder) {
-            Lane parent = parentOf(lane);
+    private long link(List<TaskTimeline> inOrder) {
+        for (TaskTimeline lane : inOrder) {
+            TaskTimeline parent = parentOf(lane);
             lane.origin = hasOwnCode(lane.task.submitStack()) || parent == null || parent.origin == null
                     ? lane.task.submitStack()
                     : parent.origin;
         }
         long ofUnknownOrigin = 0;
         for (int index = inOrder.size() - 1; index >= 0; index--) {
-            Lane lane = inOrder.get(index);
+            TaskTimeline lane = inOrder.get(index);
             if (!request.finished() || lane.task.start() < request.durationNanos()) {
                 long end = Math.min(lane.task.end(), request.durationNanos());
                 lane.reach = Math.max(Math.max(lane.reach, ofUnknownOrigin), end);
             }
-            Lane parent = parentOf(lane);
+            TaskTimeline parent = parentOf(lane);
             if (parent == null) {
                 ofUnknownOrigin = Math.max(ofUnknownOrigin, lane.reach);
             } else {
@@ -77,22 +78,22 @@ final class CriticalPath {
         return ofUnknownOrigin;
     }
 
-    private @Nullable Lane parentOf(Lane lane) {
+    private @Nullable TaskTimeline parentOf(TaskTimeline lane) {
         return lane.task.parent() < lane.task.id() ? lanes.get(lane.task.parent()) : null;
     }
 
-    Collection<Lane> lanes() {
+    Collection<TaskTimeline> lanes() {
         return lanes.values();
     }
 
     /** Segments in order, from 0 to the request's duration without a gap. */
-    List<Segment> segments() {
-        List<Segment> segments = new ArrayList<>();
+    List<TimeSlice> segments() {
+        List<TimeSlice> segments = new ArrayList<>();
         long start = 0;
-        Deque<Lane> coming = new ArrayDeque<>(lanes.values().stream()
-                .sorted(Comparator.comparingLong(Lane::arrival))
+        Deque<TaskTimeline> coming = new ArrayDeque<>(lanes.values().stream()
+                .sorted(Comparator.comparingLong(TaskTimeline::arrival))
                 .toList());
-        Map<Integer, Lane> live = new TreeMap<>();
+        Map<Integer, TaskTimeline> live = new TreeMap<>();
         for (long end : boundaries()) {
             if (end == start) {
                 continue;
@@ -102,15 +103,15 @@ final class CriticalPath {
                 live.put(coming.element().task.id(), coming.remove());
             }
             live.values().removeIf(one -> !one.runsAt(now) && !one.isQueuedAt(now));
-            Segment segment = segment(start, end, new ArrayList<>(live.values()));
-            Lane lane = segment.snapshot() == null
+            TimeSlice segment = segment(start, end, new ArrayList<>(live.values()));
+            TaskTimeline lane = segment.snapshot() == null
                     ? null
                     : lanes.get(segment.snapshot().task());
-            Lane.Stretch stretch = lane == null ? null : lane.at(start);
+            TaskTimeline.Stretch stretch = lane == null ? null : lane.at(start);
             if (inPause(start)) {
                 segments.add(
                         segment.part() == Part.UNOBSERVED || segment.part() == Part.QUEUED
-                                ? new Segment(start, end, Part.GC, segment.thread(), GC_PAUSE)
+                                ? new TimeSlice(start, end, Part.GC, segment.thread(), GC_PAUSE)
                                 : segment.slice(start, end, Part.GC));
             } else if (segment.part() == Part.CPU && stretch != null && stretch.runQueueShare() > 0) {
                 long split = start + Math.round((end - start) * stretch.runQueueShare());
@@ -128,7 +129,7 @@ final class CriticalPath {
     /** Every moment at which anything changes, so that nothing does inside a segment. In order, with repeats. */
     private long[] boundaries() {
         LongStream.Builder all = LongStream.builder().add(request.durationNanos());
-        for (Lane lane : lanes.values()) {
+        for (TaskTimeline lane : lanes.values()) {
             all.add(lane.task.submitted()).add(lane.task.start()).add(lane.task.end());
             lane.stretches.forEach(stretch -> all.add(stretch.start()).add(stretch.end()));
         }
@@ -145,11 +146,11 @@ final class CriticalPath {
         return latest != null && offset < latest.getValue();
     }
 
-    private Segment segment(long start, long end, List<Lane> live) {
+    private TimeSlice segment(long start, long end, List<TaskTimeline> live) {
         // Of parallel chains of tasks, the one that ends last holds the request up, even while it is queued behind the
         // others.
-        Lane lane = live.stream()
-                .max(Comparator.<Lane>comparingLong(one -> one.reach)
+        TaskTimeline lane = live.stream()
+                .max(Comparator.<TaskTimeline>comparingLong(one -> one.reach)
                         .thenComparing(one -> one.runsAt(start))
                         .thenComparingInt(one -> -one.task.id()))
                 .orElse(null);
@@ -162,14 +163,14 @@ final class CriticalPath {
             live.remove(lane);
             String thread = lane.task.thread();
             if (lane.isQueuedAt(start)) {
-                return new Segment(
+                return new TimeSlice(
                         start, end, Part.QUEUED, thread, new CallPath(above, QUEUED), null, TimedCalls.NONE, lane.task);
             }
-            Lane.Stretch stretch = lane.at(start);
+            TaskTimeline.Stretch stretch = lane.at(start);
             if (stretch == null) {
-                Lane calling = calling(lane, live, start);
+                TaskTimeline calling = calling(lane, live, start);
                 if (calling == null) {
-                    return new Segment(start, end, Part.UNOBSERVED, thread, null);
+                    return new TimeSlice(start, end, Part.UNOBSERVED, thread, null);
                 }
                 above = handOver(calling, above);
                 lane = calling;
@@ -179,15 +180,15 @@ final class CriticalPath {
             CallPath stack = stretch.stack() == null ? null : stitch(above, stretch.stack());
             SlowRequest.Snapshot snapshot = stretch.snapshot();
             if (snapshot == null || stretch.call() != TimedCalls.NONE) {
-                return new Segment(start, end, stretch.part(), thread, stack, snapshot, stretch.call());
+                return new TimeSlice(start, end, stretch.part(), thread, stack, snapshot, stretch.call());
             }
             boolean waits = stretch.part() == Part.WAIT && !Activity.sleeps(snapshot);
             int call = waits || stretch.part() == Part.IO ? calls.asynchronousAt(start) : TimedCalls.NONE;
-            Lane awaited = waits ? awaited(lane, snapshot, live, start) : null;
+            TaskTimeline awaited = waits ? awaited(lane, snapshot, live, start) : null;
             // Older agents name no task, and sent a call's callback as if it had been queued during the call.
             if (awaited == null
                     || (awaited.isQueuedAt(start) && awaited.task.taskClass().isEmpty() && call != TimedCalls.NONE)) {
-                return new Segment(
+                return new TimeSlice(
                         start,
                         end,
                         call == TimedCalls.NONE ? stretch.part() : calls.waitingPart(call),
@@ -198,7 +199,7 @@ final class CriticalPath {
             }
             if (awaited.runsAt(start) && awaited.at(start) == null) {
                 // The task was not seen, but the wait for it was.
-                return new Segment(start, end, Part.WAIT, thread, stack, snapshot, TimedCalls.NONE);
+                return new TimeSlice(start, end, Part.WAIT, thread, stack, snapshot, TimedCalls.NONE);
             }
             above = hasOwnCode(awaited.task.submitStack()) ? handOver(awaited, above) : ownCode(stack);
             lane = awaited;
@@ -206,7 +207,7 @@ final class CriticalPath {
     }
 
     /** Between two stays, an asynchronous request waits for something that no thread shows. */
-    private Segment offThread(long start, long end) {
+    private TimeSlice offThread(long start, long end) {
         int call = calls.asynchronousAt(start);
         if (call != TimedCalls.NONE) {
             CallPath stack = offThreadCalls.computeIfAbsent(
@@ -215,15 +216,15 @@ final class CriticalPath {
                             null,
                             CallPath.Site.remark(
                                     CALL + CallText.shortName(calls.total(call).name()) + "]")));
-            return new Segment(start, end, calls.waitingPart(call), "", stack, null, call);
+            return new TimeSlice(start, end, calls.waitingPart(call), "", stack, null, call);
         }
         return lanes.isEmpty() || !request.tasksComplete()
-                ? new Segment(start, end, Part.UNOBSERVED, "", null)
-                : new Segment(start, end, Part.WAIT, "", new CallPath(null, NO_THREAD));
+                ? new TimeSlice(start, end, Part.UNOBSERVED, "", null)
+                : new TimeSlice(start, end, Part.WAIT, "", new CallPath(null, NO_THREAD));
     }
 
     /** While a task is unobserved: of those that it handed over and outlives, the last to end that is inside a timed call. */
-    private @Nullable Lane calling(Lane unobserved, List<Lane> live, long offset) {
+    private @Nullable TaskTimeline calling(TaskTimeline unobserved, List<TaskTimeline> live, long offset) {
         return live.stream()
                 .filter(lane -> lane.task.end() <= unobserved.task.end()
                         && lane.isInCallAt(offset)
@@ -233,12 +234,13 @@ final class CriticalPath {
     }
 
     /** Of the tasks that a waiting thread may be waiting for, the one whose chain ends last; a running one before a queued one of the same end. */
-    private @Nullable Lane awaited(Lane waiter, SlowRequest.Snapshot waiting, List<Lane> live, long offset) {
+    private @Nullable TaskTimeline awaited(
+            TaskTimeline waiter, SlowRequest.Snapshot waiting, List<TaskTimeline> live, long offset) {
         boolean joins = Activity.joins(waiting);
         long latest = Math.min(waiter.task.end(), request.durationNanos());
         return live.stream()
                 .filter(lane -> descends(lane, waiter) && (joins || lane.task.end() <= latest))
-                .max(Comparator.<Lane, Boolean>comparing(lane -> lane.task.end() <= latest)
+                .max(Comparator.<TaskTimeline, Boolean>comparing(lane -> lane.task.end() <= latest)
                         .thenComparingLong(lane ->
                                 lane.reach <= latest && lane.task.end() <= latest ? lane.reach : lane.task.end())
                         .thenComparing(lane -> lane.runsAt(offset)))
@@ -246,15 +248,15 @@ final class CriticalPath {
     }
 
     /** A task of unknown origin counts as handed over by any earlier one. */
-    private boolean descends(Lane lane, Lane ancestor) {
-        Lane at = lane;
+    private boolean descends(TaskTimeline lane, TaskTimeline ancestor) {
+        TaskTimeline at = lane;
         while (at != null && at.task.id() > ancestor.task.id()) {
             at = parentOf(at);
         }
         return at == null || at.equals(ancestor);
     }
 
-    private @Nullable CallPath handOver(Lane lane, @Nullable CallPath above) {
+    private @Nullable CallPath handOver(TaskTimeline lane, @Nullable CallPath above) {
         return lane.task.submitStack() == null ? above : ownCode(stitch(above, lane.task.submitStack()));
     }
 

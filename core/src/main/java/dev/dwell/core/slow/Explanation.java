@@ -23,7 +23,7 @@ public final class Explanation {
     private static final int FEW_SNAPSHOTS = 2;
 
     final SlowRequest request;
-    final List<Segment> segments;
+    final List<TimeSlice> segments;
     private final AppFrames app;
     private final TimedCalls calls;
     private final CriticalPath path;
@@ -90,7 +90,7 @@ public final class Explanation {
 
     private @Nullable String ownCulprit() {
         Map<String, Long> amounts = new LinkedHashMap<>();
-        for (Segment segment : segments) {
+        for (TimeSlice segment : segments) {
             String owner = segment.part() == cause ? owner(segment.stack()) : null;
             if (owner != null) {
                 amounts.merge(owner, segment.nanos(), Long::sum);
@@ -119,7 +119,7 @@ public final class Explanation {
         String culprit = ownCulprit();
         long culpritNanos = 0;
         long offThreadNanos = 0;
-        for (Segment segment : observed()) {
+        for (TimeSlice segment : observed()) {
             tree.add(segment.stack(), segment.thread(), segment.nanos(), segment.snapshot());
             if (segment.part() == cause && Objects.equals(owner(segment.stack()), culprit)) {
                 stacks.merge(CallPath.names(segment.stack()), segment.nanos(), Long::sum);
@@ -155,7 +155,7 @@ public final class Explanation {
         List<Note> notes = new ArrayList<>();
         Set<SlowRequest.Snapshot> witnesses = Collections.newSetFromMap(new IdentityHashMap<>());
         long sampledNanos = 0;
-        for (Segment segment : segments) {
+        for (TimeSlice segment : segments) {
             if (segment.part() == cause && !segment.isTimed()) {
                 witnesses.add(segment.snapshot());
                 sampledNanos += segment.nanos();
@@ -177,7 +177,7 @@ public final class Explanation {
         return notes;
     }
 
-    private List<Segment> observed() {
+    private List<TimeSlice> observed() {
         return segments.stream()
                 .filter(segment -> segment.part() != Part.UNOBSERVED)
                 .toList();
@@ -190,8 +190,8 @@ public final class Explanation {
 
     private Map<String, CallTree> threadTrees() {
         Map<String, CallTree> trees = new LinkedHashMap<>();
-        for (Lane lane : path.lanes()) {
-            for (Lane.Stretch stretch : lane.stretches) {
+        for (TaskTimeline lane : path.lanes()) {
+            for (TaskTimeline.Stretch stretch : lane.stretches) {
                 trees.computeIfAbsent(lane.task.thread(), name -> new CallTree())
                         .add(stretch.stack(), lane.task.thread(), stretch.end() - stretch.start(), stretch.snapshot());
             }
@@ -201,7 +201,7 @@ public final class Explanation {
 
     private List<SlowDetail.LockOwner> lockOwners() {
         Map<List<String>, Map<List<String>, Long>> stacksByOwner = new LinkedHashMap<>();
-        for (Segment segment : segments) {
+        for (TimeSlice segment : segments) {
             SlowRequest.Snapshot seen = segment.snapshot();
             if (segment.part() == Part.LOCK && seen != null && !seen.ownerName().isEmpty()) {
                 stacksByOwner

@@ -22,9 +22,9 @@ final class Queues {
     private Queues() {}
 
     /** The longest first. */
-    static List<QueueWait> of(SlowRequest request, List<Segment> segments, AppFrames app) {
+    static List<QueueWait> of(SlowRequest request, List<TimeSlice> segments, AppFrames app) {
         Map<Queue, Map<SlowRequest.Task, Long>> waits = new LinkedHashMap<>();
-        for (Segment segment : segments) {
+        for (TimeSlice segment : segments) {
             SlowRequest.Task task = segment.queued();
             if (task != null) {
                 waits.computeIfAbsent(

@@ -16,16 +16,16 @@ final class RequestTimeline {
 
     /** @param owner gives a stack's nearest application frame */
     static List<SlowDetail.Span> of(
-            Iterable<Lane> lanes,
-            List<Segment> segments,
+            Iterable<TaskTimeline> lanes,
+            List<TimeSlice> segments,
             TimedCalls calls,
             CallRanking ranking,
             Function<@Nullable CallPath, @Nullable String> owner) {
         RequestTimeline timeline = new RequestTimeline(ranking);
         long durationNanos =
                 segments.isEmpty() ? 0 : segments.get(segments.size() - 1).end();
-        for (Lane lane : lanes) {
-            for (Lane.Stretch stretch : lane.stretches) {
+        for (TaskTimeline lane : lanes) {
+            for (TaskTimeline.Stretch stretch : lane.stretches) {
                 Part part = stretch.runQueueShare() > 0.5 ? Part.RUN_QUEUE : stretch.part();
                 timeline.add(
                         lane.task.thread(),
@@ -37,7 +37,7 @@ final class RequestTimeline {
             }
         }
         // Only waits that held the request up are drawn, so that they sum to the breakdown's figure.
-        for (Segment segment : segments) {
+        for (TimeSlice segment : segments) {
             SlowRequest.Task task = segment.queued();
             if (task != null) {
                 timeline.add(
@@ -62,7 +62,7 @@ final class RequestTimeline {
                         span.call());
             }
         }
-        for (Segment segment : segments) {
+        for (TimeSlice segment : segments) {
             if (segment.part() == Part.GC) {
                 timeline.add("[GC]", segment.start(), segment.end(), Part.GC, null, TimedCalls.NONE);
             }

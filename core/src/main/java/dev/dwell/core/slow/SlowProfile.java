@@ -31,7 +31,7 @@ public final class SlowProfile {
     public void add(Explanation explanation) {
         Set<SlowRequest.Snapshot> counted = Collections.newSetFromMap(new IdentityHashMap<>());
         Map<Row, Amount> rows = new LinkedHashMap<>();
-        for (Segment segment : explanation.segments) {
+        for (TimeSlice segment : explanation.segments) {
             rows.merge(
                     new Row(segment.stack(), segment.part(), segment.thread()),
                     new Amount(segment.nanos(), segment.snapshot() != null && counted.add(segment.snapshot()) ? 1 : 0),

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dwell.core.profile.AppFrames;
 import dev.dwell.core.resources.LoopBlock;
-import dev.dwell.core.resources.Pool;
+import dev.dwell.core.resources.PoolUsage;
 import dev.dwell.core.resources.Resource;
 import dev.dwell.core.resources.Usage;
 import dev.dwell.core.slow.MadeRequest;
@@ -70,7 +70,7 @@ class PoolFindingsTest {
                 .extracting(Resource::utilization, Resource::saturation, Resource::errors)
                 .containsExactly(1.0, 6.0, 7.0);
         assertThat(report.pools())
-                .containsExactly(new Pool("print-N", 2.0, 2.0, null, null, 2.0, 6.0, 600.0, 7.0, true));
+                .containsExactly(new PoolUsage("print-N", 2.0, 2.0, null, null, 2.0, 6.0, 600.0, 7.0, true));
         assertThat(report.findings())
                 .extracting(Finding::message)
                 .containsExactly(
@@ -102,7 +102,7 @@ class PoolFindingsTest {
                         1.5),
                 Map.of());
 
-        assertThat(use(compiler).pools()).extracting(Pool::name).containsExactly("search-N", "compiler");
+        assertThat(use(compiler).pools()).extracting(PoolUsage::name).containsExactly("search-N", "compiler");
     }
 
     @Test

@@ -1,11 +1,9 @@
 package dev.dwell.e2e.kit;
 
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
-import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
 
 /** A temporary folder that goes away with all that is in it. */
 public final class Scratch implements AutoCloseable {
@@ -20,9 +18,7 @@ public final class Scratch implements AutoCloseable {
     }
 
     @Override
-    public void close() throws IOException {
-        try (Stream<Path> files = Files.walk(folder)) {
-            files.sorted(Comparator.reverseOrder()).map(Path::toFile).forEach(File::delete);
-        }
+    public void close() {
+        FileUtils.deleteQuietly(folder.toFile());
     }
 }

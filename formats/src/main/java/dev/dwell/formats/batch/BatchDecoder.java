@@ -12,7 +12,7 @@ import dev.dwell.core.profile.Provenance;
 import dev.dwell.core.profile.Signal;
 import dev.dwell.core.profile.Stacks;
 import dev.dwell.core.recording.Recording;
-import dev.dwell.core.request.Hooks;
+import dev.dwell.core.request.HookReport;
 import dev.dwell.core.resources.Usage;
 import dev.dwell.formats.Bytes;
 import dev.dwell.formats.Format;
@@ -227,16 +227,16 @@ public final class BatchDecoder {
     }
 
     /** What the batch's source could have counted requests with. */
-    public static Hooks hooks(Batch batch) {
+    public static HookReport hooks(Batch batch) {
         if (!batch.getAgent().hasHooks()) {
-            return batch.hasAgent() ? Hooks.without(Hooks.Source.AGENT_WITHOUT_HOOKS) : Hooks.FOREIGN;
+            return batch.hasAgent() ? HookReport.without(HookReport.Source.AGENT_WITHOUT_HOOKS) : HookReport.FOREIGN;
         }
         HookStatus status = batch.getAgent().getHooks();
         if (status.getEnabledCount() + status.getFoundCount() + status.getFailedCount() > MAX_HOOKS) {
             throw new BadInputException("the batch names more than " + MAX_HOOKS + " hooks");
         }
-        return new Hooks(
-                Hooks.Source.AGENT,
+        return new HookReport(
+                HookReport.Source.AGENT,
                 Set.copyOf(status.getEnabledList()),
                 Set.copyOf(status.getFoundList()),
                 Set.copyOf(status.getFailedList()));

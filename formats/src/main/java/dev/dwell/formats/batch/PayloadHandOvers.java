@@ -4,7 +4,7 @@ import dev.dwell.core.BadInputException;
 import dev.dwell.core.Units;
 import dev.dwell.core.profile.Context;
 import dev.dwell.core.profile.Frame;
-import dev.dwell.core.profile.HandOvers;
+import dev.dwell.core.profile.HandOverStacks;
 import dev.dwell.core.profile.Profile;
 import dev.dwell.core.profile.Stacks;
 import dev.dwell.core.slow.CallPath;
@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Puts a payload's samples of handed-over work under the stacks that handed it over, in the form of {@link HandOvers}. */
+/** Puts a payload's samples of handed-over work under the stacks that handed it over, in the form of {@link HandOverStacks}. */
 final class PayloadHandOvers {
     /** Carries a sample's hand-over through the JFR reader. It is removed here. */
     private static final String LABEL = "\0hand-over";
@@ -95,7 +95,7 @@ final class PayloadHandOvers {
     private int nodeOf(int hop, int[] known, Stacks.Builder tree) {
         if (hop != 0 && known[hop] == Stacks.ROOT) {
             int handing = descend(nodeOf(parents[hop], known, tree), handingStack(hop), tree);
-            known[hop] = tree.child(handing, HandOvers.HOP);
+            known[hop] = tree.child(handing, HandOverStacks.HOP);
         }
         return known[hop];
     }
@@ -108,7 +108,7 @@ final class PayloadHandOvers {
             leafFirst.add(new Frame(frame.name(), lines.of(frame.line(), false), frame.kind()));
         }
         if (at != null || leafFirst.isEmpty()) {
-            leafFirst.add(at != null ? Frame.TRUNCATED : HandOvers.NOT_TAKEN);
+            leafFirst.add(at != null ? Frame.TRUNCATED : HandOverStacks.NOT_TAKEN);
         }
         return leafFirst;
     }

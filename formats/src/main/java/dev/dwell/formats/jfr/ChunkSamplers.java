@@ -45,12 +45,12 @@ final class ChunkSamplers {
             2L);
 
     private final ChunkSurvey survey;
-    private final Earlier earlier;
+    private final ChunkHistory earlier;
     private final Map<String, String> settings;
     private final JfrHints hints;
     private final boolean jdk;
 
-    ChunkSamplers(ChunkSurvey survey, Earlier earlier, Earlier including, JfrHints hints) {
+    ChunkSamplers(ChunkSurvey survey, ChunkHistory earlier, ChunkHistory including, JfrHints hints) {
         this.survey = survey;
         this.earlier = earlier;
         this.hints = hints;

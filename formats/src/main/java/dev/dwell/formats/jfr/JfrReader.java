@@ -6,7 +6,7 @@ import dev.dwell.core.profile.Profile;
 import dev.dwell.core.profile.Signal;
 import dev.dwell.core.recording.ProfileSums;
 import dev.dwell.core.recording.Recording;
-import dev.dwell.core.request.Hooks;
+import dev.dwell.core.request.HookReport;
 import dev.dwell.core.resources.Usage;
 import dev.dwell.formats.Bytes;
 import dev.dwell.formats.ReadOptions;
@@ -74,12 +74,12 @@ public final class JfrReader {
         ExecutorService pool = workers > 1 && bytes.size() > 1 << 20 ? Executors.newFixedThreadPool(workers) : null;
         try {
             Deque<FutureTask<ChunkProfiles.Result>> running = new ArrayDeque<>();
-            CompletableFuture<Earlier> before = CompletableFuture.completedFuture(Earlier.NONE);
+            CompletableFuture<ChunkHistory> before = CompletableFuture.completedFuture(ChunkHistory.NONE);
             for (int next = 0, done = 0; done < chunks.size(); done++) {
                 for (; next < chunks.size() && running.size() <= workers; next++) {
                     JfrLayout.Chunk chunk = chunks.get(next);
-                    CompletableFuture<Earlier> earlier = before;
-                    CompletableFuture<Earlier> after = new CompletableFuture<>();
+                    CompletableFuture<ChunkHistory> earlier = before;
+                    CompletableFuture<ChunkHistory> after = new CompletableFuture<>();
                     running.add(new FutureTask<>(() -> decode(chunk, earlier, after)));
                     if (pool != null) {
                         pool.execute(running.getLast());
@@ -106,7 +106,7 @@ public final class JfrReader {
                 "",
                 List.of(),
                 List.of(),
-                Hooks.FOREIGN,
+                HookReport.FOREIGN,
                 List.of(usage),
                 AppFrames.DEFAULT,
                 facts,
@@ -115,7 +115,7 @@ public final class JfrReader {
 
     /** A chunk needs to know only a little of those before it, and passes that on before it starts on its samples. */
     private ChunkProfiles.Result decode(
-            JfrLayout.Chunk place, CompletableFuture<Earlier> before, CompletableFuture<Earlier> after)
+            JfrLayout.Chunk place, CompletableFuture<ChunkHistory> before, CompletableFuture<ChunkHistory> after)
             throws IOException {
         byte[] spare = buffers.poll();
         byte[] buffer = spare == null ? new byte[largest] : spare;
@@ -125,8 +125,8 @@ public final class JfrReader {
             JfrChunk chunk = new JfrChunk(buffer, 0, size);
             chunk.indexPools();
             ChunkSurvey survey = new ChunkSurvey(chunk);
-            Earlier earlier = before.join();
-            Earlier including = earlier.and(survey);
+            ChunkHistory earlier = before.join();
+            ChunkHistory including = earlier.and(survey);
             after.complete(including);
             return new ChunkProfiles(
                             chunk, survey, new ChunkSamplers(survey, earlier, including, hints), options, hints, range)

@@ -10,6 +10,7 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.SQLTimeoutException;
 import java.sql.Statement;
 import java.util.Properties;
 import java.util.regex.Pattern;
@@ -100,10 +101,27 @@ final class Database implements AutoCloseable {
     }
 
     void query(String catalog, Sql sql, Row each) throws SQLException, IOException {
+        long deadline = System.nanoTime() + Store.QUERY_TIME.toNanos();
+        try {
+            run(catalog, "", sql, deadline, each);
+        } catch (SQLException e) {
+            // The driver gives this text for any failure before a streamed answer's first row. EXPLAIN is not streamed.
+            if (firstLine(e).endsWith("Invalid result set")) {
+                run(catalog, "EXPLAIN ANALYZE ", sql, deadline, plan -> {});
+            }
+            throw e;
+        }
+    }
+
+    private void run(String catalog, String prefix, Sql sql, long deadline, Row each) throws SQLException, IOException {
+        long leftNanos = deadline - System.nanoTime();
+        if (leftNanos <= 0) {
+            throw new SQLTimeoutException();
+        }
         try (Connection connection = connect(catalog);
-                PreparedStatement statement = connection.prepareStatement(sql.text())) {
+                PreparedStatement statement = connection.prepareStatement(prefix + sql.text())) {
             sql.bind(statement);
-            statement.setQueryTimeout((int) Store.QUERY_TIME.toSeconds());
+            statement.setQueryTimeout((int) Math.ceil(leftNanos / 1e9));
             try (ResultSet rows = statement.executeQuery()) {
                 while (rows.next()) {
                     each.read(rows);

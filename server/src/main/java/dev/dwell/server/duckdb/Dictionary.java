@@ -44,9 +44,9 @@ final class Dictionary {
         return textIds.getOrDefault(text, -1);
     }
 
-    synchronized List<Integer> findContaining(List<String> needles) {
+    synchronized List<Integer> findContaining(List<String> substrings) {
         return IntStream.range(0, texts.size())
-                .filter(id -> needles.stream().allMatch(texts.get(id)::contains))
+                .filter(id -> substrings.stream().allMatch(texts.get(id)::contains))
                 .boxed()
                 .toList();
     }

@@ -3,7 +3,6 @@ package dev.dwell.server.duckdb;
 import dev.dwell.core.BadInputException;
 import dev.dwell.protocol.v1.Batch;
 import dev.dwell.server.store.BatchId;
-import dev.dwell.server.store.BatchPart;
 import dev.dwell.server.store.DecodedBatch;
 import dev.dwell.server.store.Gap;
 import dev.dwell.server.store.InstanceActivity;
@@ -16,6 +15,7 @@ import dev.dwell.server.store.ServiceSpan;
 import dev.dwell.server.store.SlowKey;
 import dev.dwell.server.store.SlowQuery;
 import dev.dwell.server.store.Store;
+import dev.dwell.server.store.StoredPart;
 import dev.dwell.server.store.Tally;
 import dev.dwell.server.store.TallySums;
 import dev.dwell.server.store.TooHeavyException;
@@ -232,16 +232,16 @@ public final class DuckDbStore implements Store {
     }
 
     @Override
-    public void parts(Selection selection, BatchPart part, Consumer<Batch> each) {
+    public void parts(Selection selection, StoredPart part, Consumer<Batch> each) {
         Sql sql = ending("SELECT " + part.column(), selection).add("AND octet_length(" + part.column() + ") > 0");
-        query(selection, sql, row -> each.accept(BatchPart.parse(row.getBytes(1))));
+        query(selection, sql, row -> each.accept(StoredPart.parse(row.getBytes(1))));
     }
 
     @Override
     public void cutRequestCounts(Selection selection, Consumer<Batch> each) {
         Sql sql = overlapping("SELECT requests FROM batches", selection)
                 .add("AND (start_ms < ? OR end_ms >= ?) AND request_count > 0", selection.fromMs(), selection.toMs());
-        query(selection, sql, row -> each.accept(BatchPart.parse(row.getBytes(1))));
+        query(selection, sql, row -> each.accept(StoredPart.parse(row.getBytes(1))));
     }
 
     @Override
@@ -250,7 +250,7 @@ public final class DuckDbStore implements Store {
         Sql sql = ending("SELECT arg_max(status, end_ms)", selection)
                 .add("AND octet_length(status) > 0 GROUP BY service, instance");
         query(selection, sql, row -> {
-            Batch status = BatchPart.parse(row.getBytes(1));
+            Batch status = StoredPart.parse(row.getBytes(1));
             latest.merge(
                     List.of(status.getService(), status.getInstance()),
                     status,
@@ -284,7 +284,7 @@ public final class DuckDbStore implements Store {
                         "AND slow_from_ms <= ? AND list_contains(?, instance) AND octet_length(slow) > 0",
                         requests.lastStartMs(),
                         requests.instances());
-        query(since, sql, row -> each.accept(BatchPart.parse(row.getBytes(1))));
+        query(since, sql, row -> each.accept(StoredPart.parse(row.getBytes(1))));
     }
 
     private static Selection since(String service, long fromMs) {

@@ -56,7 +56,7 @@ final class SampleReader {
         if (!selection.labels().isEmpty()) {
             sql.add(
                     "AND labels IN (SELECT unnest(?::INTEGER[]))",
-                    dictionary.findContaining(Fields.needles(selection.labels())));
+                    dictionary.findContaining(Fields.labelSubstrings(selection.labels())));
         }
         segment.query(sql.add("GROUP BY ALL HAVING count(*) > 0"), this::add);
     }

@@ -1,8 +1,8 @@
 package dev.dwell.server.duckdb;
 
-import dev.dwell.server.store.BatchPart;
 import dev.dwell.server.store.DecodedBatch;
 import dev.dwell.server.store.ServiceSpan;
+import dev.dwell.server.store.StoredPart;
 import dev.dwell.server.store.Tally;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -76,7 +76,7 @@ final class SegmentWriter {
                     table.beginRow()
                             .append(batch.service())
                             .append(tally.series().key())
-                            .append(tally.account());
+                            .append(tally.provenanceKey());
                     table.append(batch.labels()).append(batch.startMs()).append(batch.endMs());
                     for (long amount : tally.amounts()) {
                         table.append(amount);
@@ -97,7 +97,7 @@ final class SegmentWriter {
                         .append(batch.id().sequence());
                 table.append(batch.labels()).append(batch.startMs()).append(batch.endMs());
                 table.append(batch.requestCount()).append(batch.slowCount()).append(batch.slowFromMs());
-                for (BatchPart part : BatchPart.values()) {
+                for (StoredPart part : StoredPart.values()) {
                     table.append(part.extract(batch.source()));
                 }
                 table.endRow();

@@ -29,7 +29,7 @@ final class Sql {
     }
 
     Sql andLabels(Map<String, String> labels) {
-        Fields.needles(labels).forEach(needle -> add("AND contains(labels, ?)", needle));
+        Fields.labelSubstrings(labels).forEach(substring -> add("AND contains(labels, ?)", substring));
         return this;
     }
 

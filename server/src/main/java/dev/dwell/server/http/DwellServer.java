@@ -54,7 +54,7 @@ public final class DwellServer implements AutoCloseable {
     /** Starts listening. */
     public DwellServer(Listener listener, Node node, String version, @Nullable String traceUrl) {
         this.listener = listener;
-        Gate gate = new Gate(listener.tokens(), listener.address().isLoopbackAddress());
+        AccessCheck gate = new AccessCheck(listener.tokens(), listener.address().isLoopbackAddress());
         DecoratingHttpServiceFunction readers = gate.requiring(Tokens.Right.READ);
         ServerBuilder builder = transport(listener);
         builder.route().get("/healthz").build((context, request) -> blocking(context, () -> health(node, request)));
@@ -78,7 +78,7 @@ public final class DwellServer implements AutoCloseable {
                     new Config(version, node.showsFiles(), listener.tokens().required(), traceUrl);
             builder.route().get(API + "config").decorator(readers).build((context, request) -> Bodies.ok(config));
             builder.route().post(API + "session").maxRequestLength(4096).build(gate::signIn);
-            builder.route().delete(API + "session").build((context, request) -> Gate.signOut(context));
+            builder.route().delete(API + "session").build((context, request) -> AccessCheck.signOut(context));
             WebApp.addTo(builder);
         }
         server = builder.build();

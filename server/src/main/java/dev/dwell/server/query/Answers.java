@@ -16,7 +16,7 @@ import dev.dwell.core.report.Share;
 import dev.dwell.core.report.Top;
 import dev.dwell.core.request.Counted;
 import dev.dwell.core.request.Endpoints;
-import dev.dwell.core.request.Hooks;
+import dev.dwell.core.request.HookReport;
 import dev.dwell.core.request.RequestStats;
 import dev.dwell.formats.Export;
 import dev.dwell.server.ingest.Retention;
@@ -45,15 +45,15 @@ public final class Answers {
     private static final ObjectMapper JSON = new ObjectMapper();
 
     private final Questions questions;
-    private final Profiles profiles;
-    private final RequestCounts requests;
+    private final ProfileQueries profiles;
+    private final RequestQueries requests;
     private final Map<String, Function<Question, Object>> routes = new LinkedHashMap<>();
 
     /** @param files the store holds files to look at, so the range is by default all of it and not the last hour */
     public Answers(Store store, Retention retention, boolean files) {
         questions = new Questions(store, retention, files);
-        profiles = new Profiles(store);
-        requests = new RequestCounts(store);
+        profiles = new ProfileQueries(store);
+        requests = new RequestQueries(store);
         SlowRequests slow = new SlowRequests(store);
         routes.put("services", question -> Services.of(question, store, retention));
         routes.put("top", this::top);
@@ -101,24 +101,24 @@ public final class Answers {
     private Top top(Question question) {
         Grouping by = grouping(question);
         Top.Order order = Top.Order.parse(question.get("sort", "self"));
-        Profiles.Selected selected = profiles.select(question, dimensions(by), 1);
+        ProfileQueries.Selected selected = profiles.select(question, dimensions(by), 1);
         return Top.of(selected.profile(), selected.query(), by, order);
     }
 
-    private static Flame flame(Profiles.Selected selected, Question question) {
+    private static Flame flame(ProfileQueries.Selected selected, Question question) {
         return Flame.of(selected.profile(), selected.query(), view(question));
     }
 
     private Share share(Question question) {
         NamePattern pattern =
                 new NamePattern(question.get("regex").isEmpty() ? question.require("pattern") : question.get("regex"));
-        Profiles.Selected selected = profiles.stacks(question);
+        ProfileQueries.Selected selected = profiles.stacks(question);
         return Share.of(selected.profile(), pattern, selected.query());
     }
 
     private Calls calls(Question question) {
         String frame = question.require("frame");
-        Profiles.Selected selected = profiles.stacks(question);
+        ProfileQueries.Selected selected = profiles.stacks(question);
         return Calls.of(selected.profile(), frame::equals, selected.query());
     }
 
@@ -137,8 +137,8 @@ public final class Answers {
 
     private Sides sides(Question question, Set<Dimension> by) {
         Question base = questions.base(question);
-        Profiles.Selected after = profiles.select(question, by, 1);
-        Profiles.Selected before = profiles.select(
+        ProfileQueries.Selected after = profiles.select(question, by, 1);
+        ProfileQueries.Selected before = profiles.select(
                 base.query().type() != null || base.query().event() != null
                         ? base
                         : base.with(
@@ -187,9 +187,9 @@ public final class Answers {
         String request = question.query().request();
         Counted counted = requests.counted(question, counts);
         if (counted == null) {
-            return new Endpoints(List.of(), List.of(RequestCounts.NOT_BY_LABEL));
+            return new Endpoints(List.of(), List.of(RequestQueries.NOT_BY_LABEL));
         }
-        Hooks hooks = counted.hooks();
+        HookReport hooks = counted.hooks();
         if (question.get("costs").equals("false")) {
             return Endpoints.of(counts, request, hooks, null, null);
         }

@@ -15,21 +15,21 @@ import java.util.EnumSet;
 import java.util.List;
 
 /** Gathers all that is stored of a service as evidence for the diagnosis. */
-record Findings(Store store, Profiles profiles, SlowRequests slow) {
+record Findings(Store store, ProfileQueries profiles, SlowRequests slow) {
     Diagnosis of(Question question) {
         List<List<Usage>> usage = new Readings(question, store).usage();
         List<Profile> all = new ArrayList<>();
         AppFrames app = question.query().app();
-        for (String type : Profiles.types(store.tallies(question.selection()))) {
+        for (String type : ProfileQueries.types(store.tallies(question.selection()))) {
             Question ofType = question.with(question.query().withType(type));
-            Profiles.Selected selected = profiles.select(
+            ProfileQueries.Selected selected = profiles.select(
                     ofType,
                     EnumSet.of(Dimension.STACK, type.equals(Signal.WALL) ? Dimension.THREAD : Dimension.CLASS),
                     1);
-            all.add(Profiles.withinRange(selected.profile(), question.selection()));
+            all.add(ProfileQueries.withinRange(selected.profile(), question.selection()));
             app = app.plus(selected.query().app());
         }
-        RequestCounts counts = new RequestCounts(store);
+        RequestQueries counts = new RequestQueries(store);
         List<RequestStats> endpoints = counts.endpoints(question);
         List<Note> notes = new ArrayList<>(question.notes());
         return Diagnosis.of(new Evidence(

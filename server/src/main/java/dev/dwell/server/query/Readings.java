@@ -7,9 +7,9 @@ import dev.dwell.core.resources.Usage;
 import dev.dwell.core.resources.UseSeries;
 import dev.dwell.formats.ReadOptions;
 import dev.dwell.formats.batch.BatchDecoder;
-import dev.dwell.server.store.BatchPart;
 import dev.dwell.server.store.Selection;
 import dev.dwell.server.store.Store;
+import dev.dwell.server.store.StoredPart;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -43,7 +43,7 @@ final class Readings {
                                 MAX_READINGS
                                         / Math.max(1, store.instances(range).size())));
         steps = Steps.of(question, Math.max(joinedMs, Math.min(USUAL_MS, (range.toMs() - range.fromMs()) / 20)));
-        store.parts(range, BatchPart.RESOURCES, batch -> {
+        store.parts(range, StoredPart.RESOURCES, batch -> {
             for (Usage reading : BatchDecoder.decode(batch, ReadOptions.SUMS).usage()) {
                 byInstance
                         .computeIfAbsent(batch.getInstance(), first -> new TreeMap<>())

@@ -52,7 +52,7 @@ record Services(List<Service> services) {
         List<InstanceActivity> active = store.instances(selection);
         Map<String, Long> instances =
                 active.stream().collect(Collectors.groupingBy(InstanceActivity::service, Collectors.counting()));
-        Map<String, Counted> requests = new RequestCounts(store).byService(selection, active);
+        Map<String, Counted> requests = new RequestQueries(store).byService(selection, active);
         return new Services(store.services().stream()
                 .filter(span -> span.toMs() >= retention.cutoffMs())
                 .filter(span ->
@@ -79,7 +79,7 @@ record Services(List<Service> services) {
                 span.service(),
                 Instant.ofEpochMilli(Math.max(span.fromMs(), retention.cutoffMs())),
                 Instant.ofEpochMilli(span.toMs()),
-                Profiles.types(tallies),
+                ProfileQueries.types(tallies),
                 instances,
                 rate(tallies, Signal.CPU, Units.NANOSECONDS, 1),
                 rate(tallies, Signal.ALLOC, Units.BYTES, 1e9),

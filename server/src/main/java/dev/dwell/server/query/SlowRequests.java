@@ -47,7 +47,7 @@ final class SlowRequests {
         // A trace is looked for in every service and at any time.
         boolean countable =
                 !question.selection().service().isEmpty() && question.trace().isEmpty();
-        Counted counted = countable ? new RequestCounts(store).counted(question) : null;
+        Counted counted = countable ? new RequestQueries(store).counted(question) : null;
         boolean filtered = Stream.of("cause", "culprit", "call")
                 .anyMatch(name -> !question.get(name).isEmpty());
         return SlowList.of(summaries, question.query(), counted, filtered, notes);
@@ -60,12 +60,12 @@ final class SlowRequests {
     }
 
     /** The merged stacks of the requests that {@link #list} would give, with the query to draw them by. */
-    Profiles.Selected merged(Question question) {
+    ProfileQueries.Selected merged(Question question) {
         List<Note> notes = new ArrayList<>(question.notes());
         SlowProfile profile = new SlowProfile();
         AppFrames app =
                 explain(question, wantsTail(question), notes, (explanation, summary) -> profile.add(explanation));
-        return new Profiles.Selected(
+        return new ProfileQueries.Selected(
                 Filters.byStack(profile.build().withNotes(notes), question.query()),
                 question.query().withApp(app),
                 Set.of());

@@ -26,9 +26,9 @@ record Timeline(
         long stepMs,
         List<@Nullable Number> values,
         List<Note> notes) {
-    static Timeline of(Question question, Profiles profiles, Store store) {
+    static Timeline of(Question question, ProfileQueries profiles, Store store) {
         Steps steps = Steps.of(question, 0);
-        Profiles.Selected selected = profiles.select(question, EnumSet.of(Dimension.TIME), steps.stepMs());
+        ProfileQueries.Selected selected = profiles.select(question, EnumSet.of(Dimension.TIME), steps.stepMs());
         Profile profile = selected.profile();
         BitSet recorded = new BitSet();
         if (!selected.series().isEmpty() && steps.count() > 0) {

@@ -40,7 +40,7 @@ public final class Fields {
     }
 
     /** The substrings that {@link #ofLabels} of a map has exactly when the map has all of these labels. */
-    public static List<String> needles(Map<String, String> labels) {
+    public static List<String> labelSubstrings(Map<String, String> labels) {
         return labels.entrySet().stream()
                 .map(label -> ofLabels(Map.of(label.getKey(), label.getValue())))
                 .toList();

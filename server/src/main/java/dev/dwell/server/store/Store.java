@@ -40,18 +40,18 @@ public interface Store extends AutoCloseable {
     void samples(SampleQuery query, SampleSums into);
 
     /** One part of each batch that ends in the selection and has that part, in no particular order. */
-    void parts(Selection selection, BatchPart part, Consumer<Batch> each);
+    void parts(Selection selection, StoredPart part, Consumer<Batch> each);
 
-    /** The {@link BatchPart#REQUESTS} of the batches that are partly inside the selection's time. */
+    /** The {@link StoredPart#REQUESTS} of the batches that are partly inside the selection's time. */
     void cutRequestCounts(Selection selection, Consumer<Batch> each);
 
-    /** The {@link BatchPart#STATUS} of each instance's last batch in the selection. */
+    /** The {@link StoredPart#STATUS} of each instance's last batch in the selection. */
     List<Batch> latestStatus(Selection selection);
 
     /** The slow requests that overlap the query's time, the latest first. */
     List<SlowKey> slowRequests(SlowQuery query);
 
-    /** The {@link BatchPart#SLOW} of at least every batch that holds a fragment of these requests of one service. */
+    /** The {@link StoredPart#SLOW} of at least every batch that holds a fragment of these requests of one service. */
     void slowFragments(SlowKey.Group requests, Consumer<Batch> each);
 
     /** The data that the store has had to leave out. */

@@ -30,15 +30,21 @@ public record Tally(
     }
 
     /** What a store groups by, besides the series and the labels: the engines, the application's packages and the notes. */
-    public String account() {
+    public String provenanceKey() {
         List<String> fields = new ArrayList<>(List.of(Fields.join(provenance.engines()), Fields.join(app.prefixes())));
         provenance.notes().forEach(note -> fields.addAll(List.of(note.code(), note.message())));
         return Fields.join(fields);
     }
 
     public static Tally parse(
-            String service, String series, String account, String labels, long startMs, long endMs, long[] amounts) {
-        List<String> fields = Fields.split(account);
+            String service,
+            String series,
+            String provenanceKey,
+            String labels,
+            long startMs,
+            long endMs,
+            long[] amounts) {
+        List<String> fields = Fields.split(provenanceKey);
         List<Note> notes = new ArrayList<>();
         for (int at = 2; at < fields.size(); at += 2) {
             notes.add(new Note(fields.get(at), fields.get(at + 1)));

@@ -18,7 +18,8 @@ class FieldsTest {
         String text = Fields.ofLabels(labels);
 
         assertThat(Fields.toLabels(text)).isEqualTo(labels);
-        assertThat(Fields.needles(labels)).allMatch(text::contains);
-        assertThat(text.contains(Fields.needles(Map.of(key, value)).get(0))).isEqualTo(value.equals(labels.get(key)));
+        assertThat(Fields.labelSubstrings(labels)).allMatch(text::contains);
+        assertThat(text.contains(Fields.labelSubstrings(Map.of(key, value)).get(0)))
+                .isEqualTo(value.equals(labels.get(key)));
     }
 }

@@ -34,7 +34,7 @@ import java.util.function.IntUnaryOperator;
 import java.util.stream.Collectors;
 
 /** Builds the profile that a question is about. */
-final class Profiles {
+final class ProfileQueries {
     /** The order in which a type becomes the default. */
     private static final List<String> USUAL_TYPES = List.of(Signal.CPU, Signal.WALL, Signal.ALLOC, Signal.LOCK);
 
@@ -50,7 +50,7 @@ final class Profiles {
      */
     record Selected(Profile profile, Query query, Set<Series> series) {}
 
-    Profiles(Store store) {
+    ProfileQueries(Store store) {
         this.store = store;
     }
 
@@ -125,7 +125,7 @@ final class Profiles {
         Profile profile = withinRange(selected.profile(), question.selection());
         long operations = question.trace().isEmpty()
                 ? RequestStats.operations(
-                        new RequestCounts(store).endpoints(question),
+                        new RequestQueries(store).endpoints(question),
                         question.query().request())
                 : 0;
         return profile.with(profile.provenance().withOperations(operations));
@@ -152,7 +152,7 @@ final class Profiles {
                 .sorted(Comparator.comparingLong(
                                 (Tally tally) -> -tally.provenance().endNanos())
                         .thenComparing(tally -> tally.series().key())
-                        .thenComparing(Tally::account))
+                        .thenComparing(Tally::provenanceKey))
                 .toList();
         String type = query.type() != null || candidates.isEmpty()
                 ? query.type()

@@ -6,7 +6,7 @@ import dev.dwell.protocol.v1.Batch;
 import java.util.Locale;
 
 /** What a batch holds besides samples. Each part is stored as a batch of its own, so that it can be read without the rest. */
-public enum BatchPart {
+public enum StoredPart {
     STATUS,
     REQUESTS,
     RESOURCES,

@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.util.Locale;
 
 /** The tables of the schema, each with the column that ages its rows and the key that spreads them over shards. */
-enum Table {
+enum ClickHouseTable {
     FRAMES("used_ms", "hash"),
     STACKS("used_ms", "hash"),
     SAMPLES("time_ms", "write"),
@@ -15,7 +15,7 @@ enum Table {
     private final String ageColumn;
     private final String shardKey;
 
-    Table(String ageColumn, String shardKey) {
+    ClickHouseTable(String ageColumn, String shardKey) {
         this.ageColumn = ageColumn;
         this.shardKey = shardKey;
     }

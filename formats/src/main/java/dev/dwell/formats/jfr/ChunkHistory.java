@@ -11,19 +11,19 @@ import java.util.Set;
  * @param settings by writer; async-profiler states its settings in its first chunk only
  * @param allocating the Java ids of threads that have had an allocation sample, or that started while recording
  */
-record Earlier(Map<ChunkSurvey.Writer, Map<String, String>> settings, Set<Long> allocating) {
-    static final Earlier NONE = new Earlier(Map.of(), Set.of());
+record ChunkHistory(Map<ChunkSurvey.Writer, Map<String, String>> settings, Set<Long> allocating) {
+    static final ChunkHistory NONE = new ChunkHistory(Map.of(), Set.of());
 
-    Earlier and(ChunkSurvey survey) {
+    ChunkHistory and(ChunkSurvey survey) {
         Map<ChunkSurvey.Writer, Map<String, String>> latest = new HashMap<>(settings);
         if (!survey.settings.isEmpty()) {
             latest.put(survey.writer, survey.settings);
         }
         if (allocating.containsAll(survey.allocations.keySet())) {
-            return new Earlier(latest, allocating);
+            return new ChunkHistory(latest, allocating);
         }
         Set<Long> threads = new HashSet<>(allocating);
         threads.addAll(survey.allocations.keySet());
-        return new Earlier(latest, threads);
+        return new ChunkHistory(latest, threads);
     }
 }

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param rejections in all
  * @param starved whether it has too few threads for its work
  */
-public record Pool(
+public record PoolUsage(
         String name,
         @Nullable Double threads,
         @Nullable Double busy,
@@ -40,12 +40,12 @@ public record Pool(
     private static final double LEAST_REJECTED_SHARE = 0.01;
 
     /** The starved first, then by queue, then by how many threads are at work. */
-    public static List<Pool> all(Measures measures) {
+    public static List<PoolUsage> all(Measures measures) {
         Set<String> names = new TreeSet<>(measures.parts("pool.threads"));
         names.addAll(measures.parts("executor.threads"));
         return names.stream()
                 .map(name -> of(name, measures))
-                .sorted(Comparator.comparing((Pool pool) -> !pool.starved)
+                .sorted(Comparator.comparing((PoolUsage pool) -> !pool.starved)
                         .thenComparingLong(pool -> -Math.round(10 * orZero(pool.queued)))
                         .thenComparingDouble(pool -> -pool.working()))
                 .toList();
@@ -56,7 +56,7 @@ public record Pool(
         return Math.max(maxThreads == null ? 0 : orZero(busy), orZero(cpus) + orZero(runQueue));
     }
 
-    private static Pool of(String name, Measures all) {
+    private static PoolUsage of(String name, Measures all) {
         String source = all.level("executor.threads:" + name) == null ? "pool" : "executor";
         Double threads = all.level(source + ".threads:" + name);
         Double busy = all.level(source + ".busy:" + name);
@@ -67,7 +67,7 @@ public record Pool(
         boolean queues = orZero(queued) >= LEAST_QUEUED
                 && (orZero(ratio(busy, threads)) >= ResourceRows.FULL || orZero(waitMs) >= LONG_WAIT_MS);
         boolean rejects = orZero(rejections) >= Math.max(LEAST_REJECTIONS, LEAST_REJECTED_SHARE * orZero(tasks));
-        return new Pool(
+        return new PoolUsage(
                 name,
                 threads,
                 busy,

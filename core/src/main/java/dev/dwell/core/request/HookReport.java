@@ -13,11 +13,11 @@ import java.util.TreeSet;
  * @param found those whose framework the application has loaded
  * @param failed those that switched themselves off
  */
-public record Hooks(Source source, Set<String> enabled, Set<String> found, Set<String> failed) {
+public record HookReport(Source source, Set<String> enabled, Set<String> found, Set<String> failed) {
     /** The code of the note which says that no request was counted, and why. */
     public static final String NO_REQUESTS = "no-requests";
 
-    public static final Hooks FOREIGN = without(Source.FOREIGN);
+    public static final HookReport FOREIGN = without(Source.FOREIGN);
 
     private static final List<String> SERVERS =
             List.of("servlet", "netty", "jdk-http-server", "grpc", "kafka", "scheduled");
@@ -32,12 +32,12 @@ public record Hooks(Source source, Set<String> enabled, Set<String> found, Set<S
         AGENT
     }
 
-    public static Hooks without(Source source) {
-        return new Hooks(source, Set.of(), Set.of(), Set.of());
+    public static HookReport without(Source source) {
+        return new HookReport(source, Set.of(), Set.of(), Set.of());
     }
 
-    public Hooks plus(Hooks other) {
-        return new Hooks(
+    public HookReport plus(HookReport other) {
+        return new HookReport(
                 Collections.max(List.of(source, other.source)),
                 union(enabled, other.enabled),
                 union(found, other.found),

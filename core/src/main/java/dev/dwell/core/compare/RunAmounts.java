@@ -3,7 +3,7 @@ package dev.dwell.core.compare;
 import java.util.Arrays;
 
 /** One amount in every run, the base runs first. Statistics are of its logarithm, so they speak of relative change. */
-final class Series {
+final class RunAmounts {
     /** Keeps a score finite when runs happen to agree exactly. */
     private static final double LEAST_DEVIATION = 0.002;
 
@@ -15,7 +15,7 @@ final class Series {
     /**
      * @param resolution the amount that one sample stands for; half of it is added, so that none has a logarithm
      */
-    Series(double[] amounts, int baseRuns, double resolution) {
+    RunAmounts(double[] amounts, int baseRuns, double resolution) {
         this.amounts = amounts;
         logs = Arrays.stream(amounts)
                 .map(amount -> Math.log(amount + resolution / 2))

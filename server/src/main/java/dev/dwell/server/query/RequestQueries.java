@@ -3,16 +3,16 @@ package dev.dwell.server.query;
 import dev.dwell.core.Note;
 import dev.dwell.core.query.TimeBound;
 import dev.dwell.core.request.Counted;
-import dev.dwell.core.request.Hooks;
+import dev.dwell.core.request.HookReport;
 import dev.dwell.core.request.RequestStats;
 import dev.dwell.formats.ReadOptions;
 import dev.dwell.formats.batch.BatchDecoder;
 import dev.dwell.protocol.v1.Batch;
-import dev.dwell.server.store.BatchPart;
 import dev.dwell.server.store.InstanceActivity;
 import dev.dwell.server.store.SampleSums;
 import dev.dwell.server.store.Selection;
 import dev.dwell.server.store.Store;
+import dev.dwell.server.store.StoredPart;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,12 +21,12 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** What the agents counted of a service's requests, fast and slow. */
-record RequestCounts(Store store) {
+record RequestQueries(Store store) {
     static final Note NOT_BY_LABEL = new Note(
             "no-match",
             "Requests were counted, but by no JVM with these labels. Counts are not kept by a request's own labels.");
 
-    private static final Hooks AT_WORK = Hooks.without(Hooks.Source.AGENT);
+    private static final HookReport AT_WORK = HookReport.without(HookReport.Source.AGENT);
 
     /** How long after a range a batch that overlaps it is looked for. */
     private static final long LONGEST_BATCH_MS = 600_000;
@@ -39,7 +39,7 @@ record RequestCounts(Store store) {
         Selection range = question.selection();
         Map<String, RequestStats> sums = new TreeMap<>();
         AtomicLong calls = new AtomicLong();
-        store.parts(overlapping(question), BatchPart.REQUESTS, batch -> {
+        store.parts(overlapping(question), StoredPart.REQUESTS, batch -> {
             if (batch.getStartUnixNanos() / 1_000_000 < range.toMs()) {
                 for (RequestStats stats : inRange(batch, range)) {
                     RequestStats before = sums.get(stats.name());
@@ -103,14 +103,14 @@ record RequestCounts(Store store) {
         return BatchDecoder.decode(batch, options).requests();
     }
 
-    private Hooks hooks(Question question) {
+    private HookReport hooks(Question question) {
         Selection range = question.selection();
         if (store.instances(range).isEmpty() && store.tallies(range).isEmpty()) {
-            return Hooks.without(Hooks.Source.NO_DATA);
+            return HookReport.without(HookReport.Source.NO_DATA);
         }
         return store.latestStatus(overlapping(question).withoutLabels()).stream()
                 .map(BatchDecoder::hooks)
-                .reduce(Hooks.FOREIGN, Hooks::plus);
+                .reduce(HookReport.FOREIGN, HookReport::plus);
     }
 
     private static Selection overlapping(Question question) {

@@ -17,7 +17,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Counts every request by name, for a bounded number of names. */
-public final class Endpoints {
+public final class EndpointCounters {
     static final int MAX_NAMES = 1000;
 
     /** Of those, the most that are made from paths, so that a scan of random addresses leaves room for routes. */
@@ -38,7 +38,7 @@ public final class Endpoints {
     /** Removed at the last drain. A thread may have been about to count in one, so they are drained once more. */
     private List<Endpoint> retired = new ArrayList<>();
 
-    Endpoints(Thresholds thresholds, Health health) {
+    EndpointCounters(Thresholds thresholds, Health health) {
         this.thresholds = thresholds;
         this.health = health;
         this.other = new Endpoint("[other]", Thresholds.NEVER, false, false, new EndpointCalls(callNames, health));

@@ -8,7 +8,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One task's time, shared out among its calls, and what is left among its snapshots. */
-final class Lane {
+final class TaskTimeline {
     /** A native call that gets less of a CPU than this, and waits for none, is blocked. */
     private static final double IDLE = 0.1;
 
@@ -46,7 +46,7 @@ final class Lane {
     @Nullable
     CallPath origin;
 
-    Lane(SlowRequest.Task task, List<SlowRequest.Snapshot> inOrder, TimedCalls calls, long durationNanos) {
+    TaskTimeline(SlowRequest.Task task, List<SlowRequest.Snapshot> inOrder, TimedCalls calls, long durationNanos) {
         this.task = task;
         Map<Integer, List<Look>> looks = new HashMap<>();
         for (int i = 0; i < inOrder.size(); i++) {

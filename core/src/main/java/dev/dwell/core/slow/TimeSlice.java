@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param call the call that the request was waiting for, or {@link TimedCalls#NONE}
  * @param queued for {@link Part#QUEUED}, the task that waited
  */
-record Segment(
+record TimeSlice(
         long start,
         long end,
         Part part,
@@ -19,7 +19,7 @@ record Segment(
         SlowRequest.@Nullable Snapshot snapshot,
         int call,
         SlowRequest.@Nullable Task queued) {
-    Segment(
+    TimeSlice(
             long start,
             long end,
             Part part,
@@ -31,7 +31,7 @@ record Segment(
     }
 
     /** Time that no snapshot saw and no call accounts for. */
-    Segment(long start, long end, Part part, String thread, @Nullable CallPath stack) {
+    TimeSlice(long start, long end, Part part, String thread, @Nullable CallPath stack) {
         this(start, end, part, thread, stack, null, TimedCalls.NONE);
     }
 
@@ -39,8 +39,8 @@ record Segment(
         return end - start;
     }
 
-    Segment slice(long from, long to, Part as) {
-        return new Segment(from, to, as, thread, stack, snapshot, call);
+    TimeSlice slice(long from, long to, Part as) {
+        return new TimeSlice(from, to, as, thread, stack, snapshot, call);
     }
 
     /** Whether its part is known from a clock, and not from what a snapshot happened to see. */

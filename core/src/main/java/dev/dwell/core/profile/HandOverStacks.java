@@ -12,7 +12,7 @@ import java.util.stream.Stream;
  * handing stack and a {@link #HOP}, and then the thread's whole own stack. No result has that frame, so an export that is
  * read again stays as it was written.
  */
-public final class HandOvers {
+public final class HandOverStacks {
     /** Stores hold this name: never change it. */
     public static final Frame HOP = Frame.synthetic("[dwell: hop]");
 
@@ -21,7 +21,7 @@ public final class HandOvers {
 
     private static final String CODE = "stacked";
 
-    private HandOvers() {}
+    private HandOverStacks() {}
 
     /** Each sample with only its own thread's stack. */
     public static Profile unstacked(Profile profile) {

@@ -21,7 +21,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Decides who may ask. */
-final class Gate {
+final class AccessCheck {
     private static final String COOKIE = "dwell-session";
     private static final Pattern LOOPBACK_HOST =
             Pattern.compile("(?i)(localhost|127(\\.\\d{1,3}){3}|\\[(::1|0:0:0:0:0:0:0:1)])(:\\d+)?");
@@ -29,7 +29,7 @@ final class Gate {
     private final Tokens tokens;
     private final boolean loopback;
 
-    Gate(Tokens tokens, boolean loopback) {
+    AccessCheck(Tokens tokens, boolean loopback) {
         this.tokens = tokens;
         this.loopback = loopback;
     }

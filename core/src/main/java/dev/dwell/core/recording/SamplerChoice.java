@@ -10,8 +10,8 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 
 /** Chooses between samplers that watched the same thing, since their samples must never be added. */
-final class Samplers {
-    private Samplers() {}
+final class SamplerChoice {
+    private SamplerChoice() {}
 
     /** The events of the best sampler, together: an unbiased one, and among those the one that accounts for most. */
     static Profile best(List<Profile> candidates) {
