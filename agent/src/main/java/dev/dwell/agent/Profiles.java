@@ -52,7 +52,8 @@ final class Profiles implements BatchPart {
         }
         long before = start;
         start = Ticker.now();
-        samplers.cut(draft.batch, draft.status, tracker, app, draft.nextTypes, draft.exiting);
+        // async-profiler reports a wait only when it ends. After a break, each batch gets its own part of the wait.
+        samplers.cut(draft.batch, draft.status, tracker, app, draft.nextTypes, draft.exiting, lockWaits.isAnyWaiting());
         if (!hadLocks) {
             return;
         }

@@ -1,26 +1,21 @@
 package dev.dwell.agent.sample;
 
-import dev.dwell.agent.jvm.Daemons;
-import dev.dwell.agent.jvm.PrivateFiles;
 import dev.dwell.agent.request.Ticker;
 import java.io.IOException;
-import java.io.RandomAccessFile;
 import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
-import one.profiler.AsyncProfiler;
 import org.jspecify.annotations.Nullable;
 
-/** Runs async-profiler for one interval at a time. Each run is one JFR chunk that names the rates in force. */
+/**
+ * Runs async-profiler and steers its rates. A run lasts over several batches where it can, since each start sets every
+ * thread's timer back, and so loses the CPU time that the thread has used since its last sample.
+ */
 final class AsyncSampler {
     private static final long WALL_NANOS = 50_000_000;
     private static final long WALL_NANOS_PER_THREAD = 1_000_000;
-    /** For CPU and for wall samples. Given only one, both engines use it, and the CPU's handler is replaced. */
-    private static final String SPARE_SIGNALS = "40/41";
 
     private static final int HEADER_START_NANOS = 32;
     private static final int HEADER_START_TICKS = 48;
@@ -37,15 +32,28 @@ final class AsyncSampler {
     /** One takes about 0.1 ms on a deep stack, so this is half a percent of the application's own work. */
     private static final double ALLOC_PER_CPU_SECOND = 50;
 
+    /**
+     * A perf event costs time at every context switch, 8% of a web service's CPU on a virtual machine. A CPU timer does
+     * not, but fires only on a kernel tick: at 250 a second, 10 ms would lose 8% of short bursts, and this loses under 1%.
+     */
+    private static final long STEADY_CPU_NANOS = 20_000_000;
+
     private final ScratchFolders folders;
     private final LateStacks lateStacks;
     private final long cpuIntervalNanos;
     private final Map<String, AdaptiveInterval> intervals = new HashMap<>();
-    private @Nullable Run run;
+    private final boolean mayUseTimer;
+
+    /** Asking costs a reading of the cgroup's files. */
+    private int processors;
+
+    private @Nullable AsyncRun run;
     private long lastBreak;
     private long closeUntil;
 
-    AsyncSampler(ScratchFolders folders, long cpuIntervalNanos, LateStacks lateStacks) {
+    /** @param mayUseTimer whether the CPU's event and interval may change once sampling is steady */
+    AsyncSampler(ScratchFolders folders, long cpuIntervalNanos, boolean mayUseTimer, LateStacks lateStacks) {
+        this.mayUseTimer = mayUseTimer;
         this.lateStacks = lateStacks;
         this.folders = folders;
         this.cpuIntervalNanos = cpuIntervalNanos;
@@ -75,60 +83,30 @@ final class AsyncSampler {
      * unchecked exception if async-profiler refuses.
      */
     void start(Set<String> types, boolean avoidSigprof) throws IOException {
-        Map<String, String> typeByEvent = new HashMap<>();
-        StringBuilder command = new StringBuilder("start,jfr,jfropts=7,loglevel=none,clock=monotonic,jstackdepth=4096")
-                .append(",chunksize=1g,chunktime=1000h");
-        boolean filtered = !types.contains(Types.WALL) && lateStacks.isInDemand();
-        long wallNanos = filtered ? LateStacks.INTERVAL_NANOS : 0;
-        command.append(filtered ? ",filter" : "");
+        run = AsyncRun.start(command(types, avoidSigprof), folders.withRoom().get(0));
+        lastBreak = run.start;
+        lateStacks.setFiltering(run.command.isFiltered());
+        processors = Runtime.getRuntime().availableProcessors();
+    }
+
+    private AsyncCommand command(Set<String> types, boolean avoidSigprof) {
+        boolean timer = mayUseTimer && isSteady();
+        Map<String, Long> rates = new HashMap<>();
+        long wallNanos = lateStacks.isInDemand() ? LateStacks.INTERVAL_NANOS : 0;
         for (String type : types) {
-            if (type.equals(Types.ALLOC)) {
-                command.append(",alloc=").append(intervalOf(type).value());
-                typeByEvent.put("jdk.ObjectAllocationInNewTLAB", type);
-                typeByEvent.put("jdk.ObjectAllocationOutsideTLAB", type);
-            } else if (type.equals(Types.LOCK)) {
-                command.append(",lock=").append(intervalOf(type).value());
-                typeByEvent.put("jdk.JavaMonitorEnter", type);
-                typeByEvent.put("jdk.ThreadPark", type);
-            } else if (type.equals(Types.WALL)) {
+            if (type.equals(Types.WALL)) {
                 wallNanos = Math.max(WALL_NANOS, threadCount() * WALL_NANOS_PER_THREAD);
-                typeByEvent.put(WallStacks.EVENT, type);
+            } else if (type.equals(Types.CPU)) {
+                rates.put(type, timer ? STEADY_CPU_NANOS : cpuIntervalNanos);
             } else {
-                boolean cpu = type.equals(Types.CPU);
-                command.append(",event=").append(type);
-                command.append(",interval=")
-                        .append(cpu ? cpuIntervalNanos : intervalOf(type).value());
-                command.append(cpu || PerfEvents.ofThisMachine().seesKernel() ? "" : ",alluser");
-                command.append(avoidSigprof ? ",signal=" + SPARE_SIGNALS : "");
-                typeByEvent.put("jdk.ExecutionSample", type);
+                rates.put(type, intervalOf(type).value());
             }
         }
-        command.append(wallNanos > 0 ? ",wall=" + wallNanos : "");
-        // Unlinked as soon as both sides have it open, so that not even a killed JVM leaves it behind.
-        Path path = PrivateFiles.createTemporary(folders.withRoom().get(0), "dwell-", ".jfr");
-        try {
-            RandomAccessFile file = new RandomAccessFile(path.toFile(), "r");
-            try {
-                AsyncProfiler.getInstance().execute(command + ",file=" + path);
-            } catch (IllegalStateException | IllegalArgumentException e) {
-                file.close();
-                throw e;
-            }
-            run = new Run(file, typeByEvent, wallNanos);
-            lastBreak = run.start;
-            lateStacks.setFiltering(filtered);
-            for (String type : types) {
-                if (intervals.containsKey(type)) {
-                    run.intervals.put(type, intervalOf(type).value());
-                }
-            }
-        } finally {
-            Files.deleteIfExists(path);
-        }
+        return new AsyncCommand(types, rates, timer ? "ctimer" : "cpu", avoidSigprof, wallNanos);
     }
 
     boolean recordsLocks() {
-        return run != null && run.typeByEvent.containsValue(Types.LOCK);
+        return run != null && run.command.types.contains(Types.LOCK);
     }
 
     long lastBreak() {
@@ -140,63 +118,64 @@ final class AsyncSampler {
         if (run == null) {
             return false;
         }
+        long wallNanos = run.command.wallNanos;
         double steadyPerSecond =
-                run.processors * 1e9 / cpuIntervalNanos + (run.wallNanos > 0 ? threadCount() * 1e9 / run.wallNanos : 0);
-        double seconds = Math.max(1, (Ticker.now() - run.start) / 1e9);
-        return AsyncProfiler.getInstance().getSamples() > (steadyPerSecond + FLOOD_PER_SECOND) * seconds;
+                processors * 1e9 / cpuIntervalNanos + (wallNanos > 0 ? threadCount() * 1e9 / wallNanos : 0);
+        return run.sampleRate() > steadyPerSecond + FLOOD_PER_SECOND;
     }
 
     /** Whether the watchdog wants wall samples that only a new run can take. */
     boolean lacksWallSamples() {
-        return run != null && run.wallNanos == 0 && lateStacks.isInDemand();
+        return run != null && run.command.wallNanos == 0 && lateStacks.isInDemand();
+    }
+
+    /** Ends a chunk and samples on. Null if a new run is needed: for other rates, or to write out batched wall samples. */
+    AsyncRun.@Nullable Chunk split() throws IOException {
+        if (run == null || run.command.wallNanos > 0 || run.isFull()) {
+            return null;
+        }
+        return run.command.text.equals(command(run.command.types, run.command.avoidSigprof).text) ? run.split() : null;
     }
 
     /** Stops sampling. The result is read separately, so that the next run need not wait for that. */
-    @Nullable
-    Run stop() throws IOException {
-        Run stopped = run;
+    AsyncRun.@Nullable Chunk stop() throws IOException {
+        AsyncRun stopped = run;
         run = null;
         lateStacks.setFiltering(false);
-        if (stopped != null) {
-            try (RandomAccessFile file = stopped.file) {
-                finishChunk();
-                lastBreak = Ticker.now();
-                stopped.nanos = lastBreak - stopped.start;
-                stopped.chunk = new byte[Math.toIntExact(file.length())];
-                file.readFully(stopped.chunk);
-            }
+        if (stopped == null) {
+            return null;
         }
-        return stopped;
+        AsyncRun.Chunk chunk = stopped.stop();
+        lastBreak = Ticker.now();
+        return chunk.bytes.length == 0 ? null : chunk;
     }
 
-    private static void finishChunk() throws IOException {
-        try {
-            AsyncProfiler.getInstance().execute("stop");
-        } catch (IllegalStateException e) {
-            // When the JVM ends, async-profiler stops by itself and finishes its file.
-            if (!Daemons.isJvmExiting()) {
-                throw e;
-            }
-        }
-    }
-
-    /** Reads a stopped run, and sets the rates of the runs that start afterwards. */
-    Recorded read(Run stopped, Mounts mounts) throws IOException {
-        CarrierLockFilter locks = new CarrierLockFilter(stopped.typeByEvent, mounts);
-        Recorded recorded =
-                new Recorded(stopped.chunk, stopped.typeByEvent, Set.of("jdk.ActiveSetting"), locks, false, false);
+    /** Reads a chunk, and sets the rates of the runs that start afterwards. */
+    Recorded read(AsyncRun.Chunk chunk, Mounts mounts) throws IOException {
+        AsyncCommand command = chunk.command;
+        CarrierLockFilter locks = new CarrierLockFilter(command.typeByEvent, mounts);
+        Recorded recorded = new Recorded(
+                chunk.bytes, command.typeByEvent, Set.of(AsyncRun.SETTING_EVENT), locks, chunk.settings, false, false);
         // With clock=monotonic the chunk's ticks are System.nanoTime.
-        ByteBuffer header = ByteBuffer.wrap(stopped.chunk);
+        ByteBuffer header = ByteBuffer.wrap(chunk.bytes);
         recorded.clock.match(
                 header.getLong(HEADER_START_NANOS), Ticker.fromNanoTime(header.getLong(HEADER_START_TICKS)));
-        if (stopped.wallNanos > 0 && lateStacks.wasWantedSince(stopped.start)) {
-            lateStacks.add(new WallStacks(stopped.chunk, recorded.clock, stopped.wallNanos));
+        if (command.wallNanos > 0 && lateStacks.wasWantedSince(chunk.start)) {
+            lateStacks.add(new WallStacks(chunk.bytes, recorded.clock, command.wallNanos));
         }
-        recorded.nanos = stopped.nanos;
-        stopped.intervals.forEach((type, used) -> intervalOf(type)
-                .observe(
-                        used, recorded.samples(type) + (type.equals(Types.LOCK) ? locks.removed() : 0), stopped.nanos));
+        recorded.nanos = chunk.nanos;
+        command.intervals.forEach((type, used) -> {
+            if (!type.equals(Types.CPU)) {
+                long samples = recorded.samples(type) + (type.equals(Types.LOCK) ? locks.removed() : 0);
+                intervalOf(type).observe(used, samples, chunk.nanos);
+            }
+        });
         return recorded;
+    }
+
+    /** The CPU time between two samples of the present run. */
+    long cpuIntervalNanos() {
+        return run == null ? cpuIntervalNanos : run.command.intervals.getOrDefault(Types.CPU, cpuIntervalNanos);
     }
 
     private AdaptiveInterval intervalOf(String type) {
@@ -205,26 +184,5 @@ final class AsyncSampler {
 
     private static int threadCount() {
         return ManagementFactory.getThreadMXBean().getThreadCount();
-    }
-
-    /** One interval's run. */
-    static final class Run {
-        private final RandomAccessFile file;
-        private final Map<String, String> typeByEvent;
-        private final Map<String, Long> intervals = new HashMap<>();
-        private final long wallNanos;
-        private final long start = Ticker.now();
-
-        /** Asking costs a reading of the cgroup's files. */
-        private final int processors = Runtime.getRuntime().availableProcessors();
-
-        private long nanos;
-        private byte[] chunk = new byte[0];
-
-        private Run(RandomAccessFile file, Map<String, String> typeByEvent, long wallNanos) {
-            this.wallNanos = wallNanos;
-            this.file = file;
-            this.typeByEvent = typeByEvent;
-        }
     }
 }

@@ -153,7 +153,7 @@ final class JfrSampler implements FlightRecorderListener {
         }
         Set<String> others =
                 typeByEvent.containsKey(CPU_TIME) ? Set.of(ClockMarks.EVENT, CPU_TIME_LOST) : Set.of(ClockMarks.EVENT);
-        Recorded recorded = new Recorded(chunks, typeByEvent, others, JfrRewriter.Filter.ALL, first, true);
+        Recorded recorded = new Recorded(chunks, typeByEvent, others, JfrRewriter.Filter.ALL, new byte[0], first, true);
         first = false;
         marks.setClock(recorded);
         if (exceptions != null) {

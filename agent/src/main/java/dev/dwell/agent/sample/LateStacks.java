@@ -24,7 +24,7 @@ public final class LateStacks {
     static final long INTERVAL_NANOS = 50_000_000;
 
     private static final long KEEP_THREAD_NANOS = 2_000_000_000L;
-    private static final long STAY_ON_NANOS = TimeUnit.MINUTES.toNanos(10);
+    private static final long STAY_ON_NANOS = TimeUnit.MINUTES.toNanos(1);
 
     private final boolean needed = Runtime.version().feature() < 21;
     private final Map<Long, Wanted> threads = new HashMap<>();

@@ -39,12 +39,13 @@ final class Recorded {
     private final boolean beginsRecording;
     private final Map<String, Long> samplesByType = new HashMap<>();
 
-    /** {@code typeByEvent} names the sample events; {@code others} are kept as well. */
+    /** {@code typeByEvent} names the sample events; {@code others} are kept as well, and the events {@code added} put in. */
     Recorded(
             byte[] raw,
             Map<String, String> typeByEvent,
             Set<String> others,
             JfrRewriter.Filter filter,
+            byte[] added,
             boolean first,
             boolean ofJdk)
             throws IOException {
@@ -53,7 +54,8 @@ final class Recorded {
         this.types = new TreeSet<>(typeByEvent.values());
         // Readers know the JDK's chunks by jdk.ThreadStart. The settings in async-profiler's refer to its other types.
 
-        this.chunks = JfrRewriter.keepOnly(raw, allowed, name -> !ofJdk || name.equals("jdk.ThreadStart"), filter);
+        this.chunks =
+                JfrRewriter.keepOnly(raw, allowed, name -> !ofJdk || name.equals("jdk.ThreadStart"), filter, added);
         this.beginsRecording = first;
         this.seesVirtualThreads = ofJdk;
         Set<String> timed = new HashSet<>(typeByEvent.keySet());

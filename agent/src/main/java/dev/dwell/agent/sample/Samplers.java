@@ -1,6 +1,5 @@
 package dev.dwell.agent.sample;
 
-import dev.dwell.agent.config.Setting;
 import dev.dwell.agent.config.Settings;
 import dev.dwell.agent.health.Health;
 import dev.dwell.agent.jvm.AppCode;
@@ -37,12 +36,11 @@ public final class Samplers {
     private final LateStacks lateStacks;
     private final Carriers carriers;
     private final Health health;
-    private final long cpuIntervalNanos;
     private final SamplerChoice choice;
     private final ProcessCpu cpu = new ProcessCpu();
     private final boolean preciseLeaves =
             ManagementFactory.getRuntimeMXBean().getInputArguments().contains("-XX:+DebugNonSafepoints");
-    private final List<AsyncSampler.Run> runs = new ArrayList<>();
+    private final List<AsyncRun.Chunk> chunks = new ArrayList<>();
     private Set<String> wanted = Set.of();
     private long lastCut = Ticker.now();
     private long turnStart;
@@ -60,7 +58,6 @@ public final class Samplers {
         this.lateStacks = lateStacks;
         this.library = library;
         this.health = health;
-        this.cpuIntervalNanos = settings.number(Setting.CPU_INTERVAL);
         this.choice = new SamplerChoice(settings, library, lateStacks, internals, health);
     }
 
@@ -111,7 +108,7 @@ public final class Samplers {
                 || choice.async.isFlooded()
                 || choice.async.lacksWallSamples()
                 || carriers.isHalfFull()
-                || runs.size() >= MAX_TURNS_PER_BATCH) {
+                || chunks.size() >= MAX_TURNS_PER_BATCH) {
             return true;
         }
         if (!choice.takingTurns().isEmpty() && Ticker.now() - turnStart >= TURN_NANOS) {
@@ -126,7 +123,7 @@ public final class Samplers {
     }
 
     private void restartAsync(AgentStatus.Builder status) {
-        attempt("async-profiler", status, choice.async::stop).ifPresent(runs::add);
+        attempt("async-profiler", status, choice.async::stop).ifPresent(chunks::add);
         arrange(wanted);
     }
 
@@ -136,14 +133,16 @@ public final class Samplers {
         turnStart = Ticker.now();
     }
 
-    /** Ends the interval and adds it to a batch. {@code next} is what to record afterwards; null to stop. */
+    /** Ends the interval and adds it to a batch. {@code next} is what to record afterwards; null to stop.
+     * {@code restart} asks for a {@link #lastBreak} here. */
     public void cut(
             Batch.Builder batch,
             AgentStatus.Builder status,
             RequestTracker tracker,
             AppCode app,
             @Nullable Set<String> next,
-            boolean exiting) {
+            boolean exiting,
+            boolean restart) {
         boolean hadCpu = types().contains(Types.CPU);
         CpuEngine used = choice.engine();
         AsyncSampler async = choice.async;
@@ -162,12 +161,19 @@ public final class Samplers {
         // Nothing is sampled between two runs, so the next starts before this one is read.
         boolean flooded = async.isFlooded();
         List<String> takingTurns = choice.takingTurns();
-        attempt("async-profiler", status, async::stop).ifPresent(runs::add);
-        proceed(next, exiting);
+        long intervalNanos = async.cpuIntervalNanos();
+        boolean unchanged = wanted.equals(next) && jfr == null && takingTurns.isEmpty() && !switching;
+        Optional<AsyncRun.Chunk> split =
+                unchanged && !restart && !exiting ? attempt("async-profiler", status, async::split) : Optional.empty();
+        split.ifPresent(chunks::add);
+        if (split.isEmpty()) {
+            attempt("async-profiler", status, async::stop).ifPresent(chunks::add);
+            proceed(next, exiting);
+        }
         Mounts mounts = carriers.drain(until);
-        runs.forEach(run ->
-                attempt("async-profiler", status, () -> async.read(run, mounts)).ifPresent(recordings::add));
-        runs.clear();
+        chunks.forEach(chunk -> attempt("async-profiler", status, () -> async.read(chunk, mounts))
+                .ifPresent(recordings::add));
+        chunks.clear();
         scaleTurns(takingTurns, recordings, status);
         if (flooded && next != null) {
             restartAsync(status); // Only a new run takes the rates that reading has just set.
@@ -178,10 +184,10 @@ public final class Samplers {
         }
         if (hadCpu) {
             batch.putAllUnsampledCpuNanos(unsampled);
-            status.setCpuEngine(used.label).setCpuIntervalNanos(cpuIntervalNanos);
+            status.setCpuEngine(used.label).setCpuIntervalNanos(intervalNanos);
             long visible = processNanos
                     - unsampled.values().stream().mapToLong(Long::longValue).sum();
-            checkForSilence(used, visible, recordings, status);
+            checkForSilence(used, visible, intervalNanos, recordings, status);
             noteInlining(status);
         }
         ScopeJoin join = new ScopeJoin(tracker.drainTasks(until), mounts, recordings, app);
@@ -247,14 +253,18 @@ public final class Samplers {
 
     /** Another recording's settings, or another SIGPROF handler, stop a sampler without a word. */
     private void checkForSilence(
-            CpuEngine used, long visibleNanos, List<Recorded> recordings, AgentStatus.Builder status) {
+            CpuEngine used,
+            long visibleNanos,
+            long intervalNanos,
+            List<Recorded> recordings,
+            AgentStatus.Builder status) {
         boolean hadTurn =
                 !used.isAsync() || recordings.stream().anyMatch(recorded -> recorded.types.contains(Types.CPU));
         boolean silent = hadTurn
                 && used == choice.engine()
                 && recordings.stream().allMatch(recorded -> recorded.samples(Types.CPU) == 0);
         unexplainedNanos = silent ? unexplainedNanos + Math.max(0, visibleNanos) : 0;
-        if (unexplainedNanos < SILENT_INTERVALS * cpuIntervalNanos || !used.canBeReplaced()) {
+        if (unexplainedNanos < SILENT_INTERVALS * intervalNanos || !used.canBeReplaced()) {
             return;
         }
         switching = true;

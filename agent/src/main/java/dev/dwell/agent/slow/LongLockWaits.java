@@ -103,6 +103,11 @@ public final class LongLockWaits {
         describe();
     }
 
+    /** As of the last look. */
+    public boolean isAnyWaiting() {
+        return !waits.isEmpty();
+    }
+
     /** For when async-profiler does not record locks. */
     public void forget() {
         waits.clear();

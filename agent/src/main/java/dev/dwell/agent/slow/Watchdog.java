@@ -61,7 +61,7 @@ public final class Watchdog implements BatchPart {
     /** The wheel goes back to its usual tick when no request has begun for this long. */
     private static final long QUIET_NANOS = 500_000_000;
 
-    /** With nothing open and no event loop, it sleeps until a request begins, or for this long. */
+    /** With nothing open, no event loop and no new request for a tick, it sleeps until a request begins, or for this long. */
     private static final long IDLE_NANOS = 2_000_000_000;
 
     private final LongSupplier clock;
@@ -188,8 +188,11 @@ public final class Watchdog implements BatchPart {
     private void run() {
         while (!stopped) {
             long now = clock.getAsLong();
-            lastArrival = tracker.doorbell().answer() ? now : lastArrival;
-            if (looksClosely && now - lastArrival > QUIET_NANOS && now < nextScan) {
+            if (tracker.doorbell().answer()) {
+                lastArrival = now;
+                isIdle = false;
+            }
+            if (looksClosely && now - lastArrival > (isIdle ? CLOSE_LOOK_NANOS : QUIET_NANOS) && now < nextScan) {
                 tracker.doorbell().await(isIdle ? IDLE_NANOS : nextScan - now);
                 continue;
             }

@@ -41,22 +41,39 @@ public final class JfrRewriter {
      */
     public static byte[] keepOnly(byte[] chunks, Set<String> eventNames, Predicate<String> alsoDeclared)
             throws JfrException {
-        return keepOnly(chunks, eventNames, alsoDeclared, Filter.ALL);
+        return keepOnly(chunks, eventNames, alsoDeclared, Filter.ALL, new byte[0]);
     }
 
-    public static byte[] keepOnly(byte[] chunks, Set<String> eventNames, Predicate<String> alsoDeclared, Filter filter)
+    /** @param added whole events for each chunk, of a type that it declares; the constants that they name are not kept */
+    public static byte[] keepOnly(
+            byte[] chunks, Set<String> eventNames, Predicate<String> alsoDeclared, Filter filter, byte[] added)
             throws JfrException {
         ByteArrayOutputStream all = new ByteArrayOutputStream();
         for (JfrChunk chunk : JfrChunk.all(chunks)) {
-            all.writeBytes(new JfrRewriter(chunks, chunk).rewrite(eventNames, alsoDeclared, filter));
+            all.writeBytes(new JfrRewriter(chunks, chunk).rewrite(eventNames, alsoDeclared, filter, added));
         }
         return all.toByteArray();
     }
 
-    private byte[] rewrite(Set<String> eventNames, Predicate<String> alsoDeclared, Filter filter) throws JfrException {
+    /** The bytes of the events of one type. */
+    public static byte[] events(byte[] chunks, String eventName) throws JfrException {
+        ByteArrayOutputStream all = new ByteArrayOutputStream();
+        for (JfrChunk chunk : JfrChunk.all(chunks)) {
+            for (JfrEvents events = chunk.events(); events.next(); ) {
+                if (events.type().name().equals(eventName)) {
+                    all.write(chunks, events.start(), events.end() - events.start());
+                }
+            }
+        }
+        return all.toByteArray();
+    }
+
+    private byte[] rewrite(Set<String> eventNames, Predicate<String> alsoDeclared, Filter filter, byte[] added)
+            throws JfrException {
         chunk.indexPools();
         out.write(data, chunk.offset(), JfrHeader.BYTES);
         new UsedMetadata(chunk, alsoDeclared.or(eventNames::contains), out).copy(data);
+        out.writeBytes(added);
         UsedConstants used = new UsedConstants(chunk);
         for (JfrEvents events = chunk.events(); events.next(); ) {
             if (eventNames.contains(events.type().name()) && filter.keeps(chunk, events)) {

@@ -1,0 +1,60 @@
+package dev.dwell.agent.sample;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+
+/** The command that starts async-profiler for some types at some rates. */
+final class AsyncCommand {
+    /** For CPU and for wall samples. Given only one, both engines use it, and the CPU's handler is replaced. */
+    private static final String SPARE_SIGNALS = "40/41";
+
+    final Set<String> types;
+    final Map<String, String> typeByEvent = new HashMap<>();
+    final Map<String, Long> intervals;
+    final boolean avoidSigprof;
+    final long wallNanos;
+    final String text;
+
+    /**
+     * @param intervals for each type but wall; at most one of them may be CPU or a perf event
+     * @param cpuEvent async-profiler's name for the way to sample CPU
+     * @param avoidSigprof leaves that signal to another
+     * @param wallNanos 0 for no wall samples; without that type, they are only of the threads in async-profiler's filter
+     */
+    AsyncCommand(
+            Set<String> types, Map<String, Long> intervals, String cpuEvent, boolean avoidSigprof, long wallNanos) {
+        this.types = types;
+        this.intervals = intervals;
+        this.avoidSigprof = avoidSigprof;
+        this.wallNanos = wallNanos;
+        StringBuilder command = new StringBuilder("start,jfr,jfropts=31,loglevel=none,clock=monotonic,jstackdepth=4096")
+                .append(",chunksize=1g,chunktime=1000h");
+        command.append(isFiltered() ? ",filter" : "");
+        for (String type : types) {
+            if (type.equals(Types.ALLOC)) {
+                command.append(",alloc=").append(intervals.get(type));
+                typeByEvent.put("jdk.ObjectAllocationInNewTLAB", type);
+                typeByEvent.put("jdk.ObjectAllocationOutsideTLAB", type);
+            } else if (type.equals(Types.LOCK)) {
+                command.append(",lock=").append(intervals.get(type));
+                typeByEvent.put("jdk.JavaMonitorEnter", type);
+                typeByEvent.put("jdk.ThreadPark", type);
+            } else if (type.equals(Types.WALL)) {
+                typeByEvent.put(WallStacks.EVENT, type);
+            } else {
+                boolean cpu = type.equals(Types.CPU);
+                command.append(",event=").append(cpu ? cpuEvent : type);
+                command.append(",interval=").append(intervals.get(type));
+                command.append(cpu || PerfEvents.ofThisMachine().seesKernel() ? "" : ",alluser");
+                command.append(avoidSigprof ? ",signal=" + SPARE_SIGNALS : "");
+                typeByEvent.put("jdk.ExecutionSample", type);
+            }
+        }
+        text = command.append(wallNanos > 0 ? ",wall=" + wallNanos : "").toString();
+    }
+
+    boolean isFiltered() {
+        return wallNanos > 0 && !types.contains(Types.WALL);
+    }
+}
