@@ -27,10 +27,10 @@ final class AsyncSampler {
     private static final long CLOSE_NANOS = 60_000_000_000L;
 
     private static final double ALLOC_PER_SECOND = 200;
-    private static final double LEAST_ALLOC_PER_SECOND = 5;
+    private static final double LEAST_ALLOC_PER_SECOND = 2;
 
-    /** One takes about 0.1 ms on a deep stack, so this is half a percent of the application's own work. */
-    private static final double ALLOC_PER_CPU_SECOND = 50;
+    /** On a deep stack one takes 0.1 ms, and 0.6 ms with cold caches: about 1% of the application's own work. */
+    private static final double ALLOC_PER_CPU_SECOND = 25;
 
     /**
      * A perf event costs time at every context switch, 8% of a web service's CPU on a virtual machine. A CPU timer does
