@@ -32,7 +32,7 @@ class CompareOnServerTest {
                 for (int method = 0; method < 1000; method++) {
                     batch.cpu(
                             "org.apache.shop.Cart.total;java.util.Maps.get" + method,
-                            version * TestBatch.MILLI + (jvm - 2) * 1000);
+                            version * TestBatch.MILLI + (jvm - 2) * 1000L);
                 }
                 client.push(batch.bytes());
             }
