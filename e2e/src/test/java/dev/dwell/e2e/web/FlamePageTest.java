@@ -44,6 +44,12 @@ class FlamePageTest {
                 Files.writeString(folder.resolve(name), content).toString());
     }
 
+    /** The overview has a flame graph too, so the profile's table is awaited first. */
+    private static void showsDropped() {
+        page.shows("#top", "Self");
+        page.showsFlameGraph();
+    }
+
     private static void press(Keys... keys) {
         for (Keys key : keys) {
             page.type(".flame canvas", key);
@@ -62,7 +68,7 @@ class FlamePageTest {
                         + IntStream.range(0, 3_000)
                                 .mapToObj(n -> "small;g" + n + (n == 7 ? ";" + MARKUP + " 9\n" : " 1\n"))
                                 .collect(Collectors.joining()));
-        page.showsFlameGraph();
+        showsDropped();
 
         press(Keys.DOWN, Keys.LEFT, Keys.ENTER);
         page.shows(".frame-detail code", "small");
@@ -80,7 +86,7 @@ class FlamePageTest {
     @Test
     void aStackOf30000FramesOpensInTheAppAndOffline() throws IOException {
         drop("deep.txt", "main" + ";again".repeat(29_998) + ";" + MARKUP + " 3\n");
-        page.showsFlameGraph();
+        showsDropped();
         page.shows("#top", MARKUP);
         page.isSound();
 
@@ -96,10 +102,10 @@ class FlamePageTest {
     @Test
     void aFileDroppedTwiceCountsOnceAndAnotherOfItsNameStaysApart() throws IOException {
         drop("same.txt", "main;first 5\n");
-        page.showsFlameGraph();
+        showsDropped();
         page.open(server.url());
         page.type("input[type=file]", folder.resolve("same.txt").toString());
-        page.showsFlameGraph();
+        showsDropped();
         drop("same.txt", "main;second 70\n");
         page.shows("#top", "second");
 
