@@ -85,10 +85,13 @@ public final class Reflection {
         protected AccessibleObject computeValue(Class<?> type) {
             try {
                 AccessibleObject member = parameters == FIELD ? findField(type) : findMethod(type);
-                if (!member.trySetAccessible()) {
-                    internals.open(((java.lang.reflect.Member) member).getDeclaringClass());
-                    member.setAccessible(true);
+                Class<?> owner = ((java.lang.reflect.Member) member).getDeclaringClass();
+                // Before JDK 16 the access would also work without this, but with a warning on the application's
+                // stderr.
+                if (owner.getModule().isNamed() && internals.instrumentation() != null) {
+                    internals.open(owner);
                 }
+                member.setAccessible(true);
                 return member;
             } catch (ReflectiveOperationException e) {
                 throw new IllegalStateException(type.getName() + " has no usable " + name, e);
