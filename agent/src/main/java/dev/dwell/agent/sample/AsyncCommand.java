@@ -18,12 +18,10 @@ final class AsyncCommand {
 
     /**
      * @param intervals for each type but wall; at most one of them may be CPU or a perf event
-     * @param cpuEvent async-profiler's name for the way to sample CPU
      * @param avoidSigprof leaves that signal to another
      * @param wallNanos 0 for no wall samples; without that type, they are only of the threads in async-profiler's filter
      */
-    AsyncCommand(
-            Set<String> types, Map<String, Long> intervals, String cpuEvent, boolean avoidSigprof, long wallNanos) {
+    AsyncCommand(Set<String> types, Map<String, Long> intervals, boolean avoidSigprof, long wallNanos) {
         this.types = types;
         this.intervals = intervals;
         this.avoidSigprof = avoidSigprof;
@@ -44,7 +42,7 @@ final class AsyncCommand {
                 typeByEvent.put(WallStacks.EVENT, type);
             } else {
                 boolean cpu = type.equals(Types.CPU);
-                command.append(",event=").append(cpu ? cpuEvent : type);
+                command.append(",event=").append(type);
                 command.append(",interval=").append(intervals.get(type));
                 command.append(cpu || PerfEvents.ofThisMachine().seesKernel() ? "" : ",alluser");
                 command.append(avoidSigprof ? ",signal=" + SPARE_SIGNALS : "");

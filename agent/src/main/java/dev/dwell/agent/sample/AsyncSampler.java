@@ -32,17 +32,10 @@ final class AsyncSampler {
     /** On a deep stack one takes 0.1 ms, and 0.6 ms with cold caches: about 1% of the application's own work. */
     private static final double ALLOC_PER_CPU_SECOND = 25;
 
-    /**
-     * A perf event costs time at every context switch, 8% of a web service's CPU on a virtual machine. A CPU timer does
-     * not, but fires only on a kernel tick: at 250 a second, 10 ms would lose 8% of short bursts, and this loses under 1%.
-     */
-    private static final long STEADY_CPU_NANOS = 20_000_000;
-
     private final ScratchFolders folders;
     private final LateStacks lateStacks;
     private final long cpuIntervalNanos;
     private final Map<String, AdaptiveInterval> intervals = new HashMap<>();
-    private final boolean mayUseTimer;
 
     /** Asking costs a reading of the cgroup's files. */
     private int processors;
@@ -51,9 +44,7 @@ final class AsyncSampler {
     private long lastBreak;
     private long closeUntil;
 
-    /** @param mayUseTimer whether the CPU's event and interval may change once sampling is steady */
-    AsyncSampler(ScratchFolders folders, long cpuIntervalNanos, boolean mayUseTimer, LateStacks lateStacks) {
-        this.mayUseTimer = mayUseTimer;
+    AsyncSampler(ScratchFolders folders, long cpuIntervalNanos, LateStacks lateStacks) {
         this.lateStacks = lateStacks;
         this.folders = folders;
         this.cpuIntervalNanos = cpuIntervalNanos;
@@ -90,19 +81,18 @@ final class AsyncSampler {
     }
 
     private AsyncCommand command(Set<String> types, boolean avoidSigprof) {
-        boolean timer = mayUseTimer && isSteady();
         Map<String, Long> rates = new HashMap<>();
         long wallNanos = lateStacks.isInDemand() ? LateStacks.INTERVAL_NANOS : 0;
         for (String type : types) {
             if (type.equals(Types.WALL)) {
                 wallNanos = Math.max(WALL_NANOS, threadCount() * WALL_NANOS_PER_THREAD);
             } else if (type.equals(Types.CPU)) {
-                rates.put(type, timer ? STEADY_CPU_NANOS : cpuIntervalNanos);
+                rates.put(type, cpuIntervalNanos);
             } else {
                 rates.put(type, intervalOf(type).value());
             }
         }
-        return new AsyncCommand(types, rates, timer ? "ctimer" : "cpu", avoidSigprof, wallNanos);
+        return new AsyncCommand(types, rates, avoidSigprof, wallNanos);
     }
 
     boolean recordsLocks() {
@@ -171,11 +161,6 @@ final class AsyncSampler {
             }
         });
         return recorded;
-    }
-
-    /** The CPU time between two samples of the present run. */
-    long cpuIntervalNanos() {
-        return run == null ? cpuIntervalNanos : run.command.intervals.getOrDefault(Types.CPU, cpuIntervalNanos);
     }
 
     private AdaptiveInterval intervalOf(String type) {

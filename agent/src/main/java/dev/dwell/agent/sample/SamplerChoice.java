@@ -52,10 +52,7 @@ final class SamplerChoice {
         this.folders = new ScratchFolders(settings);
         this.cpuIntervalNanos = settings.number(Setting.CPU_INTERVAL);
         this.uploadIntervalNanos = settings.number(Setting.UPLOAD_INTERVAL);
-        boolean mayUseTimer = settings.text(Setting.CPU_ENGINE).equals("auto")
-                && !settings.has(Setting.CPU_INTERVAL)
-                && "Linux".equals(System.getProperty("os.name"));
-        this.async = new AsyncSampler(folders, cpuIntervalNanos, mayUseTimer, lateStacks);
+        this.async = new AsyncSampler(folders, cpuIntervalNanos, lateStacks);
         this.engine = choose(settings.text(Setting.CPU_ENGINE));
     }
 

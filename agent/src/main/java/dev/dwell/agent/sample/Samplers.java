@@ -1,5 +1,6 @@
 package dev.dwell.agent.sample;
 
+import dev.dwell.agent.config.Setting;
 import dev.dwell.agent.config.Settings;
 import dev.dwell.agent.health.Health;
 import dev.dwell.agent.jvm.AppCode;
@@ -36,6 +37,7 @@ public final class Samplers {
     private final LateStacks lateStacks;
     private final Carriers carriers;
     private final Health health;
+    private final long cpuIntervalNanos;
     private final SamplerChoice choice;
     private final ProcessCpu cpu = new ProcessCpu();
     private final boolean preciseLeaves =
@@ -58,6 +60,7 @@ public final class Samplers {
         this.lateStacks = lateStacks;
         this.library = library;
         this.health = health;
+        this.cpuIntervalNanos = settings.number(Setting.CPU_INTERVAL);
         this.choice = new SamplerChoice(settings, library, lateStacks, internals, health);
     }
 
@@ -161,7 +164,6 @@ public final class Samplers {
         // Nothing is sampled between two runs, so the next starts before this one is read.
         boolean flooded = async.isFlooded();
         List<String> takingTurns = choice.takingTurns();
-        long intervalNanos = async.cpuIntervalNanos();
         boolean unchanged = wanted.equals(next) && jfr == null && takingTurns.isEmpty() && !switching;
         Optional<AsyncRun.Chunk> split =
                 unchanged && !restart && !exiting ? attempt("async-profiler", status, async::split) : Optional.empty();
@@ -184,10 +186,10 @@ public final class Samplers {
         }
         if (hadCpu) {
             batch.putAllUnsampledCpuNanos(unsampled);
-            status.setCpuEngine(used.label).setCpuIntervalNanos(intervalNanos);
+            status.setCpuEngine(used.label).setCpuIntervalNanos(cpuIntervalNanos);
             long visible = processNanos
                     - unsampled.values().stream().mapToLong(Long::longValue).sum();
-            checkForSilence(used, visible, intervalNanos, recordings, status);
+            checkForSilence(used, visible, recordings, status);
             noteInlining(status);
         }
         ScopeJoin join = new ScopeJoin(tracker.drainTasks(until), mounts, recordings, app);
@@ -253,18 +255,14 @@ public final class Samplers {
 
     /** Another recording's settings, or another SIGPROF handler, stop a sampler without a word. */
     private void checkForSilence(
-            CpuEngine used,
-            long visibleNanos,
-            long intervalNanos,
-            List<Recorded> recordings,
-            AgentStatus.Builder status) {
+            CpuEngine used, long visibleNanos, List<Recorded> recordings, AgentStatus.Builder status) {
         boolean hadTurn =
                 !used.isAsync() || recordings.stream().anyMatch(recorded -> recorded.types.contains(Types.CPU));
         boolean silent = hadTurn
                 && used == choice.engine()
                 && recordings.stream().allMatch(recorded -> recorded.samples(Types.CPU) == 0);
         unexplainedNanos = silent ? unexplainedNanos + Math.max(0, visibleNanos) : 0;
-        if (unexplainedNanos < SILENT_INTERVALS * intervalNanos || !used.canBeReplaced()) {
+        if (unexplainedNanos < SILENT_INTERVALS * cpuIntervalNanos || !used.canBeReplaced()) {
             return;
         }
         switching = true;

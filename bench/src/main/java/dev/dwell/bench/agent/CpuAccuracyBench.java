@@ -18,21 +18,17 @@ public final class CpuAccuracyBench {
         for (Jdk jdk : Jdk.all()) {
             for (Profilers profiler : Profilers.chosen(arguments)) {
                 if (profiler != Profilers.NONE) {
-                    measure(jdk, profiler, 0, false);
-                    measure(jdk, profiler, 4 * Runtime.getRuntime().availableProcessors(), false);
-                }
-                if (profiler == Profilers.DWELL) {
-                    measure(jdk, profiler, 0, true);
+                    measure(jdk, profiler, 0);
+                    measure(jdk, profiler, 4 * Runtime.getRuntime().availableProcessors());
                 }
             }
         }
     }
 
-    /** @param steady waits out the first minute, after which the agent samples with a CPU timer */
-    private static void measure(Jdk jdk, Profilers profiler, int spinners, boolean steady) throws IOException {
+    private static void measure(Jdk jdk, Profilers profiler, int spinners) throws IOException {
         try (Scratch folder = new Scratch()) {
             String out = profiler.jvm(jdk, folder)
-                    .run(CpuGroups.class, SECONDS, spinners, steady ? 72 : 3)
+                    .run(CpuGroups.class, SECONDS, spinners)
                     .orFail()
                     .out();
             Recording recording = new Recording(folder.resolve("out"));
@@ -55,7 +51,7 @@ public final class CpuAccuracyBench {
                     "%d | %s | %s | %.3f | %.0f%%",
                     jdk.feature(),
                     profiler.label,
-                    spinners > 0 ? "saturated" : steady ? "light, steady" : "light",
+                    spinners > 0 ? "saturated" : "light",
                     error,
                     100 * allSeen / allTruth);
         }

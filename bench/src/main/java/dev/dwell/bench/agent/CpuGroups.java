@@ -28,7 +28,7 @@ public final class CpuGroups {
     /** Arguments: seconds, and the number of extra spinning threads. */
     public static void main(String[] arguments) throws IOException {
         // The samplers of an agent start in the background.
-        Work.sleep(arguments.length > 2 ? 1000 * Long.parseLong(arguments[2]) : 3000);
+        Work.sleep(3000);
         new CpuGroups().run(Integer.parseInt(arguments[0]), Integer.parseInt(arguments[1]));
     }
 

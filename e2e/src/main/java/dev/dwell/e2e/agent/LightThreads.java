@@ -3,7 +3,7 @@ package dev.dwell.e2e.agent;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Threads that each use less CPU in a second than lies between two samples. The argument is the seconds to wait first. */
+/** Threads that each use less CPU in a second than lies between two samples. */
 public final class LightThreads {
     public static final int THREADS = 20;
     public static final int BURSTS = 40;
@@ -12,7 +12,6 @@ public final class LightThreads {
     private LightThreads() {}
 
     public static void main(String[] arguments) {
-        Work.sleep(1000 * Long.parseLong(arguments[0]));
         IntStream.range(0, THREADS)
                 .mapToObj(number -> Work.start("light-" + number, LightThreads::bursts))
                 .collect(Collectors.toList())

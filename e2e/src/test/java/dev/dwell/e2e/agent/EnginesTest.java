@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.dwell.e2e.FullCheck;
 import dev.dwell.e2e.kit.Child;
 import dev.dwell.e2e.kit.Cli;
 import dev.dwell.e2e.kit.Jdk;
@@ -65,19 +64,8 @@ class EnginesTest {
 
     @Test
     void aLightThreadsCpuTimeAddsUpFromBatchToBatch() {
-        assertThat(lightThreadsSample(0)).isEqualTo(10e6);
-    }
-
-    @Test
-    @FullCheck
-    void afterAMinuteItSamplesHalfAsOftenAndTheTotalHolds() {
-        assertThat(lightThreadsSample(63)).isEqualTo(20e6);
-    }
-
-    /** Checks the total, and gives the CPU time that one sample stands for. */
-    private double lightThreadsSample(int waitSeconds) {
         agent(Jdk.current(), "upload.interval=1s", "events=cpu")
-                .run(LightThreads.class, waitSeconds)
+                .run(LightThreads.class)
                 .orFail();
         JsonNode top = recording().top("--thread", "^light-");
 
@@ -85,7 +73,6 @@ class EnginesTest {
                 .isCloseTo(
                         1e6 * LightThreads.THREADS * LightThreads.BURSTS * LightThreads.BURST_MILLIS,
                         withinPercentage(30));
-        return top.get("total").asDouble() / top.get("samples").asLong();
     }
 
     @Test
