@@ -5,10 +5,10 @@ FROM maven:3.9-eclipse-temurin-17 AS build
 COPY --from=node /usr/local/ /usr/local/
 WORKDIR /src
 COPY . .
-RUN mvn -B -q package -Dmaven.test.skip=true -pl cli -am
+RUN mvn -B -q package -Dmaven.test.skip=true -pl apps/cli -am
 
 FROM eclipse-temurin:21-jre
-COPY --from=build /src/cli/target/dwell /opt/dwell
+COPY --from=build /src/apps/cli/target/dwell /opt/dwell
 RUN useradd --system --create-home dwell && install -d -o dwell /data
 USER dwell
 WORKDIR /data

@@ -1,5 +1,0 @@
-/** The fleet's transport: ingest nodes write batches to Kafka, and workers move them from there into a store. */
-@NullMarked
-package dev.dwell.cluster.kafka;
-
-import org.jspecify.annotations.NullMarked;

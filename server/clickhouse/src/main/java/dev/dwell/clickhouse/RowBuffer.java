@@ -1,0 +1,55 @@
+package dev.dwell.clickhouse;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.protobuf.ByteString;
+import com.google.protobuf.CodedOutputStream;
+import java.io.IOException;
+
+/** Rows in ClickHouse's RowBinary format, whose integers and strings are encoded just as protobuf's are. */
+final class RowBuffer {
+    private final ByteString.Output bytes = ByteString.newOutput();
+    private final CodedOutputStream out = CodedOutputStream.newInstance(bytes);
+
+    RowBuffer int64(long value) throws IOException {
+        out.writeFixed64NoTag(value);
+        return this;
+    }
+
+    RowBuffer int32(int value) throws IOException {
+        out.writeFixed32NoTag(value);
+        return this;
+    }
+
+    RowBuffer string(String value) throws IOException {
+        return string(value.getBytes(UTF_8));
+    }
+
+    RowBuffer string(byte[] value) throws IOException {
+        out.writeByteArrayNoTag(value);
+        return this;
+    }
+
+    RowBuffer int64s(long[] values) throws IOException {
+        out.writeUInt32NoTag(values.length);
+        for (long value : values) {
+            int64(value);
+        }
+        return this;
+    }
+
+    /** Values that another buffer encoded. */
+    RowBuffer encoded(byte[] values, int from, int to) throws IOException {
+        out.writeRawBytes(values, from, to - from);
+        return this;
+    }
+
+    int size() {
+        return out.getTotalBytesWritten();
+    }
+
+    ByteString bytes() throws IOException {
+        out.flush();
+        return bytes.toByteString();
+    }
+}

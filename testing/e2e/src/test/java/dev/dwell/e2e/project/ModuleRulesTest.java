@@ -1,0 +1,56 @@
+package dev.dwell.e2e.project;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.lang.syntax.ArchRuleDefinition;
+import dev.dwell.e2e.kit.Product;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The direction of the arrows in docs/architecture.md. */
+class ModuleRulesTest {
+    private static JavaClasses classesOf(String module) {
+        return new ClassFileImporter().importPath(Product.built(module + "/target/classes"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "agent/api,api",
+        "wire/protocol,protocol",
+        "wire/jfr,jfr",
+        "wire/host,host",
+        "analysis/core,core",
+        "agent/otel,otel api",
+        "agent/runtime,agent api otel protocol jfr host",
+        "analysis/formats,formats core protocol jfr",
+        "server/node,server formats core protocol jfr",
+        "server/duckdb,duckdb server core",
+        "server/clickhouse,clickhouse server core",
+        "server/kafka,kafka server core protocol"
+    })
+    void aModuleUsesOnlyThoseBelowIt(String module, String allowed) {
+        Set<String> used = classesOf(module).stream()
+                .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
+                .map(dependency ->
+                        dependency.getTargetClass().getBaseComponentType().getPackageName())
+                .filter(name -> name.startsWith("dev.dwell."))
+                .map(name -> name.split("\\.")[2])
+                .collect(Collectors.toSet());
+
+        assertThat(used).contains(allowed.split(" ")[0]).isSubsetOf(allowed.split(" "));
+    }
+
+    @Test
+    void theCoreDoesNoInputOrOutput() {
+        ArchRuleDefinition.noClasses()
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("java.io..", "java.nio.file..", "java.net..", "java.sql..")
+                .check(classesOf("analysis/core"));
+    }
+}
