@@ -34,6 +34,7 @@
       <groupId>dev.dwell</groupId><artifactId>dwell-shop</artifactId><scope>provided</scope>
       <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
     </dependency>
+    <dependency><groupId>dev.dwell</groupId><artifactId>dwell-server</artifactId><version>${project.version}</version><type>test-jar</type><scope>test</scope></dependency>
   </dependencies>
 
   <build>

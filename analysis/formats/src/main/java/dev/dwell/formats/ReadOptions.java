@@ -2,7 +2,10 @@ package dev.dwell.formats;
 
 import dev.dwell.core.BadInputException;
 import dev.dwell.core.profile.Signal;
+import dev.dwell.core.query.Query;
 import dev.dwell.core.query.TimeBound;
+import dev.dwell.core.query.TimeRange;
+import java.util.Map;
 import java.util.function.DoubleConsumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  * @param contexts keep samples' threads, classes and requests
  * @param maxBytes the most that compressed input may unpack to
  * @param progress told the fraction read so far
- * @param stacked keep the stacks that handed work over, in the form that {@code HandOvers} describes; needs contexts
+ * @param stacked keep the stacks that handed work over, in the form that {@code HandOverStacks} describes; needs contexts
+ * @param labels only the JVMs that have these give their request counts and readings
  */
 public record ReadOptions(
         Predicate<Signal> wanted,
@@ -26,14 +30,15 @@ public record ReadOptions(
         @Nullable TimeBound to,
         long maxBytes,
         DoubleConsumer progress,
-        boolean stacked) {
+        boolean stacked,
+        Map<String, String> labels) {
     /** Every signal and context, summed over time, without lines. */
-    public static final ReadOptions SUMS =
-            new ReadOptions(signal -> true, false, true, Lines.NONE, null, null, 64L << 30, done -> {}, false);
+    public static final ReadOptions SUMS = new ReadOptions(
+            signal -> true, false, true, Lines.NONE, null, null, 64L << 30, done -> {}, false, Map.of());
 
     /** What a store needs: every sample with its time, its lines and its hand-overs, from at most 256 MB unpacked. */
     public static final ReadOptions SAMPLES =
-            new ReadOptions(signal -> true, true, true, Lines.ALL, null, null, 256 << 20, done -> {}, true);
+            new ReadOptions(signal -> true, true, true, Lines.ALL, null, null, 256 << 20, done -> {}, true, Map.of());
 
     /** Which frames keep their line numbers. */
     public enum Lines {
@@ -47,31 +52,37 @@ public record ReadOptions(
     }
 
     public ReadOptions withWanted(Predicate<Signal> signals) {
-        return new ReadOptions(signals, timed, contexts, lines, from, to, maxBytes, progress, stacked);
+        return new ReadOptions(signals, timed, contexts, lines, from, to, maxBytes, progress, stacked, labels);
     }
 
     public ReadOptions withDetail(boolean keepContexts, Lines keepLines) {
-        return new ReadOptions(wanted, timed, keepContexts, keepLines, from, to, maxBytes, progress, stacked);
+        return new ReadOptions(wanted, timed, keepContexts, keepLines, from, to, maxBytes, progress, stacked, labels);
     }
 
     public ReadOptions withTimes() {
-        return new ReadOptions(wanted, true, contexts, lines, from, to, maxBytes, progress, stacked);
+        return new ReadOptions(wanted, true, contexts, lines, from, to, maxBytes, progress, stacked, labels);
     }
 
     public ReadOptions withRange(@Nullable TimeBound start, @Nullable TimeBound end) {
-        return new ReadOptions(wanted, timed, contexts, lines, start, end, maxBytes, progress, stacked);
+        return new ReadOptions(wanted, timed, contexts, lines, start, end, maxBytes, progress, stacked, labels);
+    }
+
+    /** With the query's range and labels. */
+    public ReadOptions selecting(Query query) {
+        return new ReadOptions(
+                wanted, timed, contexts, lines, query.from(), query.to(), maxBytes, progress, stacked, query.labels());
     }
 
     public ReadOptions withMaxBytes(long most) {
-        return new ReadOptions(wanted, timed, contexts, lines, from, to, most, progress, stacked);
+        return new ReadOptions(wanted, timed, contexts, lines, from, to, most, progress, stacked, labels);
     }
 
     public ReadOptions withProgress(DoubleConsumer listener) {
-        return new ReadOptions(wanted, timed, contexts, lines, from, to, maxBytes, listener, stacked);
+        return new ReadOptions(wanted, timed, contexts, lines, from, to, maxBytes, listener, stacked, labels);
     }
 
     public ReadOptions withHandOvers() {
-        return new ReadOptions(wanted, timed, true, lines, from, to, maxBytes, progress, true);
+        return new ReadOptions(wanted, timed, true, lines, from, to, maxBytes, progress, true, labels);
     }
 
     /** The range, for a source that starts at the given time. */

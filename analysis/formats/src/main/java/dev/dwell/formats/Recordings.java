@@ -46,8 +46,7 @@ public final class Recordings {
     /** Reads only what one query needs: the samples of its type, or of the default type if it names none. */
     public static Recording readFor(Bytes bytes, Query query, ReadOptions options) throws IOException {
         try (Unpacked input = Unpacked.of(bytes, options.maxBytes())) {
-            ReadOptions ranged =
-                    (query.stacked() ? options.withHandOvers() : options).withRange(query.from(), query.to());
+            ReadOptions ranged = (query.stacked() ? options.withHandOvers() : options).selecting(query);
             String event = query.event();
             if (event != null) {
                 return read(input, ranged.withWanted(signal -> signal.events().contains(event)), JfrHints.FILE);

@@ -4,19 +4,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import dev.dwell.core.answer.Report;
 import dev.dwell.core.compare.Diff;
 import dev.dwell.core.compare.Gate;
 import dev.dwell.core.compare.Judgement;
-import dev.dwell.core.diagnose.Diagnosis;
-import dev.dwell.core.diagnose.Evidence;
 import dev.dwell.core.diagnose.Finding;
 import dev.dwell.core.profile.AppFrames;
 import dev.dwell.core.profile.Profile;
 import dev.dwell.core.profile.Trust;
 import dev.dwell.core.query.NamePattern;
 import dev.dwell.core.query.Query;
+import dev.dwell.core.query.Question;
 import dev.dwell.core.report.Grouping;
 import dev.dwell.core.report.Share;
+import dev.dwell.core.source.RecordingSource;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -105,8 +106,8 @@ class OpenSearchTest {
     @ParameterizedTest
     @ValueSource(strings = {"ap-size10000-a", "ap-size10000-b", "jfr25-profile-size10000"})
     void theDiagnosisIsAllocationAndTheBucketQueueAndNoLock(String name) {
-        List<Finding> findings = Diagnosis.of(
-                        Evidence.of(TestData.read("opensearch/recordings/" + name + ".jfr.gz"), Query.ALL))
+        List<Finding> findings = Report.FINDINGS
+                .of(new RecordingSource(TestData.read("opensearch/recordings/" + name + ".jfr.gz")), Question.ALL)
                 .findings();
 
         assertThat(findings)

@@ -5,20 +5,22 @@ import dev.dwell.core.profile.Context;
 import dev.dwell.core.profile.Frame;
 import dev.dwell.core.profile.Profile;
 import dev.dwell.core.profile.Stacks;
-import dev.dwell.server.store.DecodedBatch;
+import dev.dwell.core.source.Interval;
+import dev.dwell.core.source.Series;
 import dev.dwell.server.store.Fields;
 import dev.dwell.server.store.Hashes;
-import dev.dwell.server.store.StoredPart;
-import dev.dwell.server.store.Tally;
+import dev.dwell.server.store.Table;
+import dev.dwell.server.store.TableRows;
 import java.io.IOException;
-import java.util.EnumMap;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Map;
 
 /** The rows of one attempt to store some batches. */
 final class Attempt {
-    private final Map<ClickHouseTable, RowBuffer> rows = new EnumMap<>(ClickHouseTable.class);
+    private final Map<ClickHouseTable, RowBuffer> rows = new HashMap<>();
     private final LongHashSet alreadyWritten;
     private final LongHashSet entries = new LongHashSet();
     private final long nowMs;
@@ -29,61 +31,39 @@ final class Attempt {
         this.nowMs = nowMs;
     }
 
-    /** In the order of {@link ClickHouseTable}, which puts the batches last. */
+    /** In the order of {@link ClickHouseTable#ALL}, which puts the intervals last. */
     void insert(Servers servers) throws IOException {
-        for (ClickHouseTable table : ClickHouseTable.values()) {
+        for (ClickHouseTable table : ClickHouseTable.ALL) {
             servers.insert(table, of(table).bytes());
         }
         alreadyWritten.addAll(entries);
     }
 
-    /** @param write a number that no other batch or attempt has */
-    void add(DecodedBatch batch, long write) throws IOException {
+    /** The numbers are those of {@link TableRows#of}. */
+    void add(Interval interval, long write, long samplesWrite) throws IOException {
         IdentityHashMap<Stacks, StackHashes> hashes = new IdentityHashMap<>();
-        for (DecodedBatch.Samples samples : batch.profiles()) {
-            addSamples(samples, hashes.computeIfAbsent(samples.profile().stacks(), StackHashes::of), write);
-            Tally tally = samples.tally();
-            RowBuffer row = of(ClickHouseTable.TALLIES)
-                    .string(batch.service())
-                    .int64(write)
-                    .string(tally.series().key());
-            row.string(tally.provenanceKey())
-                    .string(batch.labels())
-                    .int64(batch.startMs())
-                    .int64(batch.endMs());
-            for (long amount : tally.amounts()) {
-                row.int64(amount);
+        for (Profile profile : interval.samples()) {
+            addSamples(
+                    interval.service(),
+                    profile,
+                    hashes.computeIfAbsent(profile.stacks(), StackHashes::of),
+                    samplesWrite);
+        }
+        List<Map.Entry<Table, List<Object>>> typed = new ArrayList<>();
+        TableRows.of(interval, write, samplesWrite, (table, row) -> typed.add(Map.entry(table, row)));
+        for (var row : typed) {
+            RowBuffer out = of(ClickHouseTable.of(row.getKey()));
+            for (Object value : row.getValue()) {
+                out.value(value);
             }
-        }
-        for (DecodedBatch.SlowEntry slow : batch.slowEntries()) {
-            RowBuffer row = of(ClickHouseTable.SLOW_REQUESTS)
-                    .string(batch.service())
-                    .string(batch.id().instance())
-                    .string(slow.id());
-            row.string(slow.name())
-                    .string(slow.trace())
-                    .string(slow.labels())
-                    .int64(slow.startMs())
-                    .int64(slow.endMs());
-        }
-        RowBuffer row = of(ClickHouseTable.BATCHES)
-                .string(batch.service())
-                .string(batch.id().instance())
-                .int64(batch.id().sequence());
-        row.int64(write).string(batch.labels()).int64(batch.startMs()).int64(batch.endMs());
-        row.int64(batch.requestCount()).int64(batch.slowCount()).int64(batch.slowFromMs());
-        for (StoredPart part : StoredPart.values()) {
-            row.string(part.extract(batch.source()));
         }
     }
 
-    private void addSamples(DecodedBatch.Samples samples, StackHashes hashes, long write) throws IOException {
-        Profile profile = samples.profile();
-        String service = samples.tally().service();
+    private void addSamples(String service, Profile profile, StackHashes hashes, long write) throws IOException {
         long serviceHash = Hashes.of(service);
         RowBuffer scratch = new RowBuffer()
                 .string(service)
-                .string(samples.tally().series().key())
+                .string(Fields.ofSeries(Series.of(profile)))
                 .int64(write);
         int headEnd = scratch.size();
         int[] contextEnds = new int[profile.contexts().size()];
@@ -107,7 +87,7 @@ final class Attempt {
             }
             int context = profile.contextId(row);
             out.encoded(encoded, 0, headEnd)
-                    .int64(samples.timesMs()[row])
+                    .int64(profile.time(row) / 1_000_000)
                     .int64(stack)
                     .int64(profile.weight(row))
                     .int64(profile.count(row));

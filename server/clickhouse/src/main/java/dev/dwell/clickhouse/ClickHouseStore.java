@@ -1,28 +1,24 @@
 package dev.dwell.clickhouse;
 
+import com.carrotsearch.hppc.LongArrayList;
 import com.carrotsearch.hppc.LongHashSet;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.protobuf.CodedInputStream;
 import dev.dwell.core.profile.Context;
-import dev.dwell.protocol.v1.Batch;
-import dev.dwell.server.store.BatchId;
-import dev.dwell.server.store.DecodedBatch;
+import dev.dwell.core.source.Dimension;
+import dev.dwell.core.source.Interval;
+import dev.dwell.server.ingest.Backfill;
 import dev.dwell.server.store.Fields;
 import dev.dwell.server.store.Hashes;
-import dev.dwell.server.store.InstanceActivity;
+import dev.dwell.server.store.Row;
 import dev.dwell.server.store.SampleQuery;
-import dev.dwell.server.store.SampleQuery.Dimension;
 import dev.dwell.server.store.SampleSums;
 import dev.dwell.server.store.Selection;
-import dev.dwell.server.store.Series;
 import dev.dwell.server.store.ServiceSpan;
-import dev.dwell.server.store.SlowKey;
-import dev.dwell.server.store.SlowQuery;
+import dev.dwell.server.store.Sql;
 import dev.dwell.server.store.Store;
-import dev.dwell.server.store.StoredPart;
-import dev.dwell.server.store.Tally;
-import dev.dwell.server.store.TallySums;
+import dev.dwell.server.store.Table;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.security.SecureRandom;
@@ -30,7 +26,6 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -47,11 +42,9 @@ public final class ClickHouseStore implements Store {
     /** Bounds what a node remembers having written to the dictionaries; forgetting only costs writing again. */
     private static final int MAX_REMEMBERED = 3_000_000;
 
-    /** As many instance names as fit in one parameter of a request. */
-    private static final int MAX_INSTANCE_CHARACTERS = 15_000;
-
     private final ClickHouseSettings settings;
     private final Clock clock;
+    private final boolean holdsRollups;
     private final Servers servers;
     private final SecureRandom random = new SecureRandom();
     private final LongHashSet writtenToday = new LongHashSet();
@@ -65,131 +58,152 @@ public final class ClickHouseStore implements Store {
     private record Sum(long weight, long count, long step, long stack, Context context) {}
 
     /** @param retention becomes the tables' TTL; null on a node that only reads */
-    public ClickHouseStore(ClickHouseSettings settings, @Nullable Duration retention, Clock clock) {
+    public static ClickHouseStore raw(ClickHouseSettings settings, @Nullable Duration retention, Clock clock) {
+        ClickHouseStore store = new ClickHouseStore(settings, "", retention, clock);
+        new Backfill(store::query, true).run(store::upgrade);
+        return store;
+    }
+
+    public static ClickHouseStore rollups(ClickHouseSettings settings, @Nullable Duration retention, Clock clock) {
+        return new ClickHouseStore(settings, ClickHouseTable.ROLLUP, retention, clock);
+    }
+
+    private ClickHouseStore(ClickHouseSettings settings, String prefix, @Nullable Duration retention, Clock clock) {
         this.settings = settings;
         this.clock = clock;
-        servers = new Servers(settings);
+        holdsRollups = !prefix.isEmpty();
+        servers = new Servers(settings, prefix);
+        List<ClickHouseTable> tables = new ArrayList<>(ClickHouseTable.ALL);
+        tables.addAll(holdsRollups ? List.of() : ClickHouseTable.OLD);
         for (int server = 0; server < servers.count(); server++) {
-            new Migration(servers, server, settings).apply(retention);
+            new Migration(servers, server, settings).apply(tables, retention);
         }
     }
 
+    private void upgrade(List<Backfill.Old> group) {
+        Map<Interval.Id, Long> writes =
+                group.stream().collect(Collectors.toMap(old -> old.interval().id(), Backfill.Old::samplesWrite));
+        insert(group.stream().map(Backfill.Old::interval).toList(), writes);
+    }
+
     @Override
-    public synchronized Set<BatchId> write(List<DecodedBatch> batches) {
+    public synchronized Set<Interval.Id> write(List<Interval> intervals) {
         long day = clock.millis() / Duration.ofDays(1).toMillis();
         if (day != today || writtenToday.size() > MAX_REMEMBERED) {
             writtenToday.release();
             today = day;
         }
         // This only saves space: queries would not count a second copy.
-        Set<BatchId> known = known(batches);
+        Set<Interval.Id> known = holdsRollups ? Set.of() : known(intervals);
+        insert(
+                intervals.stream()
+                        .filter(interval -> !known.contains(interval.id()))
+                        .toList(),
+                Map.of());
+        return known;
+    }
+
+    /** @param samplesWrites for the intervals whose samples are stored already */
+    private void insert(List<Interval> intervals, Map<Interval.Id, Long> samplesWrites) {
         try {
             Attempt attempt = new Attempt(writtenToday, clock.millis());
-            for (DecodedBatch batch : batches) {
-                if (!known.contains(batch.id())) {
-                    attempt.add(batch, random.nextLong());
-                }
+            for (Interval interval : intervals) {
+                long write = random.nextLong();
+                attempt.add(interval, write, samplesWrites.getOrDefault(interval.id(), write));
             }
             attempt.insert(servers);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        return known;
     }
 
-    private Set<BatchId> known(List<DecodedBatch> batches) {
-        Set<BatchId> known = new HashSet<>();
-        Select select = new Select(
-                "SELECT instance, sequence FROM " + name(ClickHouseTable.BATCHES) + " WHERE end_ms IN ?",
-                batches.stream().mapToLong(DecodedBatch::endMs).toArray());
-        batches.stream()
-                .filter(batch -> !batch.hasFixedEnd())
-                .forEach(batch -> select.add(
+    private Set<Interval.Id> known(List<Interval> intervals) {
+        Set<Interval.Id> known = new HashSet<>();
+        Sql sql = new Sql("SELECT instance, sequence FROM @intervals WHERE end_ms IN ?", (Object)
+                intervals.stream().mapToLong(Interval::endMs).toArray());
+        intervals.stream()
+                .filter(interval -> !interval.id().hasFixedEnd())
+                .forEach(interval -> sql.add(
                         "OR (service = ? AND instance = ?)",
-                        batch.service(),
-                        batch.id().instance()));
-        servers.query(select, row -> known.add(new BatchId(row.readString(), row.readFixed64())));
-        known.retainAll(batches.stream().map(DecodedBatch::id).collect(Collectors.toSet()));
+                        interval.service(),
+                        interval.id().instance()));
+        query(sql, row -> known.add(new Interval.Id(row.text(), row.number())));
+        known.retainAll(intervals.stream().map(Interval::id).collect(Collectors.toSet()));
         return known;
     }
 
     @Override
+    public void removeInstance(String service, String instance) {
+        String label = Fields.labelSubstrings(Map.of("instance", instance)).get(0);
+        ClickHouseTable.OLD.forEach(table -> delete(table, "service = ? AND position(labels, ?) > 0", service, label));
+        remove(service, "instance = ?", instance);
+    }
+
+    @Override
+    public void removeRollups(String service, long[] versions) {
+        remove(service, "sequence IN ?", versions);
+    }
+
+    /** A rollup's intervals go first, so that no part of it is ever read. An instance's go last, so that a second try finds it. */
+    private void remove(String service, String condition, Object value) {
+        LongArrayList writes = new LongArrayList();
+        query(
+                new Sql(
+                        "SELECT write, samples_write FROM @intervals WHERE service = ? AND " + condition,
+                        service,
+                        value),
+                row -> writes.add(row.number(), row.number()));
+        List<ClickHouseTable> tables = new ArrayList<>(ClickHouseTable.ALL);
+        tables.removeAll(List.of(ClickHouseTable.FRAMES, ClickHouseTable.STACKS));
+        if (holdsRollups) {
+            delete(ClickHouseTable.of(Table.INTERVALS), "service = ? AND " + condition, service, value);
+        }
+        for (ClickHouseTable table : tables) {
+            Sql.chunks(Arrays.stream(writes.toArray()).distinct().toArray())
+                    .forEach(some -> delete(table, "service = ? AND write IN ?", service, some));
+        }
+    }
+
+    private void delete(ClickHouseTable table, String condition, Object... values) {
+        Sql sql = new Sql(
+                "ALTER TABLE " + servers.local(table) + " DELETE WHERE " + condition + " SETTINGS mutations_sync = 1",
+                values);
+        for (int server = 0; server < servers.count(); server++) {
+            servers.query(server, settings.database(), sql, CodedInputStream::readRawByte);
+        }
+    }
+
+    @Override
     public void checkWritable() {
-        servers.query(
-                new Select("SELECT count() FROM " + name(ClickHouseTable.BATCHES)), CodedInputStream::readFixed64);
+        query(new Sql("SELECT count() FROM @intervals"), Row::number);
     }
 
     @Override
     public List<ServiceSpan> services() {
         List<ServiceSpan> spans = new ArrayList<>();
-        servers.query(
-                new Select("SELECT service, min(start_ms), max(end_ms) FROM " + name(ClickHouseTable.BATCHES)
-                        + " GROUP BY service ORDER BY service"),
-                row -> spans.add(new ServiceSpan(row.readString(), row.readFixed64(), row.readFixed64())));
+        query(
+                new Sql("SELECT service, min(start_ms), max(end_ms) FROM @intervals GROUP BY service ORDER BY service"),
+                row -> spans.add(new ServiceSpan(row.text(), row.number(), row.number())));
         return spans;
     }
 
     @Override
-    public List<InstanceActivity> instances(Selection selection) {
-        List<InstanceActivity> found = new ArrayList<>();
-        Select select = new Select(
-                "SELECT service, instance, sumIf(request_count, start_ms >= ?), sumIf(slow_count, start_ms >= ?)",
-                selection.fromMs(),
-                selection.fromMs());
-        counted(overlapping(select, ClickHouseTable.BATCHES, selection), selection)
-                .add("AND end_ms < ?", selection.toMs());
-        servers.query(
-                select.add("GROUP BY service, instance"),
-                row -> found.add(new InstanceActivity(
-                        row.readString(), row.readString(), row.readFixed64(), row.readFixed64())));
-        return found;
+    public void query(Selection where, Sql sql, Consumer<Row> each) {
+        query(sql, each);
+    }
+
+    private void query(Sql sql, Consumer<Row> each) {
+        servers.query(sql, row -> each.accept(new BinaryRow(row)));
     }
 
     @Override
-    public List<Tally> tallies(Selection selection) {
-        TallySums tallies = new TallySums();
-        Select select = new Select(
-                "SELECT service, series, account, labels, min(start_ms), max(end_ms), " + sum("weight")
-                        + ", sum(duration), sum(process_cpu), sum(covered_cpu), sum(judged_weight), sum(biased_weight), count()");
-        counted(overlapping(select, ClickHouseTable.TALLIES, selection.withoutLabels()), selection);
-        servers.query(select.add("GROUP BY service, series, account, labels"), row -> {
-            tallies.add(
-                    Tally.parse(
-                            row.readString(),
-                            row.readString(),
-                            row.readString(),
-                            row.readString(),
-                            row.readFixed64(),
-                            row.readFixed64(),
-                            amounts(row)),
-                    row.readFixed64());
-        });
-        return tallies.build();
-    }
-
-    private static long[] amounts(CodedInputStream row) throws IOException {
-        long[] amounts = new long[Tally.AMOUNTS];
-        for (int at = 0; at < amounts.length; at++) {
-            amounts[at] = row.readFixed64();
-        }
-        return amounts;
+    public String unnest(Table table, String list, String otherList) {
+        return "@" + table.sqlName() + " ARRAY JOIN " + list + ", " + otherList;
     }
 
     @Override
-    public BitSet recordedSteps(Selection selection, Set<Series> series, long stepMs) {
-        BitSet steps = new BitSet();
-        long from = selection.fromMs();
-        Select select = new Select(
-                "SELECT DISTINCT toInt32(intDiv(greatest(start_ms - ?, 0), ?)), toInt32(intDiv(least(end_ms, ?) - ?, ?))",
-                from,
-                stepMs,
-                selection.toMs() - 1,
-                from,
-                stepMs);
-        counted(overlapping(select, ClickHouseTable.TALLIES, selection), selection)
-                .add("AND series GLOBAL IN ?", series.stream().map(Series::key).collect(Collectors.toSet()));
-        servers.query(select, row -> steps.set(row.readFixed32(), row.readFixed32() + 1));
-        return steps;
+    public boolean holdsRepeats() {
+        return true;
     }
 
     @Override
@@ -198,10 +212,9 @@ public final class ClickHouseStore implements Store {
         List<Sum> sums = sums(query);
         int[] nodes = new int[sums.size()];
         if (query.by().contains(Dimension.STACK) && !sums.isEmpty()) {
-            StackCache cache = stacks.get(selection.service(), service -> new StackCache(servers, settings, service));
-            StackCache.Resolved resolved = cache.resolve(
-                    sums.stream().mapToLong(Sum::stack).toArray(),
-                    select -> matching(select.add("(SELECT stack"), query).add(")"));
+            StackCache cache = stacks.get(selection.service(), service -> new StackCache(servers, service));
+            StackCache.Resolved resolved =
+                    cache.resolve(sums.stream().mapToLong(Sum::stack).toArray(), select -> matching(select, query));
             // Putting it back weighs it again.
             stacks.put(selection.service(), cache);
             IntUnaryOperator copy = into.copier(resolved.stacks());
@@ -214,22 +227,24 @@ public final class ClickHouseStore implements Store {
                     sum.context(),
                     sum.weight(),
                     sum.count(),
-                    selection.fromMs() + sum.step() * query.stepMs());
+                    query.originMs() + sum.step() * query.stepMs());
         }
     }
 
     private List<Sum> sums(SampleQuery query) {
-        Select select = new Select("SELECT " + sum("weight") + ", " + sum("events"));
+        Sql select = new Sql("SELECT total(weight), total(events)");
         for (Dimension dimension : Dimension.values()) {
             if (!query.by().contains(dimension)) {
                 select.add(dimension == Dimension.TIME || dimension == Dimension.STACK ? ", toInt64(0)" : ", ''");
             } else if (dimension == Dimension.TIME) {
-                select.add(", intDiv(time_ms - ?, ?)", query.selection().fromMs(), query.stepMs());
+                select.add(", intDiv(time_ms - ?, ?)", query.originMs(), query.stepMs());
+            } else if (dimension == Dimension.LABELS) {
+                select.add(", replaceRegexpAll(labels, ?, '')", Fields.JVM_LABEL);
             } else {
                 select.add(", " + dimension.name().toLowerCase(Locale.ROOT));
             }
         }
-        counted(matching(select, query), query.selection()).add("GROUP BY ALL HAVING count() > 0");
+        counted(matching(select, query), query).add("GROUP BY ALL HAVING count() > 0");
         List<Sum> sums = new ArrayList<>();
         Map<List<String>, Context> contexts = new HashMap<>();
         servers.query(select, row -> {
@@ -257,118 +272,46 @@ public final class ClickHouseStore implements Store {
         return sums;
     }
 
-    private Select matching(Select select, SampleQuery query) {
+    private static Sql matching(Sql select, SampleQuery query) {
         Selection selection = query.selection();
         select.add(
-                        "FROM " + name(ClickHouseTable.SAMPLES)
-                                + " WHERE service = ? AND series = ? AND time_ms >= ? AND time_ms < ?",
+                        "FROM @samples WHERE service = ? AND series = ? AND time_ms >= ? AND time_ms < ?",
                         selection.service(),
-                        query.series().key(),
+                        Fields.ofSeries(query.series()),
                         selection.fromMs(),
                         selection.toMs())
-                .andEquals("request", query.request())
-                .andLabels(selection.labels());
+                .andEquals("request", query.request());
+        Fields.labelSubstrings(selection.labels())
+                .forEach(substring -> select.add("AND position(labels, ?) > 0", substring));
         return query.trace().isEmpty() ? select : select.add("AND trace = ?", Hashes.of(query.trace()));
     }
 
-    @Override
-    public void parts(Selection selection, StoredPart part, Consumer<Batch> each) {
-        Select select = counted(ending(part.column(), selection), selection).add("AND notEmpty(" + part.column() + ")");
-        servers.query(select, row -> each.accept(StoredPart.parse(row.readByteArray())));
-    }
-
-    @Override
-    public void cutRequestCounts(Selection selection, Consumer<Batch> each) {
-        Select select = overlapping(new Select("SELECT requests"), ClickHouseTable.BATCHES, selection)
-                .add("AND (start_ms < ? OR end_ms >= ?) AND request_count > 0", selection.fromMs(), selection.toMs());
-        servers.query(counted(select, selection), row -> each.accept(StoredPart.parse(row.readByteArray())));
-    }
-
-    @Override
-    public List<Batch> latestStatus(Selection selection) {
-        List<Batch> latest = new ArrayList<>();
-        servers.query(
-                ending("argMax(status, end_ms)", selection).add("AND notEmpty(status) GROUP BY service, instance"),
-                row -> latest.add(StoredPart.parse(row.readByteArray())));
-        return latest;
-    }
-
-    @Override
-    public List<SlowKey> slowRequests(SlowQuery query) {
-        List<SlowKey> keys = new ArrayList<>();
-        Select select = overlapping(
-                        new Select("SELECT DISTINCT service, instance, id, start_ms"),
-                        ClickHouseTable.SLOW_REQUESTS,
-                        query.selection())
-                .andEquals("id", query.id())
-                .andEquals("name", query.name())
-                .andEquals("trace", query.trace())
-                .add(query.tailCondition())
-                .add("ORDER BY start_ms DESC, id LIMIT ?", query.limit());
-        servers.query(
-                select,
-                row -> keys.add(new SlowKey(row.readString(), row.readString(), row.readString(), row.readFixed64())));
-        return keys;
-    }
-
-    @Override
-    public void slowFragments(SlowKey.Group requests, Consumer<Batch> each) {
-        Select select = ending(
-                        "slow", new Selection(requests.service(), requests.firstStartMs(), Long.MAX_VALUE, Map.of()))
-                .add("AND slow_from_ms <= ? AND notEmpty(slow)", requests.lastStartMs());
-        if (String.join(",", requests.instances()).length() < MAX_INSTANCE_CHARACTERS) {
-            select.add("AND instance GLOBAL IN ?", requests.instances());
+    /** Narrows to the samples of one finished attempt for each interval. */
+    private static Sql counted(Sql select, SampleQuery query) {
+        Selection selection = query.selection();
+        select.add(
+                "AND write IN (SELECT argMin(samples_write, write) FROM @intervals WHERE service = ? AND end_ms >= ? AND start_ms < ?",
+                selection.service(),
+                selection.fromMs(),
+                selection.toMs());
+        if (query.versions() != null) {
+            select.add("AND sequence IN ?", (Object) query.versions());
         }
-        servers.query(
-                select.add("LIMIT 1 BY instance, sequence"), row -> each.accept(StoredPart.parse(row.readByteArray())));
+        return select.add("GROUP BY instance, sequence)");
     }
 
     @Override
     public long storedBytes() {
         long[] bytes = {0};
+        Sql sql = new Sql(
+                "SELECT sum(bytes_on_disk) FROM parts WHERE active AND database = ? AND startsWith(table, ?) = ?",
+                settings.database(),
+                ClickHouseTable.ROLLUP,
+                holdsRollups ? 1 : 0);
         for (int server = 0; server < servers.count(); server++) {
-            Select select = new Select(
-                    "SELECT sum(bytes_on_disk) FROM parts WHERE active AND database = ?", settings.database());
-            servers.query(server, "system", select, row -> bytes[0] += row.readFixed64());
+            servers.query(server, "system", sql, row -> bytes[0] += row.readFixed64());
         }
         return bytes[0];
-    }
-
-    private Select ending(String columns, Selection selection) {
-        return new Select(
-                        "SELECT " + columns + " FROM " + name(ClickHouseTable.BATCHES)
-                                + " WHERE end_ms >= ? AND end_ms < ?",
-                        selection.fromMs(),
-                        selection.toMs())
-                .andEquals("service", selection.service())
-                .andLabels(selection.labels());
-    }
-
-    private Select overlapping(Select select, ClickHouseTable table, Selection selection) {
-        return select.add(
-                        "FROM " + name(table) + " WHERE end_ms >= ? AND start_ms < ?",
-                        selection.fromMs(),
-                        selection.toMs())
-                .andEquals("service", selection.service())
-                .andLabels(selection.labels());
-    }
-
-    /** Narrows to the rows of one finished attempt for each batch. */
-    private Select counted(Select select, Selection selection) {
-        return overlapping(
-                        select.add("AND write GLOBAL IN (SELECT min(write)"),
-                        ClickHouseTable.BATCHES,
-                        selection.withoutLabels())
-                .add("GROUP BY instance, sequence)");
-    }
-
-    /** A sum that fails where a plain one would wrap around. */
-    private static String sum(String column) {
-        return "accurateCast(sum(toInt128(" + column + ")), 'Int64')";
-    }
-
-    private String name(ClickHouseTable table) {
-        return table.name(settings);
     }
 
     @Override

@@ -1,43 +1,45 @@
 package dev.dwell.clickhouse;
 
+import dev.dwell.server.store.Table;
 import java.time.Duration;
-import java.util.Locale;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
 
-/** The tables of the schema, each with the column that ages its rows and the key that spreads them over shards. */
-enum ClickHouseTable {
-    FRAMES("used_ms", "hash"),
-    STACKS("used_ms", "hash"),
-    SAMPLES("time_ms", "write"),
-    TALLIES("end_ms", "write"),
-    SLOW_REQUESTS("end_ms", "cityHash64(id)"),
-    BATCHES("end_ms", "write");
+/**
+ * A table of the schema.
+ *
+ * @param local the table that holds one server's rows
+ * @param ageColumn ages its rows
+ * @param shardKey spreads them over shards
+ */
+record ClickHouseTable(String local, String ageColumn, String shardKey) {
+    static final String ROLLUP = "rollup_";
+    static final ClickHouseTable FRAMES = new ClickHouseTable("frames", "used_ms", "hash");
+    static final ClickHouseTable STACKS = new ClickHouseTable("stacks", "used_ms", "hash");
+    static final ClickHouseTable SAMPLES = new ClickHouseTable("samples", "time_ms", "write");
 
-    private final String ageColumn;
-    private final String shardKey;
+    /** Those that are written, in that order. Rollups have each again, with {@link #ROLLUP} before its name. */
+    static final List<ClickHouseTable> ALL = Stream.concat(
+                    Stream.of(FRAMES, STACKS, SAMPLES),
+                    Arrays.stream(Table.values()).map(ClickHouseTable::of))
+            .toList();
 
-    ClickHouseTable(String ageColumn, String shardKey) {
-        this.ageColumn = ageColumn;
-        this.shardKey = shardKey;
-    }
+    /** Those that only an older version writes. */
+    static final List<ClickHouseTable> OLD = List.of(
+            new ClickHouseTable("tallies", "end_ms", "write"),
+            new ClickHouseTable("slow_requests", "end_ms", "cityHash64(id)"),
+            new ClickHouseTable("batches", "end_ms", "write"));
 
-    /** The table that holds one server's rows. */
-    String local() {
-        return name().toLowerCase(Locale.ROOT);
-    }
-
-    /** The table to read and write: in a cluster, the one that stands for every shard's. */
-    String name(ClickHouseSettings settings) {
-        return settings.cluster().isEmpty() ? local() : local() + "_all";
-    }
-
-    String shardKey() {
-        return shardKey;
+    /** A rollup's intervals share their sequence, and so go to one shard in one insert. */
+    static ClickHouseTable of(Table table) {
+        return new ClickHouseTable(table.sqlName(), "end_ms", table == Table.INTERVALS ? "sequence" : "write");
     }
 
     String ttl(Duration retention) {
         // A dictionary entry is refreshed daily, and must outlive samples of that day, which may be dated a day ahead.
         long seconds =
-                retention.plusDays(this == FRAMES || this == STACKS ? 3 : 0).toSeconds();
+                retention.plusDays(equals(FRAMES) || equals(STACKS) ? 3 : 0).toSeconds();
         return "toDateTime(intDiv(" + ageColumn + ", 1000)) + toIntervalSecond(" + seconds + ")";
     }
 }

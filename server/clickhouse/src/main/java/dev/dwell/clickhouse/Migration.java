@@ -2,6 +2,7 @@ package dev.dwell.clickhouse;
 
 import dev.dwell.core.BadInputException;
 import dev.dwell.server.store.Schema;
+import dev.dwell.server.store.Sql;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** Brings a server's schema to this version's. Each step can be repeated, so nodes may start together or be cut short. */
 final class Migration {
     /** The schema's version is the number of these that have been applied. */
-    private static final List<String> STEPS = List.of("001-tables.sql");
+    private static final List<String> STEPS = List.of("001-tables.sql", "002-intervals.sql");
 
     private final Servers servers;
     private final int server;
@@ -23,14 +24,14 @@ final class Migration {
     }
 
     /** @param retention null to leave the tables' TTLs as they are */
-    void apply(@Nullable Duration retention) {
-        if (number("system", new Select("SELECT count() FROM databases WHERE name = ?", settings.database())) == 0) {
+    void apply(List<ClickHouseTable> tables, @Nullable Duration retention) {
+        if (number("system", new Sql("SELECT count() FROM databases WHERE name = ?", settings.database())) == 0) {
             servers.execute(server, "system", "CREATE DATABASE IF NOT EXISTS `" + settings.database() + "`");
         }
         if (!hasTable("schema_version", "")) {
             execute("CREATE TABLE IF NOT EXISTS schema_version (version Int64) ENGINE = MergeTree ORDER BY version");
         }
-        long version = number(settings.database(), new Select("SELECT max(version) FROM schema_version"));
+        long version = number(settings.database(), new Sql("SELECT max(version) FROM schema_version"));
         if (version > STEPS.size()) {
             throw new BadInputException("the ClickHouse database " + settings.database()
                     + " was written by a newer version of Dwell (schema " + version + ", and this version reads "
@@ -44,18 +45,18 @@ final class Migration {
             }
             execute("INSERT INTO schema_version SELECT " + (step + 1));
         }
-        for (ClickHouseTable table : ClickHouseTable.values()) {
-            if (!hasTable(table.name(settings), "")) {
+        for (ClickHouseTable table : tables) {
+            if (!hasTable(servers.name(table.local()), "")) {
                 execute("CREATE TABLE IF NOT EXISTS %s AS %s ENGINE = Distributed('%s', '%s', '%2$s', %s)"
                         .formatted(
-                                table.name(settings),
-                                table.local(),
+                                servers.name(table.local()),
+                                servers.local(table),
                                 settings.cluster(),
                                 settings.database(),
                                 table.shardKey()));
             }
-            if (retention != null && !hasTable(table.local(), table.ttl(retention))) {
-                execute("ALTER TABLE " + table.local() + " MODIFY TTL " + table.ttl(retention)
+            if (retention != null && !hasTable(servers.local(table), table.ttl(retention))) {
+                execute("ALTER TABLE " + servers.local(table) + " MODIFY TTL " + table.ttl(retention)
                         + " SETTINGS mutations_sync = 0");
             }
         }
@@ -70,7 +71,7 @@ final class Migration {
     }
 
     private boolean hasTable(String name, String inDefinition) {
-        Select select = new Select(
+        Sql select = new Sql(
                 "SELECT count() FROM tables WHERE database = ? AND name = ? AND position(engine_full, ?) > 0",
                 settings.database(),
                 name,
@@ -78,7 +79,7 @@ final class Migration {
         return number("system", select) > 0;
     }
 
-    private long number(String database, Select select) {
+    private long number(String database, Sql select) {
         long[] answer = {0};
         servers.query(server, database, select, row -> answer[0] = row.readFixed64());
         return answer[0];

@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.CodedOutputStream;
 import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
 
 /** Rows in ClickHouse's RowBinary format, whose integers and strings are encoded just as protobuf's are. */
 final class RowBuffer {
@@ -36,6 +38,26 @@ final class RowBuffer {
             int64(value);
         }
         return this;
+    }
+
+    /** One of the values of {@link TableRows}. */
+    void value(Object value) throws IOException {
+        if (value instanceof Long number) {
+            int64(number);
+        } else if (value instanceof String text) {
+            string(text);
+        } else if (value instanceof byte[] blob) {
+            string(blob);
+        } else if (value instanceof long[] numbers) {
+            int64s(numbers);
+        } else if (value instanceof double[] reals) {
+            int64s(Arrays.stream(reals).mapToLong(Double::doubleToLongBits).toArray());
+        } else {
+            out.writeUInt32NoTag(((List<?>) value).size());
+            for (Object item : (List<?>) value) {
+                value(item);
+            }
+        }
     }
 
     /** Values that another buffer encoded. */

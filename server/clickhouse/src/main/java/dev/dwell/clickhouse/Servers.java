@@ -1,5 +1,7 @@
 package dev.dwell.clickhouse;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.clickhouse.client.api.ClickHouseException;
 import com.clickhouse.client.api.Client;
 import com.clickhouse.client.api.ServerException;
@@ -10,30 +12,40 @@ import com.clickhouse.data.ClickHouseFormat;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.CodedInputStream;
 import dev.dwell.core.BadInputException;
+import dev.dwell.server.store.Sql;
 import dev.dwell.server.store.Store;
 import dev.dwell.server.store.TooHeavyException;
 import dev.dwell.server.store.UnavailableException;
 import java.io.IOException;
 import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletionException;
+import java.util.regex.Pattern;
 
 /** Runs statements on ClickHouse. After a failure, the next statement goes to the next server. */
 final class Servers implements AutoCloseable {
     private static final long QUERY_MEMORY_BYTES = 2L << 30;
+    private static final Pattern TABLE = Pattern.compile("@(\\w+)");
     private static final int TIMEOUT_EXCEEDED = 159;
     private static final int MEMORY_LIMIT_EXCEEDED = 241;
 
     private final ClickHouseSettings settings;
+    private final String prefix;
     private final List<Client> clients;
     private volatile int current;
 
     /** Takes one row of an answer, reading all of its columns. */
-    interface Row {
+    interface RowReader {
         void read(CodedInputStream row) throws IOException;
     }
 
-    Servers(ClickHouseSettings settings) {
+    /** @param prefix begins the name of each table */
+    Servers(ClickHouseSettings settings, String prefix) {
+        this.prefix = prefix;
         this.settings = settings;
         try {
             clients = settings.urls().stream().map(this::client).toList();
@@ -60,6 +72,16 @@ final class Servers implements AutoCloseable {
         return clients.size();
     }
 
+    /** The table that holds one server's rows. */
+    String local(ClickHouseTable table) {
+        return prefix + table.local();
+    }
+
+    /** The table to read and write: in a cluster, the one that stands for every shard's. */
+    String name(String table) {
+        return prefix + table + (settings.cluster().isEmpty() ? "" : "_all");
+    }
+
     void insert(ClickHouseTable table, ByteString rows) {
         if (rows.isEmpty()) {
             return;
@@ -69,7 +91,7 @@ final class Servers implements AutoCloseable {
                 new InsertSettings().setDatabase(settings.database()).compressClientRequest(true);
         try {
             clients.get(server)
-                    .insert(table.name(settings), rows.newInput(), ClickHouseFormat.RowBinary, options)
+                    .insert(name(table.local()), rows.newInput(), ClickHouseFormat.RowBinary, options)
                     .join()
                     .close();
         } catch (RuntimeException e) {
@@ -77,16 +99,16 @@ final class Servers implements AutoCloseable {
         }
     }
 
-    void query(Select select, Row each) {
-        query(current, settings.database(), select, each);
+    void query(Sql sql, RowReader each) {
+        query(current, settings.database(), sql, each);
     }
 
     /** Runs a statement that answers nothing on one server. */
     void execute(int server, String database, String statement) {
-        query(server, database, new Select(statement), CodedInputStream::readRawByte);
+        query(server, database, new Sql(statement), CodedInputStream::readRawByte);
     }
 
-    void query(int server, String database, Select select, Row each) {
+    void query(int server, String database, Sql sql, RowReader each) {
         QuerySettings options = new QuerySettings()
                 .setFormat(ClickHouseFormat.RowBinary)
                 .setDatabase(database)
@@ -94,9 +116,11 @@ final class Servers implements AutoCloseable {
                 .waitEndOfQuery(true)
                 .serverSetting("max_execution_time", String.valueOf(Store.QUERY_TIME.toSeconds()))
                 .serverSetting("max_memory_usage", String.valueOf(QUERY_MEMORY_BYTES));
-        try (QueryResponse response = clients.get(server)
-                .query(select.text(), select.parameters(), options)
-                .join()) {
+        Map<String, Object> parameters = new HashMap<>();
+        String text =
+                sql.text(this::dialect, index -> bind("p" + index, sql.values().get(index), parameters));
+        try (QueryResponse response =
+                clients.get(server).query(text, parameters, options).join()) {
             CodedInputStream rows = CodedInputStream.newInstance(response.getInputStream(), 1 << 16);
             while (!rows.isAtEnd()) {
                 each.read(rows);
@@ -113,6 +137,23 @@ final class Servers implements AutoCloseable {
             }
             throw failure(server, e);
         }
+    }
+
+    private String dialect(String text) {
+        return TABLE.matcher(text)
+                .replaceAll(table -> name(table.group(1)))
+                .replace(" IN (SELECT", " GLOBAL IN (SELECT")
+                .replaceAll("total\\((\\w+)\\)", "accurateCast(sum(toInt128($1)), 'Int64')");
+    }
+
+    /** A text goes in hexadecimal, so that no escaping is involved. */
+    private static String bind(String name, Object value, Map<String, Object> parameters) {
+        if (value instanceof String text) {
+            parameters.put(name, HexFormat.of().formatHex(text.getBytes(UTF_8)));
+            return "unhex({" + name + ":String})";
+        }
+        parameters.put(name, value instanceof long[] numbers ? Arrays.toString(numbers) : value.toString());
+        return "{" + name + (value instanceof long[] ? ":Array(Int64)}" : ":Int64}");
     }
 
     private UnavailableException failure(int server, Exception error) {

@@ -6,16 +6,14 @@ import com.carrotsearch.hppc.LongIntHashMap;
 import dev.dwell.core.profile.Frame;
 import dev.dwell.core.profile.Stacks;
 import dev.dwell.server.store.SampleSums;
+import dev.dwell.server.store.Sql;
 import java.util.Arrays;
 import java.util.function.Consumer;
 
 /** The stacks of one service that queries have met, by hash. What a hash names never changes, so nothing goes stale. */
 final class StackCache {
-    /** As many hashes as fit in one parameter of a request. */
-    private static final int HASHES_PER_QUERY = 5000;
 
     private final Servers servers;
-    private final ClickHouseSettings settings;
     private final String service;
     private final Stacks.Builder tree = new Stacks.Builder();
     private final LongIntHashMap nodes = new LongIntHashMap();
@@ -24,9 +22,8 @@ final class StackCache {
     /** For each hash that was asked for, its node in these stacks. */
     record Resolved(Stacks stacks, int[] nodes) {}
 
-    StackCache(Servers servers, ClickHouseSettings settings, String service) {
+    StackCache(Servers servers, String service) {
         this.servers = servers;
-        this.settings = settings;
         this.service = service;
     }
 
@@ -35,18 +32,16 @@ final class StackCache {
         return tree.build().size() * 14L + nodes.size() * 24L + frames.size() * 200L;
     }
 
-    /** @param sameHashes appends a subquery that gives these hashes, for when they are too many to send */
-    synchronized Resolved resolve(long[] hashes, Consumer<Select> sameHashes) {
+    /** @param sameHashes ends a subquery that gives these hashes, for when they are too many to send */
+    synchronized Resolved resolve(long[] hashes, Consumer<Sql> sameHashes) {
         long[] missing = absent(hashes, nodes);
         if (missing.length > 0) {
-            Select select = new Select(
-                    "SELECT hash, frames FROM " + ClickHouseTable.STACKS.name(settings)
-                            + " WHERE service = ? AND hash GLOBAL IN",
-                    service);
-            if (missing.length <= HASHES_PER_QUERY) {
-                select.add("?", missing);
+            Sql select = new Sql("SELECT hash, frames FROM @stacks WHERE service = ?", service);
+            if (missing.length <= Sql.MAX_LIST) {
+                select.add("AND hash IN ?", (Object) missing);
             } else {
-                sameHashes.accept(select);
+                sameHashes.accept(select.add("AND hash IN (SELECT stack"));
+                select.add(")");
             }
             fetch(select);
         }
@@ -56,7 +51,7 @@ final class StackCache {
         return new Resolved(tree.build(), found);
     }
 
-    private void fetch(Select select) {
+    private void fetch(Sql select) {
         // Each stack as its hash, its depth and its frames.
         LongArrayList fetched = new LongArrayList();
         LongHashSet newFrames = new LongHashSet();
@@ -88,13 +83,9 @@ final class StackCache {
     }
 
     private void fetchFrames(long[] hashes) {
-        for (int from = 0; from < hashes.length; from += HASHES_PER_QUERY) {
-            long[] some = Arrays.copyOfRange(hashes, from, Math.min(hashes.length, from + HASHES_PER_QUERY));
+        for (long[] some : Sql.chunks(hashes)) {
             servers.query(
-                    new Select(
-                            "SELECT hash, name, line, kind FROM " + ClickHouseTable.FRAMES.name(settings)
-                                    + " WHERE hash IN ?",
-                            some),
+                    new Sql("SELECT hash, name, line, kind FROM @frames WHERE hash IN ?", (Object) some),
                     row -> frames.put(
                             row.readFixed64(),
                             tree.frameId(new Frame(

@@ -2,10 +2,10 @@ package dev.dwell.duckdb;
 
 import dev.dwell.core.profile.Context;
 import dev.dwell.core.profile.Profile;
-import dev.dwell.server.store.DecodedBatch;
+import dev.dwell.core.source.Interval;
+import dev.dwell.core.source.Series;
 import dev.dwell.server.store.Fields;
 import dev.dwell.server.store.Hashes;
-import dev.dwell.server.store.Series;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -29,32 +29,32 @@ final class ArrivalRows {
     }
 
     static long seriesId(String service, Series series) {
-        return Hashes.of(Hashes.of(service), Hashes.of(series.key()));
+        return Hashes.of(Hashes.of(service), Hashes.of(Fields.ofSeries(series)));
     }
 
-    void add(DecodedBatch batch, Dictionary dictionary) throws SQLException {
-        List<int[]> stacks = dictionary.intern(
-                batch.profiles().stream().map(DecodedBatch.Samples::profile).toList());
+    void add(Interval interval, Dictionary dictionary) throws SQLException {
+        List<int[]> stacks = dictionary.intern(interval.samples());
         for (int index = 0; index < stacks.size(); index++) {
-            add(batch.profiles().get(index), stacks.get(index), dictionary);
+            Profile profile = interval.samples().get(index);
+            add(seriesId(interval.service(), Series.of(profile)), profile, stacks.get(index), dictionary);
         }
     }
 
-    private void add(DecodedBatch.Samples samples, int[] stacks, Dictionary dictionary) throws SQLException {
-        Profile profile = samples.profile();
-        long series = seriesId(samples.tally().service(), samples.tally().series());
+    private void add(long series, Profile profile, int[] stacks, Dictionary dictionary) throws SQLException {
         int[][] texts = textIds(profile.contexts(), dictionary);
         long[] traces = profile.contexts().stream()
                 .mapToLong(context -> Hashes.of(context.trace()))
                 .toArray();
         for (int from = 0; from < profile.size(); from += SAMPLES_IN_A_ROW) {
             int size = Math.min(SAMPLES_IN_A_ROW, profile.size() - from);
+            long[] times = new long[size];
             long[] weights = new long[size];
             long[] counts = new long[size];
             int[][] textColumns = new int[TEXT_COLUMNS][size];
             long[] traceColumn = new long[size];
             for (int at = 0; at < size; at++) {
                 int context = profile.contextId(from + at);
+                times[at] = profile.time(from + at) / 1_000_000;
                 weights[at] = profile.weight(from + at);
                 counts[at] = profile.count(from + at);
                 traceColumn[at] = traces[context];
@@ -62,7 +62,7 @@ final class ArrivalRows {
                     textColumns[column][at] = texts[context][column];
                 }
             }
-            table.beginRow().append(series).append(Arrays.copyOfRange(samples.timesMs(), from, from + size));
+            table.beginRow().append(series).append(times);
             table.append(Arrays.copyOfRange(stacks, from, from + size))
                     .append(weights)
                     .append(counts);

@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
 
 /** The folder given as {@code --data}, which one server at a time may use. */
 final class DataFolder implements AutoCloseable {
-    static final int FORMAT = 1;
+    static final int FORMAT = 2;
 
     private static final Pattern SEGMENT = Pattern.compile("segment-(\\d{1,18})\\.duckdb");
     private static final String DAMAGED = ".damaged";
@@ -28,7 +28,7 @@ final class DataFolder implements AutoCloseable {
     DataFolder(Path path) {
         this.path = path.toAbsolutePath();
         try {
-            checkFormat();
+            format();
             lock = FileChannel.open(
                     Files.createDirectories(path).resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
             if (!tryLock()) {
@@ -36,7 +36,8 @@ final class DataFolder implements AutoCloseable {
                 throw new BadInputException(
                         "another Dwell server is using " + this + "; stop it, or give this one another --data");
             }
-            if (!Files.exists(path.resolve("format"))) {
+            // Before any upgrade, so that an older version refuses the folder.
+            if (format() != FORMAT) {
                 Path draft = Files.writeString(
                         path.resolve("format.new"), FORMAT + "\n", StandardOpenOption.CREATE, StandardOpenOption.SYNC);
                 Files.move(draft, path.resolve("format"), StandardCopyOption.ATOMIC_MOVE);
@@ -46,13 +47,15 @@ final class DataFolder implements AutoCloseable {
         }
     }
 
-    private void checkFormat() throws IOException {
+    /** 0 for a new folder. A newer format is refused. */
+    private int format() throws IOException {
         Path file = path.resolve("format");
-        String format = Files.exists(file) ? Files.readString(file).strip() : String.valueOf(FORMAT);
-        if (!format.equals(String.valueOf(FORMAT))) {
+        String format = Files.exists(file) ? Files.readString(file).strip() : "0";
+        if (!format.matches("[0-" + FORMAT + "]")) {
             throw new BadInputException(this + " was written by a newer version of Dwell (format " + format
                     + ", and this version reads " + FORMAT + "); upgrade, or use another --data");
         }
+        return Integer.parseInt(format);
     }
 
     private boolean tryLock() throws IOException {

@@ -1,5 +1,6 @@
 package dev.dwell.duckdb;
 
+import dev.dwell.server.store.Sql;
 import dev.dwell.server.store.Store;
 import java.io.File;
 import java.io.IOException;
@@ -12,6 +13,8 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
 import java.sql.Statement;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Properties;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -29,7 +32,7 @@ final class Database implements AutoCloseable {
     private final DuckDBConnection root;
 
     /** Takes one row of an answer. */
-    interface Row {
+    interface RowReader {
         void read(ResultSet row) throws SQLException, IOException;
     }
 
@@ -100,7 +103,7 @@ final class Database implements AutoCloseable {
         }
     }
 
-    void query(String catalog, Sql sql, Row each) throws SQLException, IOException {
+    void query(String catalog, Sql sql, RowReader each) throws SQLException, IOException {
         long deadline = System.nanoTime() + Store.QUERY_TIME.toNanos();
         try {
             run(catalog, "", sql, deadline, each);
@@ -113,21 +116,42 @@ final class Database implements AutoCloseable {
         }
     }
 
-    private void run(String catalog, String prefix, Sql sql, long deadline, Row each) throws SQLException, IOException {
+    private void run(String catalog, String prefix, Sql sql, long deadline, RowReader each)
+            throws SQLException, IOException {
         long leftNanos = deadline - System.nanoTime();
         if (leftNanos <= 0) {
             throw new SQLTimeoutException();
         }
         try (Connection connection = connect(catalog);
-                PreparedStatement statement = connection.prepareStatement(prefix + sql.text())) {
-            sql.bind(statement);
+                PreparedStatement statement = prepare(connection, prefix, sql)) {
             statement.setQueryTimeout((int) Math.ceil(leftNanos / 1e9));
             try (ResultSet rows = statement.executeQuery()) {
                 while (rows.next()) {
                     each.read(rows);
                 }
+            } catch (ResultRow.Failure e) {
+                throw e.cause;
             }
         }
+    }
+
+    /** The statement is closed with its connection. */
+    static PreparedStatement prepare(Connection connection, String prefix, Sql sql) throws SQLException {
+        List<Object> values = sql.values();
+        PreparedStatement statement = connection.prepareStatement(prefix
+                + sql.text(
+                        text -> text.replace("@", ""),
+                        index -> values.get(index) instanceof long[] ? "(SELECT unnest(?::BIGINT[]))" : "?"));
+        for (int index = 0; index < values.size(); index++) {
+            Object value = values.get(index);
+            statement.setObject(
+                    index + 1,
+                    value instanceof long[] list
+                            ? connection.createArrayOf(
+                                    "BIGINT", Arrays.stream(list).boxed().toArray())
+                            : value);
+        }
+        return statement;
     }
 
     @Override

@@ -44,11 +44,11 @@ final class Dictionary {
         return textIds.getOrDefault(text, -1);
     }
 
-    synchronized List<Integer> findContaining(List<String> substrings) {
+    synchronized long[] findContaining(List<String> substrings) {
         return IntStream.range(0, texts.size())
                 .filter(id -> substrings.stream().allMatch(texts.get(id)::contains))
-                .boxed()
-                .toList();
+                .asLongStream()
+                .toArray();
     }
 
     synchronized String text(int id) {

@@ -3,7 +3,7 @@ package dev.dwell.duckdb;
 import dev.dwell.server.Node;
 import dev.dwell.server.ingest.Retention;
 import dev.dwell.server.ingest.StoreIntake;
-import dev.dwell.server.store.Store;
+import dev.dwell.server.source.Stores;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -15,13 +15,36 @@ public final class EmbeddedNode {
 
     private static final int GROUP = 64;
 
+    /** Rollups may take one part in this many of the disk's limit. Raw rows have all that rollups leave. */
+    private static final int ROLLUP_SHARE = 4;
+
     private EmbeddedNode() {}
 
-    public static Node start(Path data, DuckDbStore.Limits limits, Clock clock, boolean showsFiles) {
+    public static Node start(
+            Path data, DuckDbStore.Limits limits, Duration rollupRetention, Clock clock, boolean showsFiles) {
         Node node = new Node(new Retention(limits.retention(), clock), showsFiles);
-        Store store = node.store(new DuckDbStore(data, limits, clock));
-        node.ingestInto(new StoreIntake(store, PACE, GROUP, node.metrics()));
-        node.answerFrom(store);
+        Stores stores = open(node, data, limits, rollupRetention, clock);
+        node.ingestInto(new StoreIntake(stores.raw(), PACE, GROUP, node.metrics()));
+        node.answerFrom(stores);
+        if (!showsFiles) {
+            node.compact(stores);
+        }
         return node;
+    }
+
+    /** The node closes them. */
+    public static Stores open(Node node, Path data, DuckDbStore.Limits limits, Duration rollupRetention, Clock clock) {
+        DuckDbStore raw = new DuckDbStore(data, limits, clock);
+        try {
+            DuckDbStore rollups = new DuckDbStore(
+                    data.resolve("rollups"),
+                    new DuckDbStore.Limits(rollupRetention, limits.maxBytes() / ROLLUP_SHARE),
+                    clock);
+            raw.leaveRoomFor(rollups::storedBytes);
+            return node.stores(raw, rollups, rollupRetention);
+        } catch (RuntimeException e) {
+            raw.close();
+            throw e;
+        }
     }
 }

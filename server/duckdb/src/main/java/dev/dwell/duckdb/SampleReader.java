@@ -1,16 +1,19 @@
 package dev.dwell.duckdb;
 
 import dev.dwell.core.profile.Context;
+import dev.dwell.core.source.Dimension;
 import dev.dwell.server.store.Fields;
 import dev.dwell.server.store.Hashes;
 import dev.dwell.server.store.SampleQuery;
-import dev.dwell.server.store.SampleQuery.Dimension;
 import dev.dwell.server.store.SampleSums;
 import dev.dwell.server.store.Selection;
+import dev.dwell.server.store.Sql;
 import java.io.IOException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.IntUnaryOperator;
@@ -37,28 +40,55 @@ final class SampleReader {
         Sql sql = new Sql("SELECT sum(weight)::BIGINT, sum(events)::BIGINT");
         for (Dimension dimension : Dimension.values()) {
             if (dimension == Dimension.TIME && has(dimension)) {
-                sql.add(", (time_ms - ?) // ?", selection.fromMs(), query.stepMs());
+                sql.add(", (time_ms - ?) // ?", query.originMs(), query.stepMs());
+            } else if (dimension == Dimension.LABELS && has(dimension)) {
+                sql.add(", coalesce(shared, labels)");
             } else {
                 sql.add(", " + (has(dimension) ? dimension.name().toLowerCase(Locale.ROOT) : "NULL"));
             }
         }
+        sql.add("FROM (FROM samples UNION ALL FROM arrived_samples)");
+        if (has(Dimension.LABELS)) {
+            joinSharedLabels(sql);
+        }
         sql.add(
-                "FROM (FROM samples UNION ALL FROM arrived_samples) WHERE series = ? AND time_ms >= ? AND time_ms < ?",
+                "WHERE series = ? AND time_ms >= ? AND time_ms < ?",
                 ArrivalRows.seriesId(selection.service(), query.series()),
                 selection.fromMs(),
                 selection.toMs());
         if (!query.trace().isEmpty()) {
             sql.add("AND trace = ?", Hashes.of(query.trace()));
         }
+        if (query.versions() != null) {
+            sql.add("AND trace IN ?", (Object) traces(query.versions()));
+        }
         if (!query.request().isEmpty()) {
             sql.add("AND request = ?", dictionary.find(query.request()));
         }
         if (!selection.labels().isEmpty()) {
-            sql.add(
-                    "AND labels IN (SELECT unnest(?::INTEGER[]))",
-                    dictionary.findContaining(Fields.labelSubstrings(selection.labels())));
+            sql.add("AND labels IN ?", (Object) dictionary.findContaining(Fields.labelSubstrings(selection.labels())));
         }
         segment.query(sql.add("GROUP BY ALL HAVING count(*) > 0"), this::add);
+    }
+
+    /** What the samples of these rollups have in the column {@code trace}. */
+    static long[] traces(long[] versions) {
+        return Arrays.stream(versions)
+                .map(version -> Hashes.of(Long.toString(version)))
+                .toArray();
+    }
+
+    /** Gives the sets of labels that differ only in the JVM one id, so that the engine adds their samples. */
+    private void joinSharedLabels(Sql sql) {
+        Map<String, Long> first = new HashMap<>();
+        long[] pairs = Arrays.stream(dictionary.findContaining(List.of("&instance=")))
+                .map(id -> id << 32
+                        | first.computeIfAbsent(
+                                dictionary.text((int) id).replaceAll(Fields.JVM_LABEL, ""), added -> id))
+                .toArray();
+        sql.add(
+                "LEFT JOIN (SELECT pair >> 32 AS labels, pair & 4294967295 AS shared FROM ? pairs(pair)) USING (labels)",
+                (Object) pairs);
     }
 
     private void add(ResultSet row) throws SQLException {
@@ -72,8 +102,9 @@ final class SampleReader {
                 text(row, Dimension.CLASS),
                 text(row, Dimension.REQUEST),
                 query.trace(),
-                labels.computeIfAbsent(id(row, Dimension.LABELS), id -> Fields.toLabels(dictionary.text(id))));
-        long timeMs = query.selection().fromMs() + id(row, Dimension.TIME) * query.stepMs();
+                labels.computeIfAbsent(
+                        id(row, Dimension.LABELS), id -> Fields.shared(Fields.toLabels(dictionary.text(id)))));
+        long timeMs = query.originMs() + id(row, Dimension.TIME) * query.stepMs();
         into.add(copy.applyAsInt(id(row, Dimension.STACK)), context, row.getLong(1), row.getLong(2), timeMs);
     }
 

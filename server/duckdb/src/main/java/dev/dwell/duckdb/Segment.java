@@ -1,9 +1,11 @@
 package dev.dwell.duckdb;
 
 import com.github.benmanes.caffeine.cache.Cache;
+import dev.dwell.server.ingest.Backfill;
 import dev.dwell.server.store.Schema;
 import dev.dwell.server.store.Selection;
 import dev.dwell.server.store.ServiceSpan;
+import dev.dwell.server.store.Sql;
 import dev.dwell.server.store.UnavailableException;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -11,6 +13,8 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
@@ -20,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** One file: the batches that arrived in one window. Only the newest is written to. */
 final class Segment {
     /** Enough for long runs of each series, and few enough that sorting holds up ingest for about a second. */
-    private static final int SORTED_AT_ONCE = 1_000_000;
+    static final int SORTED_AT_ONCE = 1_000_000;
 
     private final Database database;
     private final long begunMs;
@@ -41,14 +45,44 @@ final class Segment {
         database.attach(file, catalog(), blockBytes);
         try (Connection connection = connect();
                 Statement statement = connection.createStatement()) {
-            for (String definition : Schema.statements(Segment.class, "001-segment.sql")) {
-                statement.execute(definition);
+            for (String schema : List.of("001-segment.sql", "002-intervals.sql")) {
+                statement.execute("BEGIN;" + String.join(";", Schema.statements(Segment.class, schema)) + "; COMMIT");
             }
         }
-        query(
-                new Sql("SELECT service, min(start_ms), max(end_ms) FROM batches GROUP BY service"),
-                row -> include(new ServiceSpan(row.getString(1), row.getLong(2), row.getLong(3))));
+        upgrade();
+        readSpans();
         query(new Sql("SELECT coalesce(sum(len(stack)), 0)::BIGINT FROM arrivals"), row -> arrived(row.getLong(1)));
+    }
+
+    private void upgrade() throws SQLException {
+        try {
+            new Backfill((sql, each) -> unchecked(() -> query(sql, row -> each.accept(new ResultRow(row)))), false)
+                    .run(old -> unchecked(() -> SegmentWriter.write(
+                            this, old.stream().map(Backfill.Old::interval).toList(), true)));
+        } catch (ResultRow.Failure e) {
+            throw e.cause;
+        }
+    }
+
+    private interface Work {
+        void run() throws SQLException, IOException;
+    }
+
+    private static void unchecked(Work work) {
+        try {
+            work.run();
+        } catch (SQLException | IOException e) {
+            throw new ResultRow.Failure(e instanceof SQLException own ? own : new SQLException(e));
+        }
+    }
+
+    void readSpans() throws SQLException, IOException {
+        Map<String, ServiceSpan> stored = new HashMap<>();
+        query(
+                new Sql("SELECT service, min(start_ms), max(end_ms) FROM intervals GROUP BY service"),
+                row -> stored.put(row.getString(1), new ServiceSpan(row.getString(1), row.getLong(2), row.getLong(3))));
+        spans.putAll(stored);
+        spans.keySet().retainAll(stored.keySet());
     }
 
     long begunMs() {
@@ -76,7 +110,7 @@ final class Segment {
     }
 
     /** A segment that was dropped meanwhile has no rows. */
-    void query(Sql sql, Database.Row each) throws SQLException, IOException {
+    void query(Sql sql, Database.RowReader each) throws SQLException, IOException {
         try {
             database.query(catalog(), sql, each);
         } catch (SQLException e) {
@@ -135,9 +169,9 @@ final class Segment {
         arrivals += samples;
     }
 
-    /** Sorts the arrivals into the samples, if there are enough to be worth it. */
-    void sortArrivals() throws SQLException {
-        if (arrivals >= SORTED_AT_ONCE) {
+    /** Sorts the arrivals into the samples, if there are this many. */
+    void sortArrivals(int least) throws SQLException {
+        if (arrivals >= least) {
             try (Connection connection = connect();
                     Statement statement = connection.createStatement()) {
                 statement.execute(

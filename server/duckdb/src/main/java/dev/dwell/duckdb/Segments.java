@@ -144,16 +144,20 @@ final class Segments implements AutoCloseable {
                 .sum();
     }
 
-    /** Not to be called during a write. */
-    void tidy() throws SQLException, IOException {
+    /**
+     * Not to be called during a write.
+     *
+     * @param otherBytes what else counts toward the disk's limit
+     */
+    void tidy(long otherBytes) throws SQLException, IOException {
         // Dropping comes first too, because on a full disk it makes the room that a new segment needs.
-        dropOld();
+        dropOld(otherBytes);
         Segment newest = newest();
-        newest.sortArrivals();
+        newest.sortArrivals(Segment.SORTED_AT_ONCE);
         if (!newest.spans().isEmpty() && isComplete(newest)) {
             newest.checkpoint();
             openNext();
-            dropOld();
+            dropOld(otherBytes);
         }
     }
 
@@ -169,11 +173,13 @@ final class Segments implements AutoCloseable {
         return segment.spans().stream().allMatch(span -> span.toMs() < cutoffMs);
     }
 
-    private void dropOld() throws SQLException, IOException {
+    private void dropOld(long otherBytes) throws SQLException, IOException {
         for (Segment segment : List.copyOf(all.subList(0, all.size() - 1))) {
             boolean expired = isExpired(segment);
             // Room is left for the newest segment to fill.
-            if (expired || bytes() - folder.bytes(newest().begunMs()) > limits.maxBytes() - limits.maxBytes() / STEPS) {
+            if (expired
+                    || otherBytes + bytes() - folder.bytes(newest().begunMs())
+                            > limits.maxBytes() - limits.maxBytes() / STEPS) {
                 all.remove(segment);
                 segment.drop();
                 folder.delete(segment.begunMs());

@@ -7,17 +7,15 @@ import dev.dwell.core.profile.Context;
 import dev.dwell.core.profile.Frame;
 import dev.dwell.core.profile.Profile;
 import dev.dwell.core.profile.ProfileBuilder;
-import dev.dwell.core.profile.Provenance;
 import dev.dwell.core.profile.Signal;
 import dev.dwell.core.profile.Stacks;
-import dev.dwell.protocol.v1.Batch;
-import dev.dwell.server.store.DecodedBatch;
+import dev.dwell.core.request.RecordedRequests;
+import dev.dwell.core.source.Dimension;
+import dev.dwell.core.source.Interval;
+import dev.dwell.core.source.Series;
 import dev.dwell.server.store.SampleQuery;
-import dev.dwell.server.store.SampleQuery.Dimension;
 import dev.dwell.server.store.SampleSums;
 import dev.dwell.server.store.Selection;
-import dev.dwell.server.store.Series;
-import dev.dwell.server.store.Tally;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -52,36 +50,52 @@ class ArrivalsTest {
     }
 
     /** A sample's frame, thread, millisecond and weight all follow from its number modulo 3. */
-    private DecodedBatch batch(int sequence) {
+    private Interval batch(int sequence) {
         Stacks.Builder stacks = new Stacks.Builder();
         ProfileBuilder builder = new ProfileBuilder(SERIES.signal(), stacks, true);
-        long[] timesMs = new long[SAMPLES];
         for (int sample = 0; sample < SAMPLES; sample++) {
             int kind = sample % 3;
-            timesMs[sample] = clock.millis() + kind;
             builder.add(
                     stacks.child(Stacks.ROOT, Frame.java("f" + kind)),
                     builder.contextId(Context.ofThread("t" + kind)),
                     kind + 1,
                     1,
-                    0);
+                    (clock.millis() + kind) * 1_000_000);
         }
-        Profile profile = builder.build();
-        Tally tally = new Tally("shop", SERIES, Map.of(), profile.totalWeight(), Provenance.UNKNOWN, AppFrames.DEFAULT);
-        Batch source = Batch.newBuilder()
-                .setService("shop")
-                .setInstance("a")
-                .setSequence(sequence)
-                .build();
-        return new DecodedBatch(
-                source, clock.millis(), clock.millis() + 2, List.of(new DecodedBatch.Samples(tally, profile, timesMs)));
+        return new Interval(
+                new Interval.Id("a", sequence),
+                "shop",
+                Map.of(),
+                0,
+                0,
+                clock.millis(),
+                clock.millis() + 2,
+                1,
+                List.of(builder.build()),
+                List.of(),
+                RecordedRequests.UNKNOWN,
+                List.of(),
+                List.of(),
+                List.of(),
+                null,
+                AppFrames.DEFAULT,
+                List.of(),
+                new byte[0]);
     }
 
     private Map<String, Long> sums(DuckDbStore store) {
         SampleSums sums = new SampleSums(SERIES, new Stacks.Builder(), true);
         Selection all = new Selection("shop", clock.millis(), clock.millis() + 3, Map.of());
         store.samples(
-                new SampleQuery(all, SERIES, "", "", Set.of(Dimension.STACK, Dimension.THREAD, Dimension.TIME), 1),
+                new SampleQuery(
+                        all,
+                        SERIES,
+                        "",
+                        "",
+                        Set.of(Dimension.STACK, Dimension.THREAD, Dimension.TIME),
+                        all.fromMs(),
+                        1,
+                        null),
                 sums);
         Profile profile = sums.build();
         Map<String, Long> weights = new TreeMap<>();

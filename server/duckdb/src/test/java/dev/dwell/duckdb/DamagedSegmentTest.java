@@ -47,7 +47,8 @@ class DamagedSegmentTest {
     }
 
     private static Node open(Path data) {
-        return EmbeddedNode.start(data, new DuckDbStore.Limits(Duration.ofDays(14), 500 << 20), CLOCK, false);
+        return EmbeddedNode.start(
+                data, new DuckDbStore.Limits(Duration.ofDays(14), 500 << 20), Duration.ofDays(90), CLOCK, false);
     }
 
     private static TestBatch batch(long sequence) {

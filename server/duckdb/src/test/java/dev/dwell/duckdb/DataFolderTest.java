@@ -36,7 +36,7 @@ class DataFolderTest {
     private long sequence;
 
     private Node open(long maxBytes) {
-        return EmbeddedNode.start(data, new DuckDbStore.Limits(RETENTION, maxBytes), clock, false);
+        return EmbeddedNode.start(data, new DuckDbStore.Limits(RETENTION, maxBytes), Duration.ofDays(90), clock, false);
     }
 
     private TestBatch batch() {
@@ -131,7 +131,7 @@ class DataFolderTest {
 
     @Test
     void aNewerVersionsFolderIsRefusedUntouched() throws IOException {
-        Files.writeString(data.resolve("format"), "2\n");
+        Files.writeString(data.resolve("format"), "3\n");
 
         assertThatThrownBy(() -> open(Long.MAX_VALUE))
                 .isInstanceOf(BadInputException.class)

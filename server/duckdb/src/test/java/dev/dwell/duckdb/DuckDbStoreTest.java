@@ -1,7 +1,8 @@
 package dev.dwell.duckdb;
 
-import dev.dwell.server.store.Store;
-import dev.dwell.server.store.StoreContract;
+import dev.dwell.server.Node;
+import dev.dwell.server.source.StoreContract;
+import dev.dwell.server.source.Stores;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.io.TempDir;
@@ -11,12 +12,17 @@ class DuckDbStoreTest extends StoreContract {
     static Path data;
 
     @Override
-    protected Store open() {
-        return new DuckDbStore(data, new DuckDbStore.Limits(RETENTION.length(), Long.MAX_VALUE), RETENTION.clock());
+    protected Stores open(Node owner) {
+        return EmbeddedNode.open(
+                owner,
+                data,
+                new DuckDbStore.Limits(RETENTION.length(), Long.MAX_VALUE),
+                ROLLUP_RETENTION,
+                RETENTION.clock());
     }
 
     @AfterAll
     void stop() {
-        closeStore();
+        closeStores();
     }
 }

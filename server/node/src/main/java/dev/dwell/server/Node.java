@@ -5,11 +5,14 @@ import dev.dwell.server.ingest.Ingest;
 import dev.dwell.server.ingest.Intake;
 import dev.dwell.server.ingest.Retention;
 import dev.dwell.server.query.Answers;
+import dev.dwell.server.source.Compactor;
+import dev.dwell.server.source.Stores;
 import dev.dwell.server.store.Store;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -44,10 +47,11 @@ public final class Node implements AutoCloseable {
         return part;
     }
 
-    /** Owns a store, and reports its size. */
-    public Store store(Store store) {
-        Gauge.builder("dwell.server.stored.bytes", store::storedBytes).register(metrics);
-        return own(store);
+    /** Owns both stores, and reports their size. */
+    public Stores stores(Store raw, Store rollups, Duration rollupRetention) {
+        Gauge.builder("dwell.server.stored.bytes", () -> raw.storedBytes() + rollups.storedBytes())
+                .register(metrics);
+        return new Stores(own(raw), retention, own(rollups), new Retention(rollupRetention, retention.clock()));
     }
 
     /** @param check throws while the node cannot do its work */
@@ -60,8 +64,13 @@ public final class Node implements AutoCloseable {
         ingest = own(new Ingest(intake, retention, agents, metrics));
     }
 
-    public void answerFrom(Store store) {
-        answers = new Answers(store, retention, showsFiles);
+    public void answerFrom(Stores stores) {
+        answers = new Answers(stores, showsFiles);
+    }
+
+    /** Makes rollups from now on. */
+    public void compact(Stores stores) {
+        own(new Compactor(stores)).start();
     }
 
     public Optional<Ingest> ingest() {

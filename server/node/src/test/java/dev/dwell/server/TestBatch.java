@@ -142,6 +142,7 @@ public final class TestBatch {
         profiles.keySet()
                 .forEach(type -> whole.addPayloads(Payload.newBuilder()
                         .setFormat("pprof")
+                        .addTypes(type)
                         .setData(ByteString.copyFrom(file(type, Export.PPROF)))));
         return whole.build();
     }

@@ -67,6 +67,21 @@ public record CallTotal(
                         : rowLockHolder);
     }
 
+    /** This share of its counts and times. */
+    public CallTotal times(double share) {
+        return new CallTotal(
+                kind,
+                name,
+                Math.round(count * share),
+                Math.round(totalNanos * share),
+                maxNanos,
+                Math.round(errors * share),
+                caller,
+                Math.round(requests * share),
+                Math.round(rowLockNanos * share),
+                rowLockHolder);
+    }
+
     /** One row for each kind and name, the heaviest first. Those past {@link #MAX_NAMES} join their kind's {@link #OTHER}. */
     public static List<CallTotal> merge(Collection<CallTotal> parts) {
         List<CallTotal> rows = sum(parts);

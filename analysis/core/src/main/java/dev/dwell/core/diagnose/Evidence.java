@@ -8,14 +8,12 @@ import dev.dwell.core.profile.Profile;
 import dev.dwell.core.profile.Signal;
 import dev.dwell.core.profile.Trust;
 import dev.dwell.core.query.Query;
-import dev.dwell.core.recording.Recording;
 import dev.dwell.core.report.Grouping;
 import dev.dwell.core.report.Top;
 import dev.dwell.core.request.Counted;
 import dev.dwell.core.request.RequestStats;
 import dev.dwell.core.resources.Measures;
 import dev.dwell.core.resources.Usage;
-import dev.dwell.core.slow.Explanation;
 import dev.dwell.core.slow.Part;
 import dev.dwell.core.slow.SlowSummary;
 import java.time.Instant;
@@ -51,26 +49,6 @@ public record Evidence(
         AppFrames app) {
     public Evidence {
         slow = slow.stream().filter(request -> !request.tail()).toList();
-    }
-
-    public static Evidence of(Recording recording, Query query) {
-        AppFrames app = query.app().or(recording.app());
-        return new Evidence(
-                recording.types().stream()
-                        .map(type -> recording.select(query.withType(type)))
-                        .toList(),
-                recording.usageByJvm(),
-                recording.slowRequests().stream()
-                        .filter(one -> query.matches(one.name(), one.traceId(), one.labels()))
-                        .map(one -> new Explanation(one, query.app()).summary())
-                        .toList(),
-                // Counts are kept by name alone, so they say nothing of one trace or label.
-                query.trace() == null && query.labels().isEmpty()
-                        ? RequestStats.only(recording.requests(), query.request())
-                        : List.of(),
-                Counted.of(recording.requests(), query.request(), recording.hooks()),
-                List.of(),
-                app);
     }
 
     public static Evidence ofUsage(List<List<Usage>> usage) {

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
 import java.util.function.IntUnaryOperator;
+import java.util.function.LongUnaryOperator;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -211,6 +212,15 @@ public final class Profile {
             scaled.append(stack(row), contextId(row), Math.round(weight(row) * factor), count(row), time(row));
         }
         return new Profile(signal, provenance, stacks, contexts, scaled);
+    }
+
+    /** With each row's {@link #time} replaced by the function's result. */
+    public Profile mapTimes(LongUnaryOperator change) {
+        Rows moved = new Rows(true, rows.scale);
+        for (int row = 0; row < rows.size; row++) {
+            moved.append(stack(row), contextId(row), weight(row), count(row), change.applyAsLong(time(row)));
+        }
+        return new Profile(signal, provenance, stacks, contexts, moved);
     }
 
     public Profile withoutLines() {

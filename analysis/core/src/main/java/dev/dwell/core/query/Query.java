@@ -119,6 +119,21 @@ public record Query(
                 wanted, null, from, to, thread, request, trace, labels, focus, ignore, hide, app, limit, stacked);
     }
 
+    /** With no other option. */
+    public Query rangeAndLabels() {
+        return new Query(null, null, from, to, null, null, null, labels, null, null, null, app, null, false);
+    }
+
+    /** For samples that a store has already chosen by their request, trace and labels. */
+    public Query patternsOnly() {
+        return new Query(null, null, null, null, thread, null, null, Map.of(), focus, ignore, hide, app, null, stacked);
+    }
+
+    public Query withLabels(Map<String, String> wanted) {
+        return new Query(
+                type, event, from, to, thread, request, trace, wanted, focus, ignore, hide, app, limit, stacked);
+    }
+
     public Query withApp(AppFrames frames) {
         return new Query(
                 type, event, from, to, thread, request, trace, labels, focus, ignore, hide, frames, limit, stacked);

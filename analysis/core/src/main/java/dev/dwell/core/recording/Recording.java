@@ -7,8 +7,8 @@ import dev.dwell.core.profile.Provenance;
 import dev.dwell.core.profile.Signal;
 import dev.dwell.core.query.Filters;
 import dev.dwell.core.query.Query;
-import dev.dwell.core.request.Endpoints;
 import dev.dwell.core.request.HookReport;
+import dev.dwell.core.request.RecordedRequests;
 import dev.dwell.core.request.RequestStats;
 import dev.dwell.core.resources.Usage;
 import dev.dwell.core.slow.SlowRequest;
@@ -33,6 +33,7 @@ public record Recording(
         String defaultType,
         List<SlowRequest> slowRequests,
         List<RequestStats> requests,
+        RecordedRequests recorded,
         HookReport hooks,
         List<List<Usage>> usageByJvm,
         AppFrames app,
@@ -50,6 +51,7 @@ public record Recording(
                 defaultType,
                 List.of(),
                 List.of(),
+                RecordedRequests.UNKNOWN,
                 HookReport.FOREIGN,
                 List.of(),
                 AppFrames.DEFAULT,
@@ -58,25 +60,37 @@ public record Recording(
     }
 
     public Recording withProfiles(List<Profile> changed) {
-        return new Recording(changed, defaultType, slowRequests, requests, hooks, usageByJvm, app, facts, period);
+        return new Recording(
+                changed, defaultType, slowRequests, requests, recorded, hooks, usageByJvm, app, facts, period);
     }
 
     public Recording withPeriod(Provenance changed) {
-        return new Recording(profiles, defaultType, slowRequests, requests, hooks, usageByJvm, app, facts, changed);
+        return new Recording(
+                profiles, defaultType, slowRequests, requests, recorded, hooks, usageByJvm, app, facts, changed);
     }
 
     public Recording withApp(AppFrames changed) {
-        return new Recording(profiles, defaultType, slowRequests, requests, hooks, usageByJvm, changed, facts, period);
+        return new Recording(
+                profiles, defaultType, slowRequests, requests, recorded, hooks, usageByJvm, changed, facts, period);
+    }
+
+    public Recording withoutCountsOrReadings() {
+        return new Recording(
+                profiles,
+                defaultType,
+                slowRequests,
+                List.of(),
+                RecordedRequests.UNKNOWN,
+                hooks,
+                List.of(),
+                app,
+                facts,
+                period);
     }
 
     /** The readings of all of its JVMs. */
     public List<Usage> usage() {
         return usageByJvm.stream().flatMap(List::stream).toList();
-    }
-
-    /** @param request the one endpoint to give; null for all */
-    public Endpoints endpoints(@Nullable String request) {
-        return Endpoints.of(requests, request, hooks, find(Signal.CPU, null), find(Signal.ALLOC, null));
     }
 
     /** How many of the kept requests were past their threshold, and so are not tail samples. */
@@ -103,12 +117,13 @@ public record Recording(
         if (chosen == null) {
             throw new BadInputException(lacks(query));
         }
-        boolean counted = query.trace() == null && query.labels().isEmpty();
-        long operations = !counted
+        long operations = query.trace() != null
                 ? 0
-                : requests.isEmpty() && query.request() == null
+                : requests.isEmpty()
+                                && query.request() == null
+                                && query.labels().isEmpty()
                         ? period.operations()
-                        : RequestStats.operations(requests, query.request());
+                        : recorded.during(chosen.signal().type(), RequestStats.operations(requests, query.request()));
         return Filters.apply(chosen.with(chosen.provenance().withOperations(operations)), query);
     }
 

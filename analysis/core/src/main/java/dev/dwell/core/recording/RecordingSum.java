@@ -6,6 +6,7 @@ import dev.dwell.core.profile.AppFrames;
 import dev.dwell.core.profile.Provenance;
 import dev.dwell.core.profile.Signal;
 import dev.dwell.core.request.HookReport;
+import dev.dwell.core.request.RecordedRequests;
 import dev.dwell.core.request.RequestStats;
 import dev.dwell.core.resources.Usage;
 import dev.dwell.core.slow.SlowRequest;
@@ -25,6 +26,7 @@ public final class RecordingSum {
     private final Map<String, List<Usage>> usage = new LinkedHashMap<>();
     private final Map<String, String> facts = new LinkedHashMap<>();
     private List<RequestStats> requests = List.of();
+    private RecordedRequests recorded = RecordedRequests.UNKNOWN;
     private Provenance period = Provenance.UNKNOWN;
     private AppFrames app = AppFrames.DEFAULT;
     private HookReport hooks = HookReport.FOREIGN;
@@ -47,6 +49,7 @@ public final class RecordingSum {
         part.facts().forEach(facts::putIfAbsent);
         requests = RequestStats.byName(
                 Stream.concat(requests.stream(), part.requests().stream()).toList());
+        recorded = recorded.plus(part.recorded());
         period = period.plus(part.period());
         app = app.plus(part.app());
         hooks = hooks.plus(part.hooks());
@@ -64,6 +67,7 @@ public final class RecordingSum {
                 defaultType,
                 SlowRequest.merge(slow, app),
                 requests,
+                recorded,
                 hooks,
                 List.copyOf(usage.values()),
                 app,

@@ -6,7 +6,6 @@ import dev.dwell.core.profile.Profile;
 import dev.dwell.core.profile.Provenance;
 import dev.dwell.core.profile.Signal;
 import dev.dwell.core.profile.Trust;
-import dev.dwell.core.query.Query;
 import dev.dwell.core.request.Endpoints;
 import dev.dwell.core.request.HookReport;
 import java.time.Instant;
@@ -43,21 +42,19 @@ public record Summary(
             Trust trust,
             List<Note> notes) {}
 
-    public record Event(String event, String type, long samples) {}
-
-    /** With a type or an event in the query, of that alone. */
-    public static Summary of(Recording recording, Query query) {
-        return of(recording, query, recording.endpoints(null), recording.slowCount());
+    public record Event(String event, String type, long samples) {
+        public static Event of(Profile profile) {
+            return new Event(profile.signal().event(), profile.signal().type(), profile.totalCount());
+        }
     }
 
-    /** For a recording whose requests are known apart from it, as a server's are. */
-    public static Summary of(Recording recording, Query query, Endpoints endpoints, int slowRequests) {
-        Provenance period = recording.period();
-        List<Profile> profiles = query.type() != null || query.event() != null
-                ? List.of(recording.select(query))
-                : recording.types().stream()
-                        .map(type -> recording.select(query.withType(type)))
-                        .toList();
+    public static Summary of(
+            Map<String, String> facts,
+            Provenance period,
+            List<Profile> profiles,
+            List<Event> events,
+            Endpoints endpoints,
+            int slowRequests) {
         List<Type> types = new ArrayList<>();
         for (Profile profile : profiles) {
             Signal signal = profile.signal();
@@ -81,15 +78,12 @@ public record Summary(
                     own));
         }
         return new Summary(
-                recording.facts(),
+                facts,
                 period.startNanos() == 0 ? null : Units.instant(period.startNanos()),
                 period.endNanos() == 0 ? null : Units.instant(period.endNanos()),
                 period.durationNanos() == 0 ? null : period.durationNanos() / 1e6,
                 types,
-                recording.profiles().stream()
-                        .map(profile -> new Event(
-                                profile.signal().event(), profile.signal().type(), profile.totalCount()))
-                        .toList(),
+                events,
                 endpoints.endpoints(),
                 slowRequests,
                 Stream.concat(

@@ -40,11 +40,6 @@ public enum Grouping {
                 + "': choose method, line, class, package, app, thread, state, request or object");
     }
 
-    /** Whether the rows come from samples' contexts, which a store must then keep apart. */
-    public boolean usesContext() {
-        return ordinal() >= THREAD.ordinal();
-    }
-
     /** The profile with frames that are named for this grouping's rows. */
     public Profile apply(Profile profile, AppFrames app) {
         return switch (this) {

@@ -1,8 +1,10 @@
 package dev.dwell.core.request;
 
 import dev.dwell.core.Note;
+import dev.dwell.core.query.Query;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,13 +29,16 @@ public record Counted(long all, long requests, long slow, long cut, HookReport h
                 hooks);
     }
 
-    public Counted plus(Counted other) {
-        return new Counted(
-                all + other.all,
-                requests + other.requests,
-                slow + other.slow,
-                cut + other.cut,
-                hooks.plus(other.hooks));
+    /**
+     * Null if the query's labels leave no JVM that counted a request.
+     *
+     * @param hooks asked only if they have something to explain
+     */
+    public static @Nullable Counted of(Collection<RequestStats> counts, Query query, Supplier<HookReport> hooks) {
+        if (RequestStats.operations(counts, null) > 0) {
+            return of(counts, query.request(), HookReport.without(HookReport.Source.AGENT));
+        }
+        return query.labels().isEmpty() ? of(counts, query.request(), hooks.get()) : null;
     }
 
     /** Why there are no requests, or what weakens their counts. */

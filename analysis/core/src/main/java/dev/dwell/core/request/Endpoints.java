@@ -100,6 +100,7 @@ public record Endpoints(List<Endpoint> endpoints, List<Note> notes) {
                 }
             }
         }
+        long all = RequestStats.operations(counts, null);
         List<Endpoint> endpoints = heaviestFirst(bounded).stream()
                 .map(stats -> new Endpoint(
                         stats.name(),
@@ -111,8 +112,8 @@ public record Endpoints(List<Endpoint> endpoints, List<Note> notes) {
                         stats.percentileMs(0.9),
                         stats.percentileMs(0.99),
                         stats.latencies().isEmpty() ? null : Double.valueOf(stats.maxNanos() / 1e6),
-                        each(cpuNanos, stats),
-                        each(bytes, stats),
+                        each(cpuNanos, stats, recorded(cpu, all)),
+                        each(bytes, stats, recorded(alloc, all)),
                         stats.calls().stream()
                                 .map(call -> Call.of(call, stats.count()))
                                 .toList()))
@@ -141,8 +142,15 @@ public record Endpoints(List<Endpoint> endpoints, List<Note> notes) {
                 .toList();
     }
 
-    private static @Nullable Double each(Map<String, Long> weights, RequestStats stats) {
-        return weights.isEmpty() ? null : (double) weights.getOrDefault(stats.name(), 0L) / stats.count();
+    /** The share of all requests that ended while a profile's type was being recorded. */
+    private static double recorded(@Nullable Profile profile, long all) {
+        return profile == null || profile.provenance().operations() == 0
+                ? 1
+                : (double) profile.provenance().operations() / all;
+    }
+
+    private static @Nullable Double each(Map<String, Long> weights, RequestStats stats, double recorded) {
+        return weights.isEmpty() ? null : weights.getOrDefault(stats.name(), 0L) / (stats.count() * recorded);
     }
 
     private static Map<String, Long> byRequest(@Nullable Profile profile) {

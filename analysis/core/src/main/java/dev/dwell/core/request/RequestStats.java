@@ -43,6 +43,52 @@ public record RequestStats(
                 cutCount + other.cutCount);
     }
 
+    /**
+     * What a time range that cuts a batch takes of its counts. Everything follows the rounded number of requests, so that
+     * the figures agree with each other.
+     *
+     * @param inside the share of the batch's time that is in the range
+     */
+    public RequestStats cut(double inside) {
+        if (inside == 1) {
+            return this;
+        }
+        long taken = Math.round(count * inside);
+        double share = taken == count ? 1 : (double) taken / count;
+        SortedMap<Long, Long> thinned = thinned(share);
+        double timeShare = nanos(latencies) == 0 ? share : nanos(thinned) / nanos(latencies);
+        return new RequestStats(
+                name,
+                taken,
+                Math.round(slowCount * share),
+                errors == null ? null : Long.valueOf(Math.round(errors * share)),
+                Math.round(totalNanos * timeShare),
+                maxNanos,
+                thinned,
+                share == 0
+                        ? List.of()
+                        : calls.stream().map(call -> call.times(share)).toList(),
+                count);
+    }
+
+    /** Rounds the running total, so that the buckets sum to the share of all and keep their shape. */
+    private SortedMap<Long, Long> thinned(double share) {
+        SortedMap<Long, Long> thinned = new TreeMap<>();
+        long seen = 0;
+        for (Map.Entry<Long, Long> bucket : latencies.entrySet()) {
+            long before = Math.round(seen * share);
+            seen += bucket.getValue();
+            thinned.put(bucket.getKey(), Math.round(seen * share) - before);
+        }
+        return thinned;
+    }
+
+    private static double nanos(SortedMap<Long, Long> histogram) {
+        return histogram.entrySet().stream()
+                .mapToDouble(bucket -> (double) bucket.getKey() * bucket.getValue())
+                .sum();
+    }
+
     RequestStats named(String other) {
         return new RequestStats(other, count, slowCount, errors, totalNanos, maxNanos, latencies, calls, cutCount);
     }

@@ -55,6 +55,11 @@ public record Usage(
         return new Usage(endNanos, durationNanos, ofExecutors(amounts), ofExecutors(levels), Map.of(), loopBlocks);
     }
 
+    /** Whether a level is the mean of its period, and not the value at its end. */
+    public static boolean isMean(String level) {
+        return level.startsWith(EXECUTOR);
+    }
+
     private static Map<String, Double> ofExecutors(Map<String, Double> measures) {
         Map<String, Double> kept = new HashMap<>(measures);
         kept.keySet().removeIf(name -> !name.startsWith(EXECUTOR));

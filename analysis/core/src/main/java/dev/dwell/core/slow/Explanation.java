@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Why one request was slow. */
 public final class Explanation {
+    /** Raise it with any change to what {@link #summary} gives, so that stored summaries are made again. */
+    public static final int VERSION = 1;
+
     /** A cause that no more snapshots than this saw may be an accident of when they were taken. */
     private static final int FEW_SNAPSHOTS = 2;
 

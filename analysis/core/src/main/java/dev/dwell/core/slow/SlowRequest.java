@@ -11,7 +11,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -101,11 +100,6 @@ public record SlowRequest(
      * @param task the task whose thread was inside the call all along; 0 for an asynchronous call
      */
     public record CallSpan(int call, int task, long start, long end) {}
-
-    /** Whether the name of any of its calls passes the test. */
-    public boolean made(Predicate<String> callName) {
-        return calls.stream().anyMatch(call -> callName.test(call.total.name()));
-    }
 
     /**
      * One request for each id among the fragments, in any order and with any repeats.

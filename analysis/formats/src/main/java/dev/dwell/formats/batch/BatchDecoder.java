@@ -11,14 +11,15 @@ import dev.dwell.core.profile.ProfileBuilder;
 import dev.dwell.core.profile.Provenance;
 import dev.dwell.core.profile.Signal;
 import dev.dwell.core.profile.Stacks;
+import dev.dwell.core.query.TimeRange;
 import dev.dwell.core.recording.Recording;
 import dev.dwell.core.request.HookReport;
+import dev.dwell.core.request.RecordedRequests;
 import dev.dwell.core.resources.Usage;
 import dev.dwell.formats.Bytes;
 import dev.dwell.formats.Format;
 import dev.dwell.formats.ReadOptions;
 import dev.dwell.formats.Recordings;
-import dev.dwell.formats.TimeRange;
 import dev.dwell.formats.Unpacked;
 import dev.dwell.formats.jfr.JfrHints;
 import dev.dwell.protocol.Protocol;
@@ -26,6 +27,7 @@ import dev.dwell.protocol.v1.AgentNote;
 import dev.dwell.protocol.v1.Batch;
 import dev.dwell.protocol.v1.HookStatus;
 import dev.dwell.protocol.v1.Payload;
+import dev.dwell.protocol.v1.RequestCount;
 import dev.dwell.protocol.v1.ResourceUsage;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -35,6 +37,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -63,9 +66,11 @@ public final class BatchDecoder {
         check(batch);
         Map<String, List<Profile>> byType = new TreeMap<>();
         Provenance period = Provenance.UNKNOWN;
+        Set<String> types = new TreeSet<>();
         for (Payload payload : batch.getPayloadsList()) {
             Recording part = read(batch, payload, options);
             period = period.withNotes(part.period().notes());
+            types.addAll(payload.getTypesCount() == 0 ? part.types() : payload.getTypesList());
             for (String type : part.types()) {
                 Profile best = best(part, type, options);
                 if (best != null
@@ -82,7 +87,7 @@ public final class BatchDecoder {
         long duration = range.overlap(start, end);
         period = period.withPeriod(Math.max(start, range.from()), Math.min(end, range.to()), duration)
                 .withNotes(notes(batch, ""));
-        double inside = end == start ? 1 : (double) duration / (end - start);
+        double inside = range.share(start, end);
         List<Profile> profiles = new ArrayList<>();
         for (List<Profile> parts : byType.values()) {
             Profile profile = join(parts, batch, inside, options);
@@ -95,8 +100,13 @@ public final class BatchDecoder {
                 "",
                 SlowFragments.decode(batch),
                 BatchRequests.decode(batch, inside),
+                RecordedRequests.of(
+                        types,
+                        batch.getRequestCountsList().stream()
+                                .mapToLong(RequestCount::getCount)
+                                .sum()),
                 hooks(batch),
-                List.of(usage(batch, inside)),
+                List.of(usage(batch).stream().filter(range::holds).toList()),
                 new AppFrames(batch.getAgent().getAppPackagesList()),
                 facts(batch),
                 period.withNotes(notesWithoutProfile(batch, byType.keySet())));
@@ -122,10 +132,18 @@ public final class BatchDecoder {
                 batch.getAgent().getCpuIntervalNanos(),
                 PayloadRequests.of(payload, options.stacked()));
         try (Unpacked input = Unpacked.of(Bytes.of(payload.getData().toByteArray()), options.maxBytes())) {
-            if (Format.of(input.bytes()) == Format.DWELL) {
+            Format format = Format.of(input.bytes());
+            if (format == Format.DWELL) {
                 throw new BadInputException("a .dwell file is sent as its batches, not inside one");
             }
-            Recording recording = Recordings.read(input, options, hints);
+            // Samples that have no time count at the batch's start.
+            boolean untimed = format == Format.PPROF || format == Format.COLLAPSED;
+            Recording recording = Recordings.read(input, untimed ? options.withRange(null, null) : options, hints);
+            if (untimed && !options.range(batch.getStartUnixNanos()).contains(batch.getStartUnixNanos())) {
+                return recording.withProfiles(recording.profiles().stream()
+                        .map(profile -> profile.where(row -> false))
+                        .toList());
+            }
             return options.stacked() && payload.getHandOversCount() > 0
                     ? recording.withProfiles(recording.profiles().stream()
                             .map(new PayloadHandOvers(payload, options.lines())::stack)
@@ -227,7 +245,7 @@ public final class BatchDecoder {
     }
 
     /** What the batch's source could have counted requests with. */
-    public static HookReport hooks(Batch batch) {
+    static HookReport hooks(Batch batch) {
         if (!batch.getAgent().hasHooks()) {
             return batch.hasAgent() ? HookReport.without(HookReport.Source.AGENT_WITHOUT_HOOKS) : HookReport.FOREIGN;
         }
@@ -242,9 +260,9 @@ public final class BatchDecoder {
                 Set.copyOf(status.getFailedList()));
     }
 
-    private static List<Usage> usage(Batch batch, double inside) {
+    private static List<Usage> usage(Batch batch) {
         ResourceUsage used = batch.getResources();
-        return used.getDurationNanos() <= 0 || inside < 0.5
+        return used.getDurationNanos() <= 0
                 ? List.of()
                 : List.of(new Usage(
                         batch.getEndUnixNanos(),

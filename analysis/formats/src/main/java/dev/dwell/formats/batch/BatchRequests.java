@@ -7,11 +7,10 @@ import dev.dwell.protocol.v1.Batch;
 import dev.dwell.protocol.v1.RequestCount;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
-/** The request counts of a batch. They cover all of its time, so a range that cuts the batch takes a share of them. */
+/** The request counts of a batch. */
 final class BatchRequests {
     /** The agent's histogram gives the middle of each bucket, which is at most this fraction of itself from the edges. */
     private static final int HALF_BUCKET = 32;
@@ -22,12 +21,12 @@ final class BatchRequests {
     static List<RequestStats> decode(Batch batch, double inside) {
         List<RequestStats> requests = new ArrayList<>();
         for (RequestCount count : inside == 0 ? List.<RequestCount>of() : batch.getRequestCountsList()) {
-            requests.add(decode(count, inside));
+            requests.add(decode(count).cut(inside));
         }
         return requests;
     }
 
-    private static RequestStats decode(RequestCount count, double inside) {
+    private static RequestStats decode(RequestCount count) {
         if (count.getLatencyNanosCount() != count.getLatencyCountsCount()
                 || (count.getCount()
                                 | count.getSlowCount()
@@ -41,39 +40,16 @@ final class BatchRequests {
         for (int bucket = 0; bucket < count.getLatencyNanosCount(); bucket++) {
             whole.merge(count.getLatencyNanos(bucket), count.getLatencyCounts(bucket), Long::sum);
         }
-        // Everything follows the rounded number of requests, so that the figures agree with each other.
-        long taken = part(count.getCount(), inside);
-        double share = taken == count.getCount() ? 1 : (double) taken / count.getCount();
-        SortedMap<Long, Long> latencies = share == 1 ? whole : thinned(whole, share);
-        double timeShare = share == 1 || nanos(whole) == 0 ? share : nanos(latencies) / nanos(whole);
         return new RequestStats(
                 count.getName(),
-                taken,
-                part(count.getSlowCount(), share),
-                count.hasErrorCount() ? Long.valueOf(part(count.getErrorCount(), share)) : null,
-                part(count.getTotalNanos(), timeShare),
+                count.getCount(),
+                count.getSlowCount(),
+                count.hasErrorCount() ? Long.valueOf(count.getErrorCount()) : null,
+                count.getTotalNanos(),
                 longest(count, whole),
-                latencies,
-                share == 0 ? List.of() : CallTotal.merge(CallTotals.decode(count.getCallsList(), share)),
-                inside == 1 ? 0 : count.getCount());
-    }
-
-    /** Rounds the running total, so that the buckets sum to the share of all and keep their shape. */
-    private static SortedMap<Long, Long> thinned(SortedMap<Long, Long> histogram, double share) {
-        SortedMap<Long, Long> thinned = new TreeMap<>();
-        long seen = 0;
-        for (Map.Entry<Long, Long> bucket : histogram.entrySet()) {
-            long before = part(seen, share);
-            seen += bucket.getValue();
-            thinned.put(bucket.getKey(), part(seen, share) - before);
-        }
-        return thinned;
-    }
-
-    private static double nanos(SortedMap<Long, Long> histogram) {
-        return histogram.entrySet().stream()
-                .mapToDouble(bucket -> (double) bucket.getKey() * bucket.getValue())
-                .sum();
+                whole,
+                CallTotal.merge(CallTotals.decode(count.getCallsList())),
+                0);
     }
 
     /** Where the agent's own figure is missing or went out with the batch before, the top bucket's upper edge. */
@@ -82,9 +58,5 @@ final class BatchRequests {
         return count.getMaxNanos() >= top - top / HALF_BUCKET
                 ? count.getMaxNanos()
                 : Math.min(count.getTotalNanos(), top + top / HALF_BUCKET);
-    }
-
-    static long part(long amount, double share) {
-        return share == 1 ? amount : Math.round(amount * share);
     }
 }

@@ -12,20 +12,16 @@ final class CallTotals {
 
     private CallTotals() {}
 
-    /**
-     * In the order given.
-     *
-     * @param share the part of the counts and times to take, for a time range that cuts the batch
-     */
-    static List<CallTotal> decode(List<dev.dwell.protocol.v1.CallTotal> rows, double share) {
+    /** In the order given. */
+    static List<CallTotal> decode(List<dev.dwell.protocol.v1.CallTotal> rows) {
         if (rows.size() > MAX_ROWS) {
             throw new BadInputException(
                     "a request or an endpoint has more than " + Units.count(MAX_ROWS) + " different calls");
         }
-        return rows.stream().map(row -> decode(row, share)).toList();
+        return rows.stream().map(CallTotals::decode).toList();
     }
 
-    private static CallTotal decode(dev.dwell.protocol.v1.CallTotal row, double share) {
+    private static CallTotal decode(dev.dwell.protocol.v1.CallTotal row) {
         if ((row.getCount()
                         | row.getTotalNanos()
                         | row.getMaxNanos()
@@ -45,13 +41,13 @@ final class CallTotals {
         return new CallTotal(
                 row.getKind(),
                 row.getName(),
-                BatchRequests.part(row.getCount(), share),
-                BatchRequests.part(row.getTotalNanos(), share),
+                row.getCount(),
+                row.getTotalNanos(),
                 row.getMaxNanos(),
-                BatchRequests.part(row.getErrors(), share),
+                row.getErrors(),
                 caller.isEmpty() ? null : caller,
-                BatchRequests.part(row.getRequests(), share),
-                BatchRequests.part(Math.min(row.getRowLockNanos(), row.getTotalNanos()), share),
+                row.getRequests(),
+                Math.min(row.getRowLockNanos(), row.getTotalNanos()),
                 row.getRowLockHolder().isEmpty() ? null : row.getRowLockHolder());
     }
 }

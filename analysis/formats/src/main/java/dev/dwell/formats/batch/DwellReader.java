@@ -5,12 +5,12 @@ import dev.dwell.core.profile.Context;
 import dev.dwell.core.profile.Profile;
 import dev.dwell.core.profile.Provenance;
 import dev.dwell.core.query.TimeBound;
+import dev.dwell.core.query.TimeRange;
 import dev.dwell.core.recording.Recording;
 import dev.dwell.core.recording.RecordingSum;
 import dev.dwell.core.slow.SlowRequest;
 import dev.dwell.formats.Bytes;
 import dev.dwell.formats.ReadOptions;
-import dev.dwell.formats.TimeRange;
 import dev.dwell.protocol.v1.Batch;
 import java.io.IOException;
 import java.util.HashMap;
@@ -43,10 +43,19 @@ public final class DwellReader {
         Set<String> seen = new HashSet<>();
         long end = start;
         for (; batch != null; batch = batches.next()) {
+            if (options.labels().containsKey("instance")) {
+                batch = batch.toBuilder()
+                        .putLabels("instance", batch.getInstance())
+                        .build();
+            }
             end = Math.max(end, batch.getEndUnixNanos());
             boolean inRange = batch.getEndUnixNanos() >= range.from() && batch.getStartUnixNanos() < range.to();
             if (seen.add(batch.getInstance() + ":" + batch.getSequence()) && (inRange || seen.size() == 1)) {
-                sum.add(labelled(BatchDecoder.decode(batch, each), batch.getLabelsMap()));
+                Recording one = labelled(BatchDecoder.decode(batch, each), batch.getLabelsMap());
+                boolean wanted = batch.getLabelsMap()
+                        .entrySet()
+                        .containsAll(options.labels().entrySet());
+                sum.add(wanted && inRange ? one : one.withoutCountsOrReadings());
             } else if (batch.getSlowRequestsCount() > 0) {
                 // A request that overlaps the range is given whole.
                 sum.addSlow(SlowFragments.decode(batch).stream()
@@ -71,7 +80,16 @@ public final class DwellReader {
                 .withNotes(all.period().withoutNotes("outside-range").notes())
                 .withNotes(batches.notes());
         return new Recording(
-                profiles, "", slow, all.requests(), all.hooks(), all.usageByJvm(), all.app(), facts, period);
+                profiles,
+                "",
+                slow,
+                all.requests(),
+                all.recorded(),
+                all.hooks(),
+                all.usageByJvm(),
+                all.app(),
+                facts,
+                period);
     }
 
     private static Recording labelled(Recording recording, Map<String, String> instance) {

@@ -7,9 +7,9 @@ import dev.dwell.core.profile.FrameNames;
 import dev.dwell.core.profile.ProfileBuilder;
 import dev.dwell.core.profile.Signal;
 import dev.dwell.core.profile.Stacks;
+import dev.dwell.core.query.TimeRange;
 import dev.dwell.core.slow.CallPath;
 import dev.dwell.formats.ReadOptions;
-import dev.dwell.formats.TimeRange;
 import dev.dwell.protocol.v1.Batch;
 import dev.dwell.protocol.v1.ScopedRequest;
 import dev.dwell.protocol.v1.UnsampledWait;
@@ -22,6 +22,10 @@ final class LockWaitRows {
     private static final long MAX_FRAMES = 8192L * 8192;
 
     private LockWaitRows() {}
+
+    private static long part(long amount, double share) {
+        return share == 1 ? amount : Math.round(amount * share);
+    }
 
     static void add(Batch batch, Signal signal, ReadOptions options, Stacks.Builder stacks, ProfileBuilder profile) {
         List<@Nullable CallPath> paths =
@@ -55,7 +59,7 @@ final class LockWaitRows {
                 int context = profile.contextId(options.contexts() ? contextOf(wait) : Context.NONE);
                 long weight = wait.getWeightNanos() == 0
                         ? nanos
-                        : BatchRequests.part(wait.getWeightNanos(), (double) nanos / wait.getDurationNanos());
+                        : part(wait.getWeightNanos(), (double) nanos / wait.getDurationNanos());
                 profile.add(node, context, weight, 1, Math.max(start, range.from()));
             }
         }

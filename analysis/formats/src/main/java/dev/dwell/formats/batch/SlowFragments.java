@@ -96,7 +96,7 @@ public final class SlowFragments {
 
     private static Calls calls(SlowFragment fragment, List<@Nullable CallPath> paths) {
         List<SlowRequest.Call> totals = new ArrayList<>();
-        for (CallTotal total : CallTotals.decode(fragment.getCallTotalsList(), 1)) {
+        for (CallTotal total : CallTotals.decode(fragment.getCallTotalsList())) {
             totals.add(new SlowRequest.Call(
                     total, at(paths, fragment.getCallTotals(totals.size()).getStack())));
         }

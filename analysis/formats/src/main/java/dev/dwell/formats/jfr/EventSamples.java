@@ -2,7 +2,7 @@ package dev.dwell.formats.jfr;
 
 import dev.dwell.core.profile.Frame;
 import dev.dwell.core.profile.Stacks;
-import dev.dwell.formats.TimeRange;
+import dev.dwell.core.query.TimeRange;
 import dev.dwell.jfr.JfrException;
 import dev.dwell.jfr.JfrHeader;
 import dev.dwell.jfr.JfrType;

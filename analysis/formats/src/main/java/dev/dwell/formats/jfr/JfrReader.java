@@ -4,13 +4,14 @@ import dev.dwell.core.BadInputException;
 import dev.dwell.core.profile.AppFrames;
 import dev.dwell.core.profile.Profile;
 import dev.dwell.core.profile.Signal;
+import dev.dwell.core.query.TimeRange;
 import dev.dwell.core.recording.ProfileSums;
 import dev.dwell.core.recording.Recording;
 import dev.dwell.core.request.HookReport;
+import dev.dwell.core.request.RecordedRequests;
 import dev.dwell.core.resources.Usage;
 import dev.dwell.formats.Bytes;
 import dev.dwell.formats.ReadOptions;
-import dev.dwell.formats.TimeRange;
 import dev.dwell.jfr.JfrChunk;
 import dev.dwell.jfr.JfrException;
 import java.io.IOException;
@@ -106,6 +107,7 @@ public final class JfrReader {
                 "",
                 List.of(),
                 List.of(),
+                RecordedRequests.UNKNOWN,
                 HookReport.FOREIGN,
                 List.of(usage),
                 AppFrames.DEFAULT,

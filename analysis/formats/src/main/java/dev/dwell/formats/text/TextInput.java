@@ -5,8 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.dwell.core.BadInputException;
 import dev.dwell.core.Units;
 import dev.dwell.formats.Bytes;
-import dev.dwell.formats.Format;
-import dev.dwell.formats.Unpacked;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.Reader;
@@ -14,18 +12,12 @@ import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** The lines of a text in UTF-8, UTF-16 or Windows-1252, with or without a byte order mark. */
 public final class TextInput {
     /** The longest line, in characters: room for the deepest stack with long names. */
     public static final int MAX_LINE = 32 << 20;
-
-    /** The most text that {@link #lines} holds at once. */
-    private static final int MAX_TEXT_BYTES = 256 << 20;
 
     private final Reader reader;
     private final char[] buffer = new char[1 << 16];
@@ -36,33 +28,6 @@ public final class TextInput {
 
     public TextInput(Bytes bytes) throws IOException {
         reader = new InputStreamReader(bytes.stream(), charset(bytes.slice(0, 1 << 16)));
-    }
-
-    /** All lines of a text that may be gzipped. */
-    public static List<String> lines(Bytes packed, String expected) throws IOException {
-        try (Unpacked input = Unpacked.of(packed, MAX_TEXT_BYTES)) {
-            Bytes bytes = input.bytes();
-            if (bytes.size() == 0 || !input.notes().isEmpty()) {
-                throw new BadInputException(bytes.size() == 0 ? "it is empty" : "its gzip data ends early");
-            }
-            if (!isText(bytes.slice(0, 8192))) {
-                throw new BadInputException("it is " + binaryKind(bytes) + ", not " + expected);
-            }
-            TextInput text = new TextInput(Bytes.of(bytes.all(MAX_TEXT_BYTES, expected)));
-            List<String> lines = new ArrayList<>();
-            for (String line = text.next(); line != null; line = text.next()) {
-                lines.add(line);
-            }
-            return lines;
-        }
-    }
-
-    private static String binaryKind(Bytes bytes) throws IOException {
-        try {
-            return "a profile in " + Format.of(bytes).name().toLowerCase(Locale.ROOT) + " format";
-        } catch (BadInputException noProfile) {
-            return "binary data, or text with control characters";
-        }
     }
 
     /** Whether the start of some input is free of the control characters that binary formats are full of. */

@@ -3,26 +3,27 @@ package dev.dwell.formats.fuzz;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.dwell.core.BadInputException;
+import dev.dwell.core.answer.Report;
 import dev.dwell.core.diagnose.CounterReport;
-import dev.dwell.core.diagnose.Diagnosis;
-import dev.dwell.core.diagnose.Evidence;
 import dev.dwell.core.diagnose.UseReport;
 import dev.dwell.core.profile.AppFrames;
 import dev.dwell.core.profile.Profile;
 import dev.dwell.core.query.Query;
+import dev.dwell.core.query.Question;
 import dev.dwell.core.recording.Recording;
-import dev.dwell.core.recording.Summary;
 import dev.dwell.core.report.Flame;
 import dev.dwell.core.report.FlameView;
 import dev.dwell.core.report.Grouping;
 import dev.dwell.core.report.Top;
 import dev.dwell.core.slow.Explanation;
+import dev.dwell.core.source.RecordingSource;
 import dev.dwell.core.threads.ThreadReport;
 import dev.dwell.formats.Bytes;
 import dev.dwell.formats.Export;
 import dev.dwell.formats.Profiles;
 import dev.dwell.formats.ReadOptions;
 import dev.dwell.formats.Recordings;
+import dev.dwell.formats.TextFile;
 import dev.dwell.formats.Unpacked;
 import dev.dwell.formats.batch.BatchDecoder;
 import dev.dwell.formats.batch.DwellReaderTest;
@@ -33,7 +34,6 @@ import dev.dwell.formats.perfstat.PerfStatReader;
 import dev.dwell.formats.perfstat.PerfStatReaderTest;
 import dev.dwell.formats.sar.SarReader;
 import dev.dwell.formats.sar.SarReaderTest;
-import dev.dwell.formats.text.TextInput;
 import dev.dwell.formats.threaddump.ThreadDumpReader;
 import dev.dwell.formats.threaddump.ThreadDumpReaderTest;
 import dev.dwell.jfr.JfrException;
@@ -107,7 +107,7 @@ public final class ParserFuzzer {
         accepted |= tolerating(() -> analyse(BatchDecoder.decode(BatchDecoder.parse(data), OPTIONS)));
         accepted |= tolerating(
                 () -> JfrRewriter.keepOnly(data, Set.of("jdk.CPUTimeSample", "jdk.ExecutionSample"), name -> false));
-        Callable<List<String>> lines = () -> TextInput.lines(Bytes.of(data), "text");
+        Callable<List<String>> lines = () -> TextFile.lines(Bytes.of(data), "text");
         accepted |= tolerating(() -> Json.bytes(CounterReport.of(PerfStatReader.read(lines.call()))));
         accepted |= tolerating(() ->
                 Json.bytes(UseReport.of(List.of(SarReader.read(lines.call()).usage()), List.of())));
@@ -132,7 +132,7 @@ public final class ParserFuzzer {
             Json.bytes(Flame.of(profile, Query.ALL, FlameView.PLAIN));
         }
         recording.slowRequests().forEach(request -> Json.bytes(new Explanation(request, AppFrames.DEFAULT).detail()));
-        Json.bytes(Diagnosis.of(Evidence.of(recording, Query.ALL)));
-        return Json.bytes(Summary.of(recording, Query.ALL));
+        Json.bytes(Report.FINDINGS.of(new RecordingSource(recording), Question.ALL));
+        return Json.bytes(Report.SUMMARY.of(new RecordingSource(recording), Question.ALL));
     }
 }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.dwell.formats.Bytes;
 import dev.dwell.formats.Profiles;
 import dev.dwell.formats.TestData;
+import dev.dwell.formats.TextFile;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
@@ -19,7 +20,7 @@ public final class AsSaved {
 
     public static List<String> lines(byte[] saved) {
         try {
-            return TextInput.lines(Bytes.of(saved), "text");
+            return TextFile.lines(Bytes.of(saved), "text");
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -3,19 +3,14 @@ package dev.dwell.cli.compare;
 import dev.dwell.cli.output.FlameFile;
 import dev.dwell.cli.output.Table;
 import dev.dwell.cli.output.Terminal;
-import dev.dwell.cli.remote.ServerClient;
 import dev.dwell.cli.report.FlameCommand;
-import dev.dwell.cli.source.FileSource;
+import dev.dwell.cli.source.Answers;
 import dev.dwell.cli.source.SourceOptions;
 import dev.dwell.core.BadInputException;
 import dev.dwell.core.Units;
+import dev.dwell.core.answer.Report;
 import dev.dwell.core.compare.Basis;
 import dev.dwell.core.compare.Diff;
-import dev.dwell.core.profile.Profile;
-import dev.dwell.core.query.Query;
-import dev.dwell.core.report.Flame;
-import dev.dwell.core.report.FlameView;
-import dev.dwell.core.report.Grouping;
 import java.io.File;
 import java.io.IOException;
 import java.util.List;
@@ -73,51 +68,29 @@ public final class DiffCommand implements Callable<Integer> {
     @Mixin
     private ServerSides base;
 
-    private record Sides(Profile before, Profile after, Query query, String title) {}
-
     @Override
     public Integer call() throws IOException {
-        Grouping grouping = Grouping.parse(by);
-        Basis basis = per == null ? null : Basis.parse(per);
-        if (operations.size() == 1) {
-            throw new BadInputException("--ops takes two counts, such as 105,384");
-        }
         if (output != null) {
             FlameFile.check(output, files);
         }
-        ServerClient remote = options.server(files);
-        Sides sides = remote == null ? read(grouping) : fetch(remote, grouping);
-        List<Profile> both = Operations.apply(List.of(sides.before, sides.after), operations, "--ops");
-        Diff diff = Diff.of(both.get(0), both.get(1), basis, sides.query, grouping);
+        boolean remote = options.readsServer();
+        if (!remote && files.size() != 2) {
+            throw new BadInputException("give two files or folders, BEFORE and AFTER");
+        }
+        Answers answers = base.addTo(
+                        remote ? options.open(files) : options.open(files.subList(1, 2), files.subList(0, 1)), true)
+                .with("by", by)
+                .with("per", per)
+                .with("ops", String.join(",", operations));
+        Diff diff = answers.get(Report.DIFF);
         Terminal terminal = new Terminal();
         if (output != null) {
-            Flame flame = Diff.flame(
-                    both.get(0), both.get(1), basis, sides.query.withLimit(FlameCommand.FILE_NODES), FlameView.PLAIN);
-            FlameFile.write(flame, sides.title, output);
+            String title = (remote ? "" : new File(files.get(0)).getName() + " to ") + answers.title();
+            FlameFile.write(answers.with("limit", FlameCommand.FILE_NODES).get(Report.DIFF_FLAME), title, output);
             terminal.wrote(output);
         }
         terminal.show(diff, options.json(), diff.notes(), () -> print(diff, terminal));
         return 0;
-    }
-
-    private Sides read(Grouping grouping) throws IOException {
-        base.refuseForFiles();
-        if (files.size() != 2) {
-            throw new BadInputException("give two files or folders, BEFORE and AFTER");
-        }
-        FileSource source = FileSource.of(options.query(), grouping);
-        Profile before = source.profile(files.subList(0, 1));
-        Profile after = source.profile(files.subList(1, 2));
-        String title = new File(files.get(0)).getName() + " to " + new File(files.get(1)).getName();
-        return new Sides(before, after, source.query(), title);
-    }
-
-    private Sides fetch(ServerClient later, Grouping grouping) {
-        ServerClient earlier = base.earlier(later);
-        Profile after = later.profile(grouping.usesContext());
-        Profile before = earlier.with("type", after.signal().type()).profile(grouping.usesContext());
-        Diff.requireSamples(before, after);
-        return new Sides(before, after, options.query(later), later.service());
     }
 
     private static void print(Diff diff, Terminal terminal) {

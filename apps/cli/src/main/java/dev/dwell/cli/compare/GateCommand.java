@@ -1,23 +1,13 @@
 package dev.dwell.cli.compare;
 
 import dev.dwell.cli.output.Terminal;
-import dev.dwell.cli.remote.ServerClient;
-import dev.dwell.cli.source.FileSource;
 import dev.dwell.cli.source.SourceOptions;
 import dev.dwell.core.BadInputException;
-import dev.dwell.core.Units;
-import dev.dwell.core.compare.Basis;
-import dev.dwell.core.compare.Budgets;
-import dev.dwell.core.compare.Gate;
+import dev.dwell.core.answer.Report;
 import dev.dwell.core.compare.Judgement;
-import dev.dwell.core.profile.AppFrames;
-import dev.dwell.core.profile.Profile;
-import dev.dwell.core.report.Grouping;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -96,31 +86,21 @@ public final class GateCommand implements Callable<Integer> {
     @Mixin
     private ServerSides serverBase;
 
-    /** @param before empty if there are only budgets */
-    private record Runs(List<Profile> before, List<Profile> after, AppFrames app) {}
-
     @Override
     public Integer call() throws IOException {
         boolean budgeted = !maxShares.isEmpty() || maxPerOperation != null;
-        ServerClient remote = options.readsServer()
-                ? options.server(
-                        Stream.of(files, base, fresh).flatMap(List::stream).toList())
-                : null;
-        Basis basis = per == null ? null : Basis.parse(per);
-        double allowed = tolerance == null ? Gate.DEFAULT_TOLERANCE : Units.parseShare(tolerance);
-        Runs runs = remote == null ? read(budgeted) : fetch(remote, budgeted);
-        List<Profile> before = Operations.apply(runs.before, baseOperations, "--base-ops");
-        List<Profile> after = Operations.apply(runs.after, newOperations, files.isEmpty() ? "--new-ops" : "--ops");
-        List<Judgement> parts = new ArrayList<>();
-        if (!before.isEmpty()) {
-            boolean stated = !baseOperations.isEmpty() || !newOperations.isEmpty();
-            parts.add(Gate.judge(before, after, basis == null && stated ? Basis.OPERATION : basis, allowed, runs.app));
+        if (!options.readsServer() && (files.isEmpty() == fresh.isEmpty() || (base.isEmpty() && !budgeted))) {
+            throw new BadInputException("give --base and --new runs, or files with --max-share or --max-per-op");
         }
-        maxShares.forEach(budget -> parts.add(Budgets.maxShare(after, budget)));
-        if (maxPerOperation != null) {
-            parts.add(Budgets.maxPerOperation(after, maxPerOperation));
-        }
-        Judgement judgement = parts.stream().reduce(Judgement::and).orElseThrow();
+        Judgement judgement = serverBase
+                .addTo(options.open(files.isEmpty() ? fresh : files, base), !budgeted)
+                .with("per", per)
+                .with("tolerance", tolerance)
+                .withAll("max-share", maxShares)
+                .with("max-per-op", maxPerOperation)
+                .with("base-ops", String.join(",", baseOperations))
+                .with("new-ops", String.join(",", newOperations))
+                .get(Report.GATE);
         Terminal terminal = new Terminal();
         terminal.show(judgement, options.json(), markdown ? List.of() : judgement.notes(), () -> {
             if (markdown) {
@@ -134,25 +114,5 @@ public final class GateCommand implements Callable<Integer> {
             case FAIL -> 1;
             case INCONCLUSIVE -> 3;
         };
-    }
-
-    private Runs read(boolean budgeted) throws IOException {
-        serverBase.refuseForFiles();
-        if (files.isEmpty() == fresh.isEmpty() || (base.isEmpty() && !budgeted)) {
-            throw new BadInputException("give --base and --new runs, or files with --max-share or --max-per-op");
-        }
-        FileSource source = FileSource.of(options.query(), Grouping.METHOD);
-        List<Profile> before = source.runs(base);
-        List<Profile> after = source.runs(files.isEmpty() ? fresh : files);
-        return new Runs(before, after, source.query().app());
-    }
-
-    private Runs fetch(ServerClient later, boolean budgeted) {
-        ServerClient earlier = budgeted && !serverBase.given() ? null : serverBase.earlier(later);
-        List<Profile> after = later.runs();
-        List<Profile> before = earlier == null
-                ? List.of()
-                : earlier.with("type", after.get(0).signal().type()).runs();
-        return new Runs(before, after, options.query(later).app());
     }
 }

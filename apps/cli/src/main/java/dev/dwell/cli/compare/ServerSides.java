@@ -1,6 +1,6 @@
 package dev.dwell.cli.compare;
 
-import dev.dwell.cli.remote.ServerClient;
+import dev.dwell.cli.source.Answers;
 import dev.dwell.core.BadInputException;
 import java.util.List;
 import java.util.Objects;
@@ -27,24 +27,21 @@ final class ServerSides {
     @Option(names = "--base-label", paramLabel = "K=V", description = "Its --label; may be repeated.")
     private List<String> labels = List.of();
 
-    boolean given() {
+    private boolean given() {
         return !labels.isEmpty() || Stream.of(service, from, to).anyMatch(Objects::nonNull);
     }
 
-    void refuseForFiles() {
-        if (given()) {
+    /** @param needed whether a question to a server makes no sense without an earlier side */
+    Answers addTo(Answers later, boolean needed) {
+        if (later.server() == null && given()) {
             throw new BadInputException(NAMES + " needs --server");
         }
-    }
-
-    /** The later side's question, with each option that was given in place of its own. */
-    ServerClient earlier(ServerClient later) {
-        if (!given()) {
+        if (later.server() != null && needed && !given()) {
             throw new BadInputException("say what to compare with: " + NAMES);
         }
-        ServerClient earlier = service == null ? later : later.with("service", service);
-        earlier = from == null ? earlier : earlier.with("from", from);
-        earlier = to == null ? earlier : earlier.with("to", to);
-        return labels.isEmpty() ? earlier : earlier.with("label", labels);
+        return later.with("base-service", service)
+                .with("base-from", from)
+                .with("base-to", to)
+                .withAll("base-label", labels);
     }
 }

@@ -63,7 +63,7 @@ public final class DemoCommand implements Callable<Integer> {
         String version = Objects.requireNonNullElse(getClass().getPackage().getImplementationVersion(), "unknown");
         return Interruption.guard(interrupted -> {
             try (TemporaryFolder data = TemporaryFolder.create();
-                    Node node = EmbeddedNode.start(data.path(), LIMITS, Clock.systemUTC(), false);
+                    Node node = EmbeddedNode.start(data.path(), LIMITS, Duration.ofDays(1), Clock.systemUTC(), false);
                     DwellServer server = new DwellServer(Listener.loopback(chosenPort()), node, version, null);
                     ExampleShop shop = new ExampleShop()) {
                 CompletableFuture<Boolean> over =

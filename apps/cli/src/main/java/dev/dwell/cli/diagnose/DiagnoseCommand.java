@@ -8,18 +8,17 @@ import dev.dwell.cli.record.Recorder;
 import dev.dwell.cli.record.RequestOptions;
 import dev.dwell.cli.record.Target;
 import dev.dwell.cli.record.TemporaryFolder;
-import dev.dwell.cli.remote.ServerClient;
-import dev.dwell.cli.source.FileSource;
+import dev.dwell.cli.source.Answers;
 import dev.dwell.cli.source.SourceOptions;
 import dev.dwell.core.BadInputException;
 import dev.dwell.core.Note;
+import dev.dwell.core.answer.Report;
+import dev.dwell.core.answer.Reports;
 import dev.dwell.core.counters.CounterRun;
 import dev.dwell.core.diagnose.Diagnosis;
 import dev.dwell.core.diagnose.Evidence;
-import dev.dwell.core.recording.Recording;
 import dev.dwell.core.resources.Measures;
 import dev.dwell.core.resources.Usage;
-import dev.dwell.formats.ReadOptions;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -68,7 +67,7 @@ public final class DiagnoseCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        ServerClient server = source.server(arguments);
+        Answers answers = source.open(arguments);
         LiveProcess process = LiveProcess.of(arguments);
         if (process != null) {
             return Interruption.guard(interrupted -> show(Diagnosis.of(watch(process, interrupted))));
@@ -77,7 +76,7 @@ public final class DiagnoseCommand implements Callable<Integer> {
             throw new BadInputException(
                     "--request-methods applies only to a process; a recording already has its requests");
         }
-        return show(server != null ? server.get("findings", Diagnosis.class) : Diagnosis.of(read(arguments)));
+        return show(answers.get(Report.FINDINGS));
     }
 
     private int show(Diagnosis all) {
@@ -93,10 +92,9 @@ public final class DiagnoseCommand implements Callable<Integer> {
         return 0;
     }
 
-    private Evidence read(List<String> files) throws IOException {
-        Recording recording = new FileSource(source.query(), ReadOptions.SUMS, true).recording(files);
-        notes.addAll(recording.period().notes());
-        return Evidence.of(recording, source.query());
+    private Evidence read(Path file) {
+        Answers answers = source.open(List.of(file.toString()));
+        return new Reports(requireNonNull(answers.files())).evidence(answers.question(), notes);
     }
 
     /** Resources are read from outside, more often than the agent does. A JVM is recorded meanwhile, and counted if perf can. */
@@ -121,7 +119,7 @@ public final class DiagnoseCommand implements Callable<Integer> {
             if (recorder != null) {
                 Path file = folder.path().resolve("recording.dwell");
                 recorder.record(settings, file, interrupted);
-                recorded = read(List.of(file.toString()));
+                recorded = read(file);
             }
             List<Usage> readings = usage.get();
             notes.addAll(watch.notes());

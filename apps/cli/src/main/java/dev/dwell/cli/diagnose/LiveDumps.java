@@ -10,7 +10,7 @@ import dev.dwell.core.BadInputException;
 import dev.dwell.core.Note;
 import dev.dwell.core.threads.DumpedThread;
 import dev.dwell.core.threads.ThreadDump;
-import dev.dwell.formats.text.TextInput;
+import dev.dwell.formats.TextFile;
 import dev.dwell.formats.threaddump.ThreadDumpReader;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -55,7 +55,7 @@ final class LiveDumps {
                                 "The JVM could not write its virtual threads: " + answer.strip())));
             }
             ThreadDump json = new Input(file.toString())
-                    .read(bytes -> ThreadDumpReader.read(TextInput.lines(bytes, ThreadDumpReader.EXPECTED)))
+                    .read(bytes -> ThreadDumpReader.read(TextFile.lines(bytes, ThreadDumpReader.EXPECTED)))
                     .get(0);
             return json.threads().stream().anyMatch(DumpedThread::virtual)
                     ? platform.withVirtualThreadsOf(json)

@@ -7,8 +7,8 @@ import dev.dwell.core.BadInputException;
 import dev.dwell.core.Units;
 import dev.dwell.core.counters.CounterRun;
 import dev.dwell.core.diagnose.CounterReport;
+import dev.dwell.formats.TextFile;
 import dev.dwell.formats.perfstat.PerfStatReader;
-import dev.dwell.formats.text.TextInput;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -54,7 +54,7 @@ public final class StatCommand implements Callable<Integer> {
                 : arguments.stream()
                         .flatMap(name -> new Input(name)
                                         .read(bytes ->
-                                                PerfStatReader.read(TextInput.lines(bytes, PerfStatReader.EXPECTED)))
+                                                PerfStatReader.read(TextFile.lines(bytes, PerfStatReader.EXPECTED)))
                                         .stream())
                         .toList();
         CounterReport report = CounterReport.of(runs.stream()

@@ -8,7 +8,7 @@ import dev.dwell.core.Units;
 import dev.dwell.core.query.NamePattern;
 import dev.dwell.core.threads.ThreadDump;
 import dev.dwell.core.threads.ThreadReport;
-import dev.dwell.formats.text.TextInput;
+import dev.dwell.formats.TextFile;
 import dev.dwell.formats.threaddump.ThreadDumpReader;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -77,7 +77,7 @@ public final class ThreadsCommand implements Callable<Integer> {
         for (String argument : process == null ? arguments : List.<String>of()) {
             for (Input file : new Input(argument).files()) {
                 dumps.addAll(
-                        file.read(bytes -> ThreadDumpReader.read(TextInput.lines(bytes, ThreadDumpReader.EXPECTED))));
+                        file.read(bytes -> ThreadDumpReader.read(TextFile.lines(bytes, ThreadDumpReader.EXPECTED))));
             }
         }
         ThreadReport report = ThreadReport.of(dumps, names);

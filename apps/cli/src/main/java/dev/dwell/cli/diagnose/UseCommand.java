@@ -3,23 +3,24 @@ package dev.dwell.cli.diagnose;
 import dev.dwell.cli.output.Progress;
 import dev.dwell.cli.output.Table;
 import dev.dwell.cli.output.Terminal;
-import dev.dwell.cli.remote.ServerClient;
+import dev.dwell.cli.source.Answers;
 import dev.dwell.cli.source.Input;
 import dev.dwell.cli.source.SourceOptions;
 import dev.dwell.core.Note;
 import dev.dwell.core.Units;
+import dev.dwell.core.answer.Report;
 import dev.dwell.core.diagnose.UseReport;
+import dev.dwell.core.query.TimeRange;
 import dev.dwell.core.recording.Recording;
 import dev.dwell.core.resources.Resource;
 import dev.dwell.core.resources.Usage;
 import dev.dwell.formats.Format;
 import dev.dwell.formats.ReadOptions;
 import dev.dwell.formats.Recordings;
-import dev.dwell.formats.TimeRange;
+import dev.dwell.formats.TextFile;
 import dev.dwell.formats.Unpacked;
 import dev.dwell.formats.jfr.JfrHints;
 import dev.dwell.formats.sar.SarReader;
-import dev.dwell.formats.text.TextInput;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -61,10 +62,10 @@ public final class UseCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        ServerClient server = source.server(arguments);
+        Answers answers = source.open(arguments);
         LiveProcess process = LiveProcess.of(arguments);
         UseReport report =
-                server != null ? server.get("resources", UseReport.class) : process != null ? watch(process) : read();
+                answers.server() != null ? answers.get(Report.RESOURCES) : process != null ? watch(process) : read();
         Terminal terminal = new Terminal();
         terminal.show(
                 report,
@@ -83,9 +84,7 @@ public final class UseCommand implements Callable<Integer> {
     }
 
     private UseReport read() throws IOException {
-        ReadOptions options = ReadOptions.SUMS
-                .withWanted(signal -> false)
-                .withRange(source.query().from(), source.query().to());
+        ReadOptions options = ReadOptions.SUMS.withWanted(signal -> false).selecting(source.query());
         Map<String, List<Usage>> byInstance = new LinkedHashMap<>();
         Set<Note> notes = new LinkedHashSet<>();
         for (String argument : arguments) {
@@ -102,15 +101,13 @@ public final class UseCommand implements Callable<Integer> {
                         }
                     }
                     SarReader.Result sar =
-                            SarReader.read(TextInput.lines(packed, SarReader.EXPECTED + " or a .dwell file"));
+                            SarReader.read(TextFile.lines(packed, SarReader.EXPECTED + " or a .dwell file"));
                     TimeRange range = options.range(
                             sar.usage().get(0).endNanos() - sar.usage().get(0).durationNanos());
                     notes.addAll(sar.notes());
                     return byInstance
                             .computeIfAbsent("", added -> new ArrayList<>())
-                            .addAll(sar.usage().stream()
-                                    .filter(one -> range.contains(one.endNanos() - one.durationNanos() / 2))
-                                    .toList());
+                            .addAll(sar.usage().stream().filter(range::holds).toList());
                 });
             }
         }

@@ -1,5 +1,7 @@
 package dev.dwell.cli.record;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.dwell.cli.output.FlameFile;
 import dev.dwell.cli.output.OutputFile;
 import dev.dwell.cli.output.Terminal;
@@ -9,16 +11,13 @@ import dev.dwell.cli.source.FileSource;
 import dev.dwell.cli.source.Input;
 import dev.dwell.core.BadInputException;
 import dev.dwell.core.Units;
-import dev.dwell.core.profile.Profile;
+import dev.dwell.core.answer.Report;
 import dev.dwell.core.query.Query;
-import dev.dwell.core.recording.Recording;
+import dev.dwell.core.query.Question;
 import dev.dwell.core.report.Flame;
-import dev.dwell.core.report.FlameView;
-import dev.dwell.core.report.Grouping;
 import dev.dwell.core.report.Top;
-import dev.dwell.core.request.RequestStats;
+import dev.dwell.core.request.Counted;
 import dev.dwell.formats.RawJfr;
-import dev.dwell.formats.ReadOptions;
 import dev.dwell.formats.batch.DwellBatches;
 import dev.dwell.protocol.DwellFile;
 import dev.dwell.protocol.v1.Batch;
@@ -67,24 +66,19 @@ final class RecordingOutput {
                         source -> new Input(source.toString()).read(bytes -> copy(new DwellBatches(bytes), out)));
             });
         } else {
-            Query query = Query.ALL.withLimit(FlameCommand.FILE_NODES);
-            Profile profile = read(sources).select(query);
-            FlameFile.write(
-                    Flame.of(profile, query, FlameView.PLAIN),
-                    Path.of(name).getFileName().toString(),
-                    name);
+            Flame flame = Report.FLAME.of(source(sources), limited(FlameCommand.FILE_NODES));
+            FlameFile.write(flame, Path.of(name).getFileName().toString(), name);
         }
         terminal.wrote(name);
     }
 
     /** The heaviest frames, and what else there is to look at. */
     void summarise(List<Path> sources, Set<String> alreadySaid, Terminal terminal) throws IOException {
-        Recording recording = read(sources);
-        if (recording.types().isEmpty()) {
+        FileSource source = source(sources);
+        if (source.types(Question.ALL).isEmpty()) {
             terminal.status("There are no samples: the JVM was idle.");
         } else {
-            Query query = Query.ALL.withLimit(TOP_ROWS);
-            Top top = Top.of(recording.select(query), query, Grouping.METHOD, Top.Order.SELF);
+            Top top = Report.TOP.of(source, limited(TOP_ROWS));
             terminal.show(
                     top,
                     false,
@@ -93,21 +87,19 @@ final class RecordingOutput {
                             .toList(),
                     () -> TopText.print(top, terminal));
         }
-        summariseRequests(recording, terminal);
+        summariseRequests(source, terminal);
     }
 
     /** Says on stderr how many requests were counted, or why none was. */
     void summariseRequests(List<Path> sources, Terminal terminal) throws IOException {
-        summariseRequests(
-                new FileSource(Query.ALL, ReadOptions.SUMS.withWanted(signal -> false), true)
-                        .recording(sources.stream().map(Path::toString).toList()),
-                terminal);
+        summariseRequests(source(sources), terminal);
     }
 
-    private void summariseRequests(Recording recording, Terminal terminal) {
-        long counted = RequestStats.operations(recording.requests(), null);
-        int slow = recording.slowCount();
-        terminal.notes(recording.hooks().notes(counted + slow));
+    private void summariseRequests(FileSource source, Terminal terminal) {
+        Counted requests = requireNonNull(source.counted(Question.ALL));
+        long counted = requests.all();
+        int slow = source.slowRequests(Question.ALL, false).items().size();
+        terminal.notes(requests.hooks().notes(counted + slow));
         if (counted + slow > 0 && extension.equals("dwell")) {
             terminal.status("Requests counted: " + Units.count(counted) + "; see 'dwell endpoints " + name + "'");
             if (slow > 0) {
@@ -116,9 +108,12 @@ final class RecordingOutput {
         }
     }
 
-    private static Recording read(List<Path> sources) throws IOException {
-        return new FileSource(Query.ALL, ReadOptions.SUMS, true)
-                .recording(sources.stream().map(Path::toString).toList());
+    private static FileSource source(List<Path> sources) {
+        return new FileSource(sources.stream().map(Path::toString).toList(), List.of());
+    }
+
+    private static Question limited(int most) {
+        return Question.ALL.with(Query.ALL.withLimit(most));
     }
 
     private static boolean copy(DwellBatches batches, OutputStream out) throws IOException {

@@ -2,7 +2,6 @@ package dev.dwell.cli.report;
 
 import dev.dwell.cli.output.OutputFile;
 import dev.dwell.cli.output.Terminal;
-import dev.dwell.cli.source.FileSource;
 import dev.dwell.cli.source.Input;
 import dev.dwell.cli.source.SourceOptions;
 import dev.dwell.cli.source.StackedSourceOptions;
@@ -11,11 +10,9 @@ import dev.dwell.core.Note;
 import dev.dwell.core.profile.Profile;
 import dev.dwell.core.profile.Signal;
 import dev.dwell.core.profile.Trust;
-import dev.dwell.core.query.Query;
-import dev.dwell.core.report.Grouping;
+import dev.dwell.core.source.Detail;
 import dev.dwell.formats.Export;
 import dev.dwell.formats.RawJfr;
-import dev.dwell.formats.ReadOptions;
 import dev.dwell.formats.collapsed.CollapsedWriter;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -84,11 +81,7 @@ public final class ConvertCommand implements Callable<Integer> {
             throw new BadInputException("--samples applies only to collapsed stacks");
         }
         boolean detailed = export == Export.PPROF || export == Export.OTLP;
-        Query query = source.query();
-        FileSource reader = detailed
-                ? new FileSource(query, ReadOptions.SUMS.withDetail(true, ReadOptions.Lines.ALL), false)
-                : FileSource.of(query, Grouping.METHOD);
-        Profile profile = source.select(files, reader, detailed).profile();
+        Profile profile = source.open(files).profile(detailed ? Detail.ALL : Detail.STACKS);
         OutputFile.write(output, out -> {
             if (export == Export.COLLAPSED && output.endsWith(".gz")) {
                 GZIPOutputStream gzip = new GZIPOutputStream(out, 1 << 16);
@@ -134,7 +127,7 @@ public final class ConvertCommand implements Callable<Integer> {
     }
 
     private int extractJfr(Terminal terminal) throws IOException {
-        if (source.server(files) != null || source.filters()) {
+        if (source.open(files).server() != null || source.filters()) {
             throw new BadInputException(
                     "raw JFR is copied whole from .dwell or JFR files; it cannot be filtered or stacked, or read from a server");
         }

@@ -2,12 +2,11 @@ package dev.dwell.cli.report;
 
 import dev.dwell.cli.output.FlameFile;
 import dev.dwell.cli.output.Terminal;
+import dev.dwell.cli.source.Answers;
 import dev.dwell.cli.source.SourceOptions;
 import dev.dwell.cli.source.StackedSourceOptions;
-import dev.dwell.core.query.Query;
+import dev.dwell.core.answer.Report;
 import dev.dwell.core.report.Flame;
-import dev.dwell.core.report.FlameView;
-import dev.dwell.core.report.Grouping;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -59,15 +58,14 @@ public final class FlameCommand implements Callable<Integer> {
         if (file != null) {
             FlameFile.check(file, files);
         }
-        SourceOptions.Selection selected = source.select(files, Grouping.METHOD);
-        Query query = selected.query();
-        Flame flame = Flame.of(
-                selected.profile(),
-                query.withLimit(query.limitOr(FILE_NODES)),
-                new FlameView(inverted, fold, List.of()));
+        Answers answers = source.open(files);
+        Flame flame = answers.with("limit", source.query().limit() == null ? FILE_NODES : null)
+                .with("inverted", inverted)
+                .with("fold", fold)
+                .get(Report.FLAME);
         Terminal terminal = new Terminal();
         if (file != null) {
-            FlameFile.write(flame, title == null ? selected.title() : title, file);
+            FlameFile.write(flame, title == null ? answers.title() : title, file);
             terminal.wrote(file);
         }
         terminal.show(flame, source.json(), flame.notes(), () -> {});

@@ -5,8 +5,7 @@ import dev.dwell.cli.output.Terminal;
 import dev.dwell.cli.source.SourceOptions;
 import dev.dwell.cli.source.StackedSourceOptions;
 import dev.dwell.core.Units;
-import dev.dwell.core.query.NamePattern;
-import dev.dwell.core.report.Grouping;
+import dev.dwell.core.answer.Report;
 import dev.dwell.core.report.Share;
 import java.io.IOException;
 import java.util.List;
@@ -35,9 +34,7 @@ public final class ShareCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        NamePattern pattern = new NamePattern(regex);
-        SourceOptions.Selection selected = source.select(files, Grouping.METHOD);
-        Share share = Share.of(selected.profile(), pattern, selected.query());
+        Share share = source.open(files).with("regex", regex).get(Report.SHARE);
         Terminal terminal = new Terminal();
         terminal.show(share, source.json(), share.notes(), () -> print(share, terminal));
         return 0;

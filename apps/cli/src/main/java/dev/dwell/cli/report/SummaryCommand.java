@@ -2,17 +2,13 @@ package dev.dwell.cli.report;
 
 import dev.dwell.cli.output.Table;
 import dev.dwell.cli.output.Terminal;
-import dev.dwell.cli.remote.ServerClient;
 import dev.dwell.cli.slow.EndpointText;
-import dev.dwell.cli.source.FileSource;
 import dev.dwell.cli.source.SourceOptions;
 import dev.dwell.core.Note;
 import dev.dwell.core.Units;
+import dev.dwell.core.answer.Report;
 import dev.dwell.core.profile.Trust;
-import dev.dwell.core.query.Query;
 import dev.dwell.core.recording.Summary;
-import dev.dwell.core.request.Endpoints;
-import dev.dwell.formats.ReadOptions;
 import java.io.IOException;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -36,11 +32,7 @@ public final class SummaryCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        ServerClient server = source.server(files);
-        Query query = source.query();
-        Summary summary = server == null
-                ? Summary.of(new FileSource(query, ReadOptions.SUMS, true).recording(files), query)
-                : ofServer(server, query);
+        Summary summary = source.open(files).get(Report.SUMMARY);
         List<Note> notes = new ArrayList<>(summary.notes());
         summary.types()
                 .forEach(type -> type.notes()
@@ -48,14 +40,6 @@ public final class SummaryCommand implements Callable<Integer> {
         Terminal terminal = new Terminal();
         terminal.show(summary, source.json(), notes, () -> print(summary, terminal));
         return 0;
-    }
-
-    private static Summary ofServer(ServerClient server, Query query) {
-        Endpoints endpoints = server.get("endpoints", Endpoints.class);
-        long slow = endpoints.endpoints().stream()
-                .mapToLong(Endpoints.Endpoint::slowCount)
-                .sum();
-        return Summary.of(server.recording(query), Query.ALL, endpoints, (int) Math.min(slow, Integer.MAX_VALUE));
     }
 
     private static void print(Summary summary, Terminal terminal) {

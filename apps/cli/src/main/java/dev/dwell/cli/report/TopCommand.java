@@ -1,12 +1,11 @@
 package dev.dwell.cli.report;
 
 import dev.dwell.cli.output.Terminal;
+import dev.dwell.cli.source.Answers;
 import dev.dwell.cli.source.SourceOptions;
 import dev.dwell.cli.source.StackedSourceOptions;
-import dev.dwell.core.query.NamePattern;
-import dev.dwell.core.query.Query;
+import dev.dwell.core.answer.Report;
 import dev.dwell.core.report.Calls;
-import dev.dwell.core.report.Grouping;
 import dev.dwell.core.report.Top;
 import java.io.IOException;
 import java.util.List;
@@ -53,17 +52,13 @@ public final class TopCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        Grouping grouping = Grouping.parse(by);
-        Top.Order order = Top.Order.parse(sort);
-        NamePattern frame = calls == null ? null : new NamePattern(calls);
-        SourceOptions.Selection selected = source.select(files, grouping);
-        Query query = selected.query();
+        Answers answers = source.open(files).with("by", by).with("sort", sort);
         Terminal terminal = new Terminal();
-        if (frame != null) {
-            Calls result = Calls.of(grouping.apply(selected.profile(), query.app()), frame, query);
+        if (calls != null) {
+            Calls result = answers.with("regex", calls).get(Report.CALLS);
             terminal.show(result, source.json(), result.notes(), () -> TopText.print(result, terminal));
         } else {
-            Top result = Top.of(selected.profile(), query, grouping, order);
+            Top result = answers.get(Report.TOP);
             terminal.show(result, source.json(), result.notes(), () -> TopText.print(result, terminal));
         }
         return 0;

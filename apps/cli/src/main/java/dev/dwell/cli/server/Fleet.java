@@ -9,7 +9,7 @@ import dev.dwell.kafka.Topics;
 import dev.dwell.server.Node;
 import dev.dwell.server.ingest.Retention;
 import dev.dwell.server.ingest.StoreIntake;
-import dev.dwell.server.store.Store;
+import dev.dwell.server.source.Stores;
 import dev.dwell.server.store.UnavailableException;
 import java.time.Duration;
 import java.util.Map;
@@ -47,21 +47,24 @@ public record Fleet(
     }
 
     /** Connects, creates what is missing of the topics and the schema, and starts the roles. */
-    public Node start(Retention retention) {
+    public Node start(Retention retention, Duration rollupRetention) {
         Node node = new Node(retention, false);
         try {
             boolean ingests = roles.contains(Role.INGEST);
             boolean writes = kafka == null ? ingests : roles.contains(Role.WORKER);
             Topics topics = kafka != null && (ingests || writes) ? node.own(new Topics(kafka, kafkaOptions)) : null;
             if (clickHouse != null && (writes || roles.contains(Role.QUERY))) {
-                Store store = node.store(
-                        new ClickHouseStore(clickHouse, writes ? retention.length() : null, retention.clock()));
-                node.require(store::checkWritable);
+                Stores stores = node.stores(
+                        ClickHouseStore.raw(clickHouse, writes ? retention.length() : null, retention.clock()),
+                        ClickHouseStore.rollups(clickHouse, writes ? rollupRetention : null, retention.clock()),
+                        rollupRetention);
+                node.require(stores.raw()::checkWritable);
                 if (writes) {
-                    write(node, topics, new StoreIntake(store, PACE, GROUP, node.metrics()));
+                    write(node, topics, new StoreIntake(stores.raw(), PACE, GROUP, node.metrics()));
+                    node.compact(stores);
                 }
                 if (roles.contains(Role.QUERY)) {
-                    node.answerFrom(store);
+                    node.answerFrom(stores);
                 }
             }
             if (topics != null && ingests) {

@@ -42,6 +42,12 @@ public final class ServerCommand implements Callable<Integer> {
     private String retention = "14d";
 
     @Option(
+            names = "--rollup-retention",
+            paramLabel = "DURATION",
+            description = "How long to keep hourly rollups (90d).")
+    private String rollupRetention = "90d";
+
+    @Option(
             names = "--max-disk",
             paramLabel = "SIZE",
             description = "Drop the oldest data to keep the embedded store under this size.")
@@ -68,24 +74,29 @@ public final class ServerCommand implements Callable<Integer> {
         return 0;
     }
 
-    private Node start() throws IOException {
-        Duration kept = Duration.ofNanos(Units.parseDuration(retention));
+    private static Duration kept(String option, String text) {
+        Duration kept = Duration.ofNanos(Units.parseDuration(text));
         if (kept.toSeconds() < 1) {
-            throw new BadInputException("--retention must be at least 1s");
+            throw new BadInputException(option + " must be at least 1s");
         }
-        kept = Collections.min(List.of(kept, LONGEST_RETENTION));
+        return Collections.min(List.of(kept, LONGEST_RETENTION));
+    }
+
+    private Node start() throws IOException {
+        Duration kept = kept("--retention", retention);
+        Duration rollupsKept = kept("--rollup-retention", rollupRetention);
         Fleet fleet = fleetOptions.fleet();
         if (fleet != null) {
             if (maxDisk != null) {
                 throw new BadInputException(
                         "--max-disk is for the embedded store; ClickHouse is bounded by --retention");
             }
-            return fleet.start(new Retention(kept, Clock.systemUTC()));
+            return fleet.start(new Retention(kept, Clock.systemUTC()), rollupsKept);
         }
         long maxBytes = maxDisk == null ? Long.MAX_VALUE : Units.parseSize(maxDisk);
         if (maxBytes < LEAST_DISK) {
             throw new BadInputException("--max-disk must be at least " + Units.size(LEAST_DISK));
         }
-        return EmbeddedNode.start(data, new DuckDbStore.Limits(kept, maxBytes), Clock.systemUTC(), false);
+        return EmbeddedNode.start(data, new DuckDbStore.Limits(kept, maxBytes), rollupsKept, Clock.systemUTC(), false);
     }
 }

@@ -43,7 +43,7 @@ public final class ViewCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, InterruptedException {
         Path data = Files.createTempDirectory("dwell-view");
-        try (Node node = EmbeddedNode.start(data, KEEP_ALL, Clock.systemUTC(), true)) {
+        try (Node node = EmbeddedNode.start(data, KEEP_ALL, KEEP_ALL.retention(), Clock.systemUTC(), true)) {
             List<String> names = files.stream()
                     .map(file -> new File(new Input(file).title()).getName())
                     .toList();

@@ -1,15 +1,13 @@
 package dev.dwell.cli.slow;
 
 import dev.dwell.cli.output.Terminal;
-import dev.dwell.cli.remote.ServerClient;
-import dev.dwell.cli.source.FileSource;
+import dev.dwell.cli.source.Answers;
 import dev.dwell.cli.source.SourceOptions;
 import dev.dwell.core.BadInputException;
 import dev.dwell.core.Note;
+import dev.dwell.core.answer.Report;
 import dev.dwell.core.query.Query;
-import dev.dwell.core.recording.Recording;
 import dev.dwell.core.request.Endpoints;
-import dev.dwell.formats.ReadOptions;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -38,13 +36,12 @@ public final class EndpointsCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        ServerClient server = source.server(files);
+        Answers answers = source.open(files);
         Query query = source.query();
-        if (query.trace() != null || (server == null && !query.labels().isEmpty())) {
-            throw new BadInputException(
-                    "requests are counted by endpoint alone, so --trace does not apply, nor --label to files");
+        if (query.trace() != null) {
+            throw new BadInputException("requests are counted by endpoint alone, so --trace does not apply");
         }
-        Endpoints all = server == null ? read(query) : server.get("endpoints", Endpoints.class);
+        Endpoints all = answers.get(Report.ENDPOINTS);
         List<Endpoints.Endpoint> shown = all.endpoints().stream()
                 .limit(query.limitOr(source.json() ? 0 : TEXT_ROWS))
                 .toList();
@@ -64,10 +61,5 @@ public final class EndpointsCommand implements Callable<Integer> {
                             endpoint, query.request() == null ? CALL_ROWS : Integer.MAX_VALUE, terminal));
         });
         return 0;
-    }
-
-    private Endpoints read(Query query) throws IOException {
-        Recording recording = new FileSource(query, ReadOptions.SUMS, true).recording(files);
-        return recording.endpoints(query.request()).withNotes(recording.period().notes());
     }
 }

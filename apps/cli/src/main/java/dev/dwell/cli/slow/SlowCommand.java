@@ -1,36 +1,17 @@
 package dev.dwell.cli.slow;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
 import dev.dwell.cli.output.FlameFile;
 import dev.dwell.cli.output.Terminal;
-import dev.dwell.cli.remote.ServerClient;
 import dev.dwell.cli.report.FlameCommand;
-import dev.dwell.cli.source.FileSource;
+import dev.dwell.cli.source.Answers;
 import dev.dwell.cli.source.SourceOptions;
 import dev.dwell.core.BadInputException;
-import dev.dwell.core.profile.Profile;
-import dev.dwell.core.query.Filters;
-import dev.dwell.core.query.NamePattern;
-import dev.dwell.core.query.Query;
-import dev.dwell.core.recording.Recording;
-import dev.dwell.core.report.Flame;
-import dev.dwell.core.report.FlameView;
-import dev.dwell.core.request.Counted;
-import dev.dwell.core.slow.Explanation;
+import dev.dwell.core.answer.Report;
 import dev.dwell.core.slow.SlowDetail;
 import dev.dwell.core.slow.SlowList;
-import dev.dwell.core.slow.SlowProfile;
-import dev.dwell.core.slow.SlowRequest;
-import dev.dwell.formats.ReadOptions;
 import java.io.IOException;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.Callable;
-import java.util.function.Function;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -72,7 +53,7 @@ public final class SlowCommand implements Callable<Integer> {
     @Option(
             names = {"-o", "--output"},
             paramLabel = "FILE",
-            description = "Also draw the merged flame graph of a file's requests, as .html or .svg.")
+            description = "Also draw the merged flame graph of the requests, as .html or .svg.")
     private @Nullable String output;
 
     @Mixin
@@ -85,92 +66,29 @@ public final class SlowCommand implements Callable<Integer> {
         if (records && id == null) {
             throw new BadInputException("--records needs --id");
         }
-        ServerClient server = source.server(files);
-        if (server != null && output != null) {
-            throw new BadInputException("-o needs files; a server shows the merged graph on its page of slow requests");
+        Answers answers = source.open(files).with("call", call).with("id", id);
+        if (output != null) {
+            FlameFile.check(output, files);
         }
-        if (server == null) {
-            fromFiles();
+        if (answers.files() != null) {
+            answers.files().requireRequests(answers.question());
+        }
+        if (output != null) {
+            FlameFile.write(
+                    answers.with("limit", FlameCommand.FILE_NODES).get(Report.SLOW_FLAME), "Slow requests", output);
+            terminal.wrote(output);
+        }
+        if (records) {
+            terminal.json(answers.get(Report.SLOW_RECORDS));
         } else {
-            Function<String, String> route = one -> "slow-requests/" + ServerClient.encode(one);
-            if (id != null && records) {
-                terminal.lines(new String(server.get(route.apply(id) + "/records"), UTF_8) + "\n");
-            } else {
-                show(
-                        () -> (call == null ? server : server.with("call", call)).get("slow-requests", SlowList.class),
-                        one -> server.get(route.apply(one), SlowDetail.class));
-            }
+            show(answers);
         }
         return 0;
     }
 
-    private void fromFiles() throws IOException {
-        if (output != null) {
-            FlameFile.check(output, files);
-        }
-        Query query = source.query();
-        NamePattern callName = call == null || call.isEmpty() ? null : new NamePattern(call);
-        Recording recording =
-                new FileSource(query, ReadOptions.SUMS.withWanted(signal -> false), true).recording(files);
-        if (!".dwell".equals(recording.facts().get("format"))
-                && recording.slowRequests().isEmpty()) {
-            throw new BadInputException(
-                    files.get(0) + ": it is " + recording.facts().get("format")
-                            + ", in which no request is counted; Dwell's agent counts them, in .dwell files");
-        }
-        Map<String, SlowRequest> all = new LinkedHashMap<>();
-        // An explanation is many times the size of its request, so none is kept.
-        Function<SlowRequest, Explanation> explain = request -> new Explanation(request, query.app());
-        for (SlowRequest request : recording.slowRequests()) {
-            if (query.matches(request.name(), request.traceId(), request.labels())
-                    && (callName == null || request.made(callName))) {
-                all.put(request.id(), request);
-            }
-        }
-        if (output != null) {
-            SlowProfile stacks = new SlowProfile();
-            (id == null ? all.values() : List.of(find(all, id)))
-                    .stream().map(explain).forEach(stacks::add);
-            Profile merged = Filters.byStack(stacks.build(), query);
-            FlameFile.write(
-                    Flame.of(merged, query.withLimit(FlameCommand.FILE_NODES), FlameView.PLAIN),
-                    "Slow requests",
-                    output);
-            terminal.wrote(output);
-        }
-        if (id != null && records) {
-            terminal.json(explain.apply(find(all, id)).records());
-        } else {
-            show(
-                    () -> SlowList.of(
-                            all.values().stream()
-                                    .map(explain)
-                                    .map(Explanation::summary)
-                                    .toList(),
-                            query,
-                            Counted.of(recording.requests(), query.request(), recording.hooks()),
-                            callName != null,
-                            recording.period().notes()),
-                    one -> explain.apply(find(all, one)).detail());
-        }
-    }
-
-    private static SlowRequest find(Map<String, SlowRequest> all, String wanted) {
-        List<String> matching = all.keySet().stream()
-                .filter(key -> key.equals(wanted) || key.endsWith(":" + wanted))
-                .toList();
-        if (matching.size() != 1) {
-            throw new BadInputException(
-                    matching.isEmpty()
-                            ? "there is no slow request with the id " + wanted
-                            : "several requests have an id that ends in " + wanted + "; give all of it");
-        }
-        return requireNonNull(all.get(matching.get(0)));
-    }
-
     /** For people, a list of one slow request is that request's explanation. */
-    private void show(Supplier<SlowList> listing, Function<String, SlowDetail> explain) {
-        SlowList list = id == null ? listing.get() : null;
+    private void show(Answers answers) {
+        SlowList list = id == null ? answers.get(Report.SLOW) : null;
         if (list != null && (source.json() || list.count() != 1 || list.tailCount() == 1)) {
             terminal.show(
                     list,
@@ -181,8 +99,9 @@ public final class SlowCommand implements Callable<Integer> {
                     () -> SlowText.print(list, source.query().limitOr(TEXT_ROWS), terminal));
             return;
         }
-        SlowDetail detail = explain.apply(
-                list == null ? requireNonNull(id) : list.requests().get(0).id());
+        SlowDetail detail = answers.with(
+                        "id", list == null ? id : list.requests().get(0).id())
+                .get(Report.SLOW_DETAIL);
         terminal.show(detail, source.json(), detail.notes(), () -> SlowText.print(detail, terminal));
     }
 }

@@ -1,151 +1,147 @@
 package dev.dwell.cli.source;
 
-import dev.dwell.cli.output.Progress;
-import dev.dwell.cli.output.Terminal;
+import static java.util.Objects.requireNonNull;
+
 import dev.dwell.core.BadInputException;
 import dev.dwell.core.Note;
-import dev.dwell.core.profile.AppFrames;
-import dev.dwell.core.profile.Profile;
 import dev.dwell.core.query.Query;
-import dev.dwell.core.recording.ProfileSums;
+import dev.dwell.core.query.Question;
 import dev.dwell.core.recording.Recording;
-import dev.dwell.core.recording.RecordingSum;
-import dev.dwell.core.report.Grouping;
+import dev.dwell.core.request.Counted;
+import dev.dwell.core.request.RequestStats;
+import dev.dwell.core.resources.Usage;
+import dev.dwell.core.slow.SlowRequest;
+import dev.dwell.core.slow.SlowSummary;
+import dev.dwell.core.source.Detail;
+import dev.dwell.core.source.RecordingSource;
+import dev.dwell.core.source.Source;
 import dev.dwell.formats.ReadOptions;
-import dev.dwell.formats.Recordings;
-import java.io.IOException;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
-/** Reads recordings from the files and folders that a user named. */
-public final class FileSource {
-    private final ReadOptions options;
-    private final boolean everyType;
-    private final AppFrames usersApp;
-    private AppFrames foundApp = AppFrames.DEFAULT;
-    private Query query;
+/**
+ * The files and folders that a user named. It serves one command: files are read when a report first needs them, with
+ * no more detail than it needs, and not again, since one may be stdin.
+ */
+public final class FileSource implements Source {
+    /** The service that the earlier side of a comparison goes by. The later side has none. */
+    public static final String BASE = "base";
 
-    /** @param everyType read all types, and not only the one that the query selects */
-    public FileSource(Query query, ReadOptions options, boolean everyType) {
-        this.query = query;
-        usersApp = query.app();
-        this.options = options;
-        this.everyType = everyType;
+    private final Map<String, RecordingFiles> byService;
+    private final Map<String, RecordingSource> whole = new HashMap<>();
+    private final Map<String, RecordingSource> withoutSamples = new HashMap<>();
+    private final Map<String, Samples> samples = new HashMap<>();
+
+    public FileSource(List<String> files, List<String> baseFiles) {
+        byService = Map.of("", new RecordingFiles(files), BASE, new RecordingFiles(baseFiles));
     }
 
-    /** Keeps only the detail that a query and a grouping need. */
-    public static FileSource of(Query query, Grouping by) {
-        boolean contexts = by.usesContext()
+    @Override
+    public List<String> types(Question question) {
+        return whole(question).types(question);
+    }
+
+    @Override
+    public Contents contents(Question question) {
+        return whole(question).contents(question);
+    }
+
+    @Override
+    public Samples samples(Question question, Detail detail) {
+        Query query = question.query();
+        RecordingSource known = whole.get(question.service());
+        if (known != null) {
+            return files(question).select(known.recording(), query);
+        }
+        boolean contexts = detail.usesContexts()
                 || query.thread() != null
                 || query.request() != null
                 || query.trace() != null
                 || !query.labels().isEmpty();
-        return new FileSource(
-                query,
-                ReadOptions.SUMS.withDetail(
-                        contexts, by == Grouping.LINE ? ReadOptions.Lines.ALL : ReadOptions.Lines.NONE),
-                false);
+        return samples.computeIfAbsent(
+                question.service() + "\n" + query.type(),
+                added -> files(question).samples(query, ReadOptions.SUMS.withDetail(contexts, lines(detail.lines()))));
     }
 
-    /** The query as reading has settled it: with the first file's default type and every file's application packages. */
-    public Query query() {
-        return query;
+    @Override
+    public List<Samples> runs(Question question) {
+        return files(question).runs(question.query());
     }
 
-    /** All of the sources as one filtered profile. Each must have the type. */
-    public Profile profile(List<String> names) throws IOException {
-        // The note on how much was stacked is about all of the files together.
-        if (names.size() == 1 || query.stacked()) {
-            return select(new Input(names.get(0)), recording(names));
-        }
-        ProfileSums sum = new ProfileSums(signal -> "", false);
-        boolean counted = true;
-        for (String name : names) {
-            Profile one = profile(List.of(name));
-            counted &= one.provenance().operations() > 0;
-            sum.add(List.of(one));
-        }
-        Profile all = sum.build().get(0);
-        return counted ? all : all.with(all.provenance().withOperations(0));
+    @Override
+    public List<RequestStats> endpoints(Question question) {
+        return withoutSamples(question).endpoints(question);
     }
 
-    /** One profile for each JVM run: each file is one, except that the files of one agent's run count together. */
-    public List<Profile> runs(List<String> names) throws IOException {
-        Map<String, List<Profile>> runs = new LinkedHashMap<>();
-        for (String name : names) {
-            each(new Input(name), (file, recording) -> {
-                        String run = recording.facts().getOrDefault("instance", "\n" + runs.size());
-                        runs.computeIfAbsent(run, added -> new ArrayList<>()).add(select(file, recording));
-                    })
-                    .forEach(note -> new Terminal().notes(List.of(note)));
-        }
-        return runs.values().stream().map(Profile::merge).toList();
+    @Override
+    public @Nullable Counted counted(Question question) {
+        return withoutSamples(question).counted(question);
     }
 
-    private Profile select(Input input, Recording recording) {
-        try {
-            Profile profile = recording.select(query);
-            query = query.event() == null ? query.withType(profile.signal().type()) : query;
-            return profile;
-        } catch (BadInputException e) {
-            throw input.refusal(e);
+    @Override
+    public List<List<Usage>> readings(Question question) {
+        return withoutSamples(question).readings(question);
+    }
+
+    @Override
+    public Found<SlowRequest> slowRequests(Question question, boolean tail) {
+        return withoutSamples(question).slowRequests(question, tail);
+    }
+
+    @Override
+    public Found<SlowSummary> slowSummaries(Question question, boolean tail) {
+        return withoutSamples(question).slowSummaries(question, tail);
+    }
+
+    @Override
+    public SlowRequest slowRequest(Question question, String id) {
+        return withoutSamples(question).slowRequest(question, id);
+    }
+
+    @Override
+    public List<Note> notes(Question question) {
+        return withoutSamples(question).notes(question);
+    }
+
+    @Override
+    public boolean isFiles() {
+        return true;
+    }
+
+    /** Refuses files of a format that has no requests. */
+    public void requireRequests(Question question) {
+        Recording recording = withoutSamples(question).recording();
+        String format = recording.facts().get("format");
+        if (!".dwell".equals(format) && recording.slowRequests().isEmpty()) {
+            throw new BadInputException(files(question).names().get(0) + ": it is " + format
+                    + ", in which no request is counted; Dwell's agent counts them, in .dwell files");
         }
     }
 
-    /** All of the sources as one recording. A single file keeps each of its samplers apart. */
-    public Recording recording(List<String> names) throws IOException {
-        if (names.size() == 1 && !new Input(names.get(0)).isFolder()) {
-            return read(new Input(names.get(0)));
-        }
-        RecordingSum sum = new RecordingSum(false);
-        List<Note> notes = new ArrayList<>();
-        for (String name : names) {
-            notes.addAll(each(
-                    new Input(name),
-                    (file, recording) -> sum.add(
-                            query.event() == null
-                                    ? recording
-                                    : recording.withProfiles(recording.profiles().stream()
-                                            .filter(profile ->
-                                                    profile.signal().events().contains(query.event()))
-                                            .toList()))));
-        }
-        Recording all = sum.build();
-        return all.withPeriod(all.period().withNotes(notes));
+    private RecordingFiles files(Question question) {
+        return requireNonNull(byService.get(question.service()));
     }
 
-    /** In a folder, a file that cannot be read is passed over and named in a note, unless none can be. */
-    private List<Note> each(Input input, BiConsumer<Input, Recording> action) throws IOException {
-        List<Input> files = input.files();
-        List<Note> skipped = new ArrayList<>();
-        for (Input file : files) {
-            Recording recording;
-            try {
-                recording = read(file);
-            } catch (BadInputException e) {
-                if (skipped.size() == files.size() - 1) {
-                    throw e;
-                }
-                skipped.add(new Note("file-skipped", "Skipped " + e.getMessage() + "."));
-                continue;
-            }
-            action.accept(file, recording);
-        }
-        return skipped;
+    private RecordingSource whole(Question question) {
+        ReadOptions options =
+                ReadOptions.SUMS.withDetail(true, lines(question.get("by").equals("line")));
+        return whole.computeIfAbsent(
+                question.service(), added -> new RecordingSource(files(question).everyType(question.query(), options)));
     }
 
-    private Recording read(Input file) {
-        try (Progress progress = new Progress(file.title())) {
-            ReadOptions shown = options.withProgress(progress);
-            Recording recording = file.read(bytes -> everyType
-                    ? Recordings.read(bytes, shown.withRange(query.from(), query.to()))
-                    : Recordings.readFor(bytes, query, shown));
-            foundApp = foundApp.plus(recording.app());
-            query = query.withApp(usersApp.or(foundApp));
-            return recording;
-        }
+    private RecordingSource withoutSamples(Question question) {
+        RecordingSource known = whole.get(question.service());
+        return known != null
+                ? known
+                : withoutSamples.computeIfAbsent(
+                        question.service(),
+                        added -> new RecordingSource(files(question)
+                                .everyType(question.query(), ReadOptions.SUMS.withWanted(signal -> false))));
+    }
+
+    private static ReadOptions.Lines lines(boolean wanted) {
+        return wanted ? ReadOptions.Lines.ALL : ReadOptions.Lines.NONE;
     }
 }

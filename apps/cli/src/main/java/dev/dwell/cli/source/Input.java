@@ -26,7 +26,7 @@ public record Input(String name) {
     }
 
     /** A folder's files in the order of their names, hidden ones aside; for anything else, itself. */
-    public List<Input> files() throws IOException {
+    public List<Input> files() {
         if (!isFolder()) {
             return List.of(this);
         }
@@ -44,6 +44,8 @@ public record Input(String name) {
                         + (files.isEmpty() ? "no files" : "more than " + Units.count(MAX_FILES) + " files"));
             }
             return files;
+        } catch (IOException e) {
+            throw new BadInputException(name + ": " + IoErrors.cause(e), e);
         }
     }
 

@@ -2,14 +2,13 @@ package dev.dwell.cli.source;
 
 import dev.dwell.core.BadInputException;
 import dev.dwell.core.query.Query;
-import java.time.Clock;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import picocli.CommandLine.Option;
 
 /** The options that all commands which read profiles share. They have the names of the HTTP API's parameters. */
-public final class QueryOptions {
+final class QueryOptions {
     @Option(
             names = "--type",
             paramLabel = "TYPE",
@@ -65,12 +64,12 @@ public final class QueryOptions {
     @Option(names = "--json", description = "Print JSON, for programs.")
     private boolean json;
 
-    public boolean json() {
+    boolean json() {
         return json;
     }
 
     /** The options that were given, by name. */
-    public Map<String, List<String>> parameters() {
+    Map<String, List<String>> parameters() {
         List<List<String>> values =
                 List.of(type, event, from, to, thread, request, trace, label, focus, ignore, hide, app, limit);
         Map<String, List<String>> parameters = new LinkedHashMap<>();
@@ -84,9 +83,5 @@ public final class QueryOptions {
             }
         }
         return parameters;
-    }
-
-    public Query query() {
-        return Query.parse(parameters(), Clock.systemUTC());
     }
 }

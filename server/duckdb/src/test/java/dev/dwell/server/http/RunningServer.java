@@ -26,7 +26,11 @@ final class RunningServer implements AutoCloseable {
     static RunningServer embedded(Path data, Tokens tokens) {
         return new RunningServer(
                 EmbeddedNode.start(
-                        data, new DuckDbStore.Limits(Duration.ofDays(14), Long.MAX_VALUE), Clock.systemUTC(), false),
+                        data,
+                        new DuckDbStore.Limits(Duration.ofDays(14), Long.MAX_VALUE),
+                        Duration.ofDays(90),
+                        Clock.systemUTC(),
+                        false),
                 tokens);
     }
 

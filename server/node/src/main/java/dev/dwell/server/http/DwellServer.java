@@ -74,6 +74,7 @@ public final class DwellServer implements AutoCloseable {
         queryRoutes = node.answers().map(QueryRoutes::new).orElse(null);
         if (queryRoutes != null) {
             queryRoutes.addTo(builder, readers);
+            queryRoutes.addRemovalTo(builder, readers, gate.requiring(Tokens.Right.INGEST));
             Config config =
                     new Config(version, node.showsFiles(), listener.tokens().required(), traceUrl);
             builder.route().get(API + "config").decorator(readers).build((context, request) -> Bodies.ok(config));

@@ -56,17 +56,32 @@ final class QueryRoutes implements AutoCloseable {
         }
     }
 
+    /** Removing takes both rights, so that an agent's token cannot. */
+    void addRemovalTo(
+            ServerBuilder server, DecoratingHttpServiceFunction readers, DecoratingHttpServiceFunction writers) {
+        server.route()
+                .delete(DwellServer.API + "upload")
+                .decorator(readers)
+                .decorator(writers)
+                .build((context, request) -> HttpResponse.of(request.aggregate()
+                        .thenApplyAsync(whole -> Bodies.ok(answers.remove(parameters(context, whole))), pool)));
+    }
+
     private HttpResponse answer(String route, ServiceRequestContext context, AggregatedHttpRequest request) {
         if (context.isCancelled() || context.log().isComplete()) {
             throw new UnavailableException("the query waited too long");
         }
+        return Bodies.ok(answers.answer(route, parameters(context, request)));
+    }
+
+    private static Map<String, List<String>> parameters(ServiceRequestContext context, AggregatedHttpRequest request) {
         Map<String, List<String>> parameters = new HashMap<>();
         for (QueryParams source : List.of(context.queryParams(), QueryParams.fromQueryString(request.contentUtf8()))) {
             source.forEach((name, value) ->
                     parameters.computeIfAbsent(name, first -> new ArrayList<>()).add(value));
         }
         context.pathParams().forEach((name, value) -> parameters.put(name, List.of(value)));
-        return Bodies.ok(answers.answer(route, parameters));
+        return parameters;
     }
 
     @Override

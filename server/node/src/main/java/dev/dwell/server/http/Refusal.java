@@ -18,7 +18,7 @@ import com.linecorp.armeria.server.HttpStatusException;
 import com.linecorp.armeria.server.RequestTimeoutException;
 import dev.dwell.core.BadInputException;
 import dev.dwell.core.Units;
-import dev.dwell.server.query.NotFoundException;
+import dev.dwell.server.source.NotFoundException;
 import dev.dwell.server.store.TooHeavyException;
 import dev.dwell.server.store.UnavailableException;
 import io.grpc.Status;

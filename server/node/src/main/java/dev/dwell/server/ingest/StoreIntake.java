@@ -1,9 +1,8 @@
 package dev.dwell.server.ingest;
 
 import dev.dwell.core.BadInputException;
+import dev.dwell.core.source.Interval;
 import dev.dwell.protocol.v1.Batch;
-import dev.dwell.server.store.BatchId;
-import dev.dwell.server.store.DecodedBatch;
 import dev.dwell.server.store.Store;
 import dev.dwell.server.store.UnavailableException;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -34,7 +33,7 @@ public final class StoreIntake implements Intake {
     private final Thread writer = new Thread(this::writeGroups, "dwell-writer");
     private volatile boolean closing;
 
-    private record Pending(DecodedBatch batch, CompletableFuture<Boolean> duplicate) {}
+    private record Pending(Interval batch, CompletableFuture<Boolean> duplicate) {}
 
     /**
      * @param pace the least time from one write to the next; a store's cost is mostly per write, not per batch
@@ -74,7 +73,7 @@ public final class StoreIntake implements Intake {
     public Map<Integer, String> storeAll(List<byte[]> encoded) {
         long begun = System.nanoTime();
         Map<Integer, String> refused = new ConcurrentHashMap<>();
-        List<DecodedBatch> decoded = IntStream.range(0, encoded.size())
+        List<Interval> decoded = IntStream.range(0, encoded.size())
                 .parallel()
                 .boxed()
                 .flatMap(index -> {
@@ -82,7 +81,7 @@ public final class StoreIntake implements Intake {
                         return Stream.of(enricher.decode(BatchRules.parse(encoded.get(index))));
                     } catch (BadInputException e) {
                         refused.put(index, String.valueOf(e.getMessage()));
-                        return Stream.<DecodedBatch>empty();
+                        return Stream.<Interval>empty();
                     }
                 })
                 .toList();
@@ -102,7 +101,7 @@ public final class StoreIntake implements Intake {
                 long next = System.nanoTime() + pace.toNanos();
                 group.add(first);
                 queue.drainTo(group);
-                Set<BatchId> seen = write(group.stream().map(Pending::batch).toList());
+                Set<Interval.Id> seen = write(group.stream().map(Pending::batch).toList());
                 group.forEach(pending ->
                         pending.duplicate().complete(!seen.add(pending.batch().id())));
                 if (queue.remainingCapacity() > 0) {
@@ -117,9 +116,9 @@ public final class StoreIntake implements Intake {
         }
     }
 
-    private Set<BatchId> write(List<DecodedBatch> batches) {
-        Set<BatchId> ids = new HashSet<>();
-        List<DecodedBatch> distinct =
+    private Set<Interval.Id> write(List<Interval> batches) {
+        Set<Interval.Id> ids = new HashSet<>();
+        List<Interval> distinct =
                 batches.stream().filter(batch -> ids.add(batch.id())).toList();
         return new HashSet<>(distinct.isEmpty() ? Set.of() : store.write(distinct));
     }

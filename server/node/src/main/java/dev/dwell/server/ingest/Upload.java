@@ -4,10 +4,10 @@ import dev.dwell.core.BadInputException;
 import dev.dwell.core.Note;
 import dev.dwell.core.Units;
 import dev.dwell.core.profile.Provenance;
+import dev.dwell.core.source.Interval;
 import dev.dwell.formats.Bytes;
 import dev.dwell.formats.Unpacked;
 import dev.dwell.protocol.v1.Batch;
-import dev.dwell.server.store.DecodedBatch;
 import dev.dwell.server.store.Fields;
 import dev.dwell.server.store.Hashes;
 import java.io.IOException;
@@ -39,8 +39,18 @@ public record Upload(String service, Map<String, String> labels, boolean now) {
     /** The most batches sent and not yet durable. */
     private static final int WINDOW = 32;
 
-    /** @param duplicates the batches that were already stored */
-    public record Receipt(String service, Instant from, Instant to, int batches, int duplicates, List<Note> notes) {}
+    /**
+     * @param instances what it is stored as, and can be removed by
+     * @param duplicates the batches that were already stored
+     */
+    public record Receipt(
+            String service,
+            Set<String> instances,
+            Instant from,
+            Instant to,
+            int batches,
+            int duplicates,
+            List<Note> notes) {}
 
     /** Returns once all of it is durable. */
     public Receipt store(Bytes file, Ingest ingest) throws IOException {
@@ -65,22 +75,23 @@ public record Upload(String service, Map<String, String> labels, boolean now) {
         ingest.retention().check(startNanos, endNanos, now ? "" : HINT);
 
         long placing = Hashes.of(Hashes.of(service + Fields.ofLabels(labels)), now && dated ? 1 : 0);
-        String fileInstance =
-                DecodedBatch.FILE_INSTANCE + HexFormat.of().toHexDigits(Hashes.of(placing, digest(input.bytes())));
+        String fileInstance = Interval.Id.FILE + HexFormat.of().toHexDigits(Hashes.of(placing, digest(input.bytes())));
         List<CompletableFuture<Boolean>> sent = new ArrayList<>();
         Set<String> services = new TreeSet<>();
+        Set<String> instances = new TreeSet<>();
         file.forEach(nowNanos, batch -> {
             if (!file.isRecordedByAgent()) {
                 batch.setInstance(fileInstance);
             } else if (now || !labels.isEmpty() || !(service.isEmpty() || service.equals(batch.getService()))) {
                 // Unchanged batches keep their ids, so those that the agent also sent itself are not counted twice.
-                batch.setInstance((now ? DecodedBatch.FILE_INSTANCE : "") + batch.getInstance() + "-"
+                batch.setInstance((now ? Interval.Id.FILE : "") + batch.getInstance() + "-"
                         + HexFormat.of().toHexDigits((int) placing));
             }
             batch.setService(service.isEmpty() ? batch.getService() : service)
                     .putAllLabels(labels)
                     .setShiftNanos(shift);
             services.add(batch.getService());
+            instances.add(batch.getInstance());
             Batch whole = batch.build();
             sent.add(ingest.accept(whole));
             if (sent.size() % WINDOW == 0 || whole.getSerializedSize() > 1 << 20) {
@@ -98,6 +109,7 @@ public record Upload(String service, Map<String, String> labels, boolean now) {
         }
         return new Receipt(
                 String.join(", ", services),
+                instances,
                 Units.instant(startNanos),
                 Units.instant(endNanos),
                 sent.size(),

@@ -2,15 +2,14 @@ package dev.dwell.server.query;
 
 import dev.dwell.core.Note;
 import dev.dwell.core.Units;
-import dev.dwell.protocol.v1.AgentStatus;
-import dev.dwell.protocol.v1.Batch;
-import dev.dwell.protocol.v1.ProcessInfo;
-import dev.dwell.server.store.Store;
+import dev.dwell.core.query.Question;
+import dev.dwell.core.source.AgentReport;
+import dev.dwell.server.source.Jvm;
+import dev.dwell.server.source.StoreSource;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The agents that reported in a range, each as its last batch there describes it. */
@@ -34,13 +33,11 @@ record Agents(List<Agent> agents) {
             String engine,
             double cpuIntervalMs,
             Map<String, Long> dropped,
-            Map<String, Number> metrics,
+            Map<String, Double> metrics,
             List<Note> notes) {}
 
-    private static final String PREFIX = "dwell_agent_";
-
-    static Agents of(Question question, Store store) {
-        return new Agents(store.latestStatus(question.selection()).stream()
+    static Agents of(StoreSource source, Question question) {
+        return new Agents(source.statuses(source.ranges().of(question)).stream()
                 .map(Agents::agent)
                 .sorted(Comparator.comparing(Agent::service)
                         .thenComparing(agent -> String.valueOf(agent.host()))
@@ -52,40 +49,24 @@ record Agents(List<Agent> agents) {
         return text.isEmpty() ? null : text;
     }
 
-    private static Agent agent(Batch batch) {
-        AgentStatus status = batch.getAgent();
-        Map<String, Number> metrics = new TreeMap<>();
-        status.getGaugesMap().forEach((name, value) -> metrics.put(PREFIX + name, value));
-        status.getLatenciesMap().forEach((name, latency) -> {
-            metrics.put(PREFIX + name + "_count", latency.getCount());
-            metrics.put(PREFIX + name + "_sum", latency.getSumNanos() / 1e9);
-            metrics.put(PREFIX + name + "_max", latency.getMaxNanos() / 1e9);
-        });
-        metrics.put(
-                PREFIX + "dropped_total",
-                status.getDroppedMap().values().stream()
-                        .mapToLong(Long::longValue)
-                        .sum());
-        metrics.put(PREFIX + "export_bytes_total", status.getExportBytes());
-        ProcessInfo process = status.getProcess();
+    private static Agent agent(Jvm.Status status) {
+        AgentReport agent = status.agent();
         return new Agent(
-                batch.getService(),
-                known(process.getHost()),
-                known(process.getPod()),
-                known(process.getContainer()),
-                status.hasProcess() ? process.getPid() : null,
-                status.hasProcess() ? Instant.ofEpochMilli(process.getStartUnixMillis()) : null,
-                batch.getInstance(),
-                new TreeMap<>(batch.getLabelsMap()),
-                Units.instant(batch.getEndUnixNanos()),
-                status.getVersion(),
-                status.getJavaVersion(),
-                status.getCpuEngine(),
-                status.getCpuIntervalNanos() / 1e6,
-                new TreeMap<>(status.getDroppedMap()),
-                metrics,
-                status.getNotesList().stream()
-                        .map(note -> new Note(note.getCode(), note.getMessage()))
-                        .toList());
+                status.jvm().service(),
+                known(agent.host()),
+                known(agent.pod()),
+                known(agent.container()),
+                agent.pid() == 0 ? null : agent.pid(),
+                agent.startedMs() == 0 ? null : Instant.ofEpochMilli(agent.startedMs()),
+                status.jvm().instance(),
+                status.jvm().labels(),
+                Units.instant(status.seenNanos()),
+                agent.version(),
+                agent.javaVersion(),
+                agent.engine(),
+                agent.cpuIntervalNanos() / 1e6,
+                agent.dropped(),
+                agent.metrics(),
+                agent.notes());
     }
 }

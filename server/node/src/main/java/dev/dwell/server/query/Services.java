@@ -4,15 +4,19 @@ import dev.dwell.core.Units;
 import dev.dwell.core.profile.AppFrames;
 import dev.dwell.core.profile.Provenance;
 import dev.dwell.core.profile.Signal;
+import dev.dwell.core.query.Question;
 import dev.dwell.core.request.Counted;
-import dev.dwell.server.ingest.Retention;
-import dev.dwell.server.store.InstanceActivity;
+import dev.dwell.core.request.HookReport;
+import dev.dwell.core.request.RequestStats;
+import dev.dwell.core.source.Series;
+import dev.dwell.core.source.Tally;
+import dev.dwell.server.source.Jvm;
+import dev.dwell.server.source.SeriesChoice;
+import dev.dwell.server.source.StoreSource;
 import dev.dwell.server.store.Selection;
-import dev.dwell.server.store.Series;
 import dev.dwell.server.store.ServiceSpan;
-import dev.dwell.server.store.Store;
-import dev.dwell.server.store.Tally;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -45,31 +49,24 @@ record Services(List<Service> services) {
             Map<String, List<String>> labels,
             List<String> appPackages) {}
 
-    static Services of(Question question, Store store, Retention retention) {
-        Selection selection = question.selection();
-        Map<String, List<Tally>> tallies =
-                store.tallies(selection).stream().collect(Collectors.groupingBy(Tally::service));
-        List<InstanceActivity> active = store.instances(selection);
-        Map<String, Long> instances =
-                active.stream().collect(Collectors.groupingBy(InstanceActivity::service, Collectors.counting()));
-        Map<String, Counted> requests = new RequestQueries(store).byService(selection, active);
-        return new Services(store.services().stream()
-                .filter(span -> span.toMs() >= retention.cutoffMs())
-                .filter(span ->
-                        selection.service().isEmpty() || selection.service().equals(span.service()))
+    static Services of(StoreSource source, Question question) {
+        Selection range = source.ranges().of(question);
+        Map<String, Map<Series, Tally>> tallies = source.talliesByService(range);
+        Map<String, List<Jvm>> jvms = source.jvms(range).stream().collect(Collectors.groupingBy(Jvm::service));
+        Map<String, List<RequestStats>> requests = source.requests(range);
+        return new Services(source.ranges().spans().stream()
+                .filter(span -> range.service().isEmpty() || range.service().equals(span.service()))
                 .map(span -> service(
                         span,
-                        retention,
-                        tallies.getOrDefault(span.service(), List.of()),
-                        instances.getOrDefault(span.service(), 0L).intValue(),
-                        requests.get(span.service())))
+                        tallies.getOrDefault(span.service(), Map.of()).values(),
+                        jvms.getOrDefault(span.service(), List.of()),
+                        Counted.of(requests.getOrDefault(span.service(), List.of()), null, HookReport.FOREIGN)))
                 .toList());
     }
 
-    private static Service service(
-            ServiceSpan span, Retention retention, List<Tally> tallies, int instances, @Nullable Counted counted) {
+    private static Service service(ServiceSpan span, Collection<Tally> tallies, List<Jvm> jvms, Counted counted) {
         Map<String, Set<String>> values = new TreeMap<>();
-        tallies.forEach(tally -> tally.labels()
+        jvms.forEach(jvm -> jvm.labels()
                 .forEach((key, value) ->
                         values.computeIfAbsent(key, first -> new TreeSet<>()).add(value)));
         Map<String, List<String>> labels = new TreeMap<>();
@@ -77,23 +74,23 @@ record Services(List<Service> services) {
                 labels.put(key, all.stream().limit(MAX_VALUES_OF_A_LABEL).toList()));
         return new Service(
                 span.service(),
-                Instant.ofEpochMilli(Math.max(span.fromMs(), retention.cutoffMs())),
+                Instant.ofEpochMilli(span.fromMs()),
                 Instant.ofEpochMilli(span.toMs()),
-                ProfileQueries.types(tallies),
-                instances,
+                SeriesChoice.types(tallies),
+                jvms.size(),
                 rate(tallies, Signal.CPU, Units.NANOSECONDS, 1),
                 rate(tallies, Signal.ALLOC, Units.BYTES, 1e9),
-                counted == null ? 0 : counted.all(),
-                counted == null ? 0 : counted.slow(),
+                counted.all(),
+                counted.slow(),
                 labels,
-                tallies.stream()
-                        .map(Tally::app)
+                jvms.stream()
+                        .map(Jvm::app)
                         .reduce(AppFrames.DEFAULT, AppFrames::plus)
                         .prefixes());
     }
 
     /** Weight for each {@code perNanos}, from the first profile's start to the last one's end. */
-    private static @Nullable Double rate(List<Tally> tallies, String type, String unit, double perNanos) {
+    private static @Nullable Double rate(Collection<Tally> tallies, String type, String unit, double perNanos) {
         double weight = 0;
         Provenance period = Provenance.UNKNOWN;
         for (Tally tally : tallies) {

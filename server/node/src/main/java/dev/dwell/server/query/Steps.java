@@ -2,11 +2,14 @@ package dev.dwell.server.query;
 
 import dev.dwell.core.BadInputException;
 import dev.dwell.core.Units;
+import dev.dwell.core.query.Question;
+import dev.dwell.server.source.StoreSource;
 import dev.dwell.server.store.Selection;
 import java.util.Arrays;
 
 /** A time range cut into equal steps, of which the last may reach past its end. */
 record Steps(long fromMs, long toMs, long stepMs) {
+    private static final long HOUR_MS = 3_600_000;
     private static final int USUAL_COUNT = 240;
     private static final int MAX_COUNT = 10_000;
     private static final long[] ROUND_MS = {
@@ -14,17 +17,20 @@ record Steps(long fromMs, long toMs, long stepMs) {
     };
 
     /** By the question's {@code step}, or else round ones of at least the given length. */
-    static Steps of(Question question, long leastMs) {
-        Selection range = question.selection();
+    static Steps of(StoreSource source, Question question, long leastMs) {
+        Selection range = source.ranges().fitted(question);
         if (question.get("step").isEmpty()) {
             long least = Math.max(leastMs, (range.toMs() - range.fromMs() - 1) / USUAL_COUNT);
+            if (least > HOUR_MS || source.isHourly(question)) {
+                return new Steps(range.fromMs() / HOUR_MS * HOUR_MS, range.toMs(), (least / HOUR_MS + 1) * HOUR_MS);
+            }
             return new Steps(
                     range.fromMs(),
                     range.toMs(),
                     Arrays.stream(ROUND_MS)
                             .filter(step -> step >= least)
                             .findFirst()
-                            .orElse(least + 1));
+                            .orElseThrow());
         }
         long stepMs = Units.parseDuration(question.get("step")) / 1_000_000;
         if (stepMs < 1 || (range.toMs() - range.fromMs()) / stepMs > MAX_COUNT) {

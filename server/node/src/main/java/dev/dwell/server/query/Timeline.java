@@ -3,11 +3,10 @@ package dev.dwell.server.query;
 import dev.dwell.core.Note;
 import dev.dwell.core.profile.Profile;
 import dev.dwell.core.profile.Signal;
-import dev.dwell.server.store.SampleQuery.Dimension;
-import dev.dwell.server.store.Store;
+import dev.dwell.core.query.Question;
+import dev.dwell.server.source.StoreSource;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.EnumSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -26,18 +25,10 @@ record Timeline(
         long stepMs,
         List<@Nullable Number> values,
         List<Note> notes) {
-    static Timeline of(Question question, ProfileQueries profiles, Store store) {
-        Steps steps = Steps.of(question, 0);
-        ProfileQueries.Selected selected = profiles.select(question, EnumSet.of(Dimension.TIME), steps.stepMs());
-        Profile profile = selected.profile();
-        BitSet recorded = new BitSet();
-        if (!selected.series().isEmpty() && steps.count() > 0) {
-            recorded = store.recordedSteps(question.selection(), selected.series(), steps.stepMs());
-            if (recorded.isEmpty()) {
-                // The labels are not those of any instance, so they can only be requests'.
-                recorded = store.recordedSteps(question.selection().withoutLabels(), selected.series(), steps.stepMs());
-            }
-        }
+    static Timeline of(StoreSource source, Question question) {
+        Steps steps = Steps.of(source, question, 0);
+        Profile profile = source.timeline(question, steps.fromMs(), steps.stepMs());
+        BitSet recorded = source.recordedSteps(question, profile.signal().type(), steps.fromMs(), steps.stepMs());
         long[] weights = new long[steps.count()];
         for (int row = 0; row < profile.size(); row++) {
             weights[steps.indexOf(profile.time(row))] += profile.weight(row);

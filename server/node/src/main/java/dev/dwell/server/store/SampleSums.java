@@ -4,6 +4,7 @@ import dev.dwell.core.profile.Context;
 import dev.dwell.core.profile.Profile;
 import dev.dwell.core.profile.ProfileBuilder;
 import dev.dwell.core.profile.Stacks;
+import dev.dwell.core.source.Series;
 import java.util.function.IntUnaryOperator;
 
 /** Where a store puts the sums of one series. It holds a query to its share of the heap. */

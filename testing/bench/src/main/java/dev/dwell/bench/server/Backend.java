@@ -1,4 +1,8 @@
 package dev.dwell.bench.server;
+import dev.dwell.duckdb.EmbeddedNode;
+import dev.dwell.server.source.Stores;
+import dev.dwell.server.ingest.Retention;
+import java.util.stream.Node;
 
 import dev.dwell.clickhouse.ClickHouseSettings;
 import dev.dwell.clickhouse.ClickHouseStore;
@@ -23,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 final class Backend implements AutoCloseable {
     private static final Duration RETENTION = Duration.ofDays(14);
 
+    private static final Duration ROLLUP_RETENTION = Duration.ofDays(90);
+
     private final Path folder;
     private final @Nullable ClickHouse clickHouse;
     private final @Nullable Kafka kafka;
@@ -44,14 +50,21 @@ final class Backend implements AutoCloseable {
     }
 
     /** In this JVM. */
-    Store open(Clock clock) {
-        return clickHouse == null
-                ? new DuckDbStore(folder.resolve("data"), new DuckDbStore.Limits(RETENTION, Long.MAX_VALUE), clock)
-                : new ClickHouseStore(ClickHouseSettings.of(List.of(clickHouse.url()), Map.of()), RETENTION, clock);
+    Stores open(Node owner) {
+        Clock clock = Clock.systemUTC();
+        if (clickHouse == null) {
+            return EmbeddedNode.open(owner, folder.resolve("data"), new DuckDbStore.Limits(RETENTION, Long.MAX_VALUE), ROLLUP_RETENTION, clock);
+        }
+        ClickHouseSettings settings = ClickHouseSettings.of(List.of(clickHouse.url()), Map.of());
+        return owner.stores(ClickHouseStore.raw(settings, RETENTION, clock), ClickHouseStore.rollups(settings, ROLLUP_RETENTION, clock), ROLLUP_RETENTION);
+    }
+
+    static Node node() {
+        return new Node(new Retention(RETENTION, Clock.systemUTC()), false);
     }
 
     /** The packaged product, at its default settings. */
-    Server serve() {
+    Server serve(Path launcher) {
         List<String> options = new ArrayList<>();
         if (clickHouse != null) {
             options.addAll(List.of("--clickhouse", clickHouse.url()));
@@ -59,13 +72,13 @@ final class Backend implements AutoCloseable {
         if (kafka != null) {
             options.addAll(List.of("--kafka", kafka.address()));
         }
-        return Server.start(folder.resolve("data"), options.toArray());
+        return Server.startWith(launcher, folder.resolve("data"), options.toArray());
     }
 
     /** No server may be running. */
     long storedBytes() {
-        try (Store store = open(Clock.systemUTC())) {
-            return store.storedBytes();
+        try (Node node = node()) {
+            return open(node).raw().storedBytes();
         }
     }
 

@@ -22,7 +22,7 @@ import java.util.concurrent.locks.LockSupport;
 import org.apache.commons.io.FileUtils;
 
 /**
- * Replays real batches over gRPC as a thousand JVMs: {@code bench/run ingest embedded|clickhouse|fleet RATE SECONDS
+ * Replays real batches over gRPC as a thousand JVMs, to this build and then to the last release: {@code bench/run ingest embedded|clickhouse|fleet RATE SECONDS
  * [RECORDING]}. A rate of 0 sends as fast as the server acknowledges.
  */
 public final class IngestBench {
@@ -61,12 +61,15 @@ public final class IngestBench {
                         .average()
                         .orElseThrow()),
                 RealBatches.samples(batches) / batches.size());
-        Path folder = Files.createTempDirectory("dwell-bench");
-        try (Backend backend = new Backend(arguments[0], folder);
-                Server server = backend.serve()) {
-            new IngestBench(server, batches).measure(Integer.parseInt(arguments[1]), Integer.parseInt(arguments[2]));
-        } finally {
-            FileUtils.deleteQuietly(folder.toFile());
+        for (Path launcher : List.of(Product.launcher(), Release.launcher())) {
+            System.out.println(launcher.equals(Product.launcher()) ? "This build" : "The last release");
+            Path folder = Files.createTempDirectory("dwell-bench");
+            try (Backend backend = new Backend(arguments[0], folder);
+                    Server server = backend.serve(launcher)) {
+                new IngestBench(server, batches).measure(Integer.parseInt(arguments[1]), Integer.parseInt(arguments[2]));
+            } finally {
+                FileUtils.deleteQuietly(folder.toFile());
+            }
         }
     }
 

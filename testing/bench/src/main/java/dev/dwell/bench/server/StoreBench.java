@@ -1,105 +1,108 @@
 package dev.dwell.bench.server;
-
-import dev.dwell.core.Units;
-import dev.dwell.e2e.kit.Server;
-import dev.dwell.protocol.v1.Batch;
-import dev.dwell.server.store.DecodedBatch;
-import dev.dwell.server.store.Store;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.time.Clock;
-import java.time.Instant;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.function.IntFunction;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import dev.dwell.core.Units;
+import dev.dwell.core.source.Interval;
+import java.util.stream.Node;
+import java.util.Arrays;
+import dev.dwell.server.source.Compactor;
+import java.util.ArrayList;
+import java.util.Map;
+import java.time.Instant;
+import java.io.IOException;
+import dev.dwell.core.profile.Profile;
+import java.nio.file.Files;
+import dev.dwell.server.source.Stores;
+import dev.dwell.server.store.Selection;
+import java.util.List;
+import java.nio.file.Path;
+import org.eclipse.jetty.server.Server;
 
 /**
- * Disk and query times for a day of 20 services: {@code bench/run store embedded|clickhouse MILLIONS FOLDER}, for
- * millions of samples, with a hundredth as many stacks. A folder that exists is queried without being filled again.
+ * Disk and query times for one service with 50 JVMs and 30 days: {@code bench/run store embedded|clickhouse SAMPLES
+ * FOLDER}, for that many samples in a batch. The last hour and the one before it are raw rows. Each earlier hour is a copy
+ * of the rollup of the first raw one. A folder that exists is queried without being filled again.
  */
 public final class StoreBench {
-    private static final int SERVICES = 20;
-    private static final int INTERVALS_IN_A_WRITE = 30;
+    private static final int JVMS = 50;
+    private static final int STACKS = 50_000;
+    private static final int HOURS = 30 * 24;
+    private static final long HOUR_MS = 3_600_000;
     private static final int RUNS = 7;
 
     private StoreBench() {}
 
     public static void main(String[] arguments) throws Exception {
-        int samplesEach = (int) Math.ceil(Double.parseDouble(arguments[1]) * 1e6 / SERVICES / SyntheticService.BATCHES);
-        long samples = (long) samplesEach * SERVICES * SyntheticService.BATCHES;
         Path folder = Path.of(arguments[2]);
         boolean filled = Files.exists(folder);
         try (Backend backend = new Backend(arguments[0], folder)) {
             if (!filled) {
-                fill(backend, (int) (samples / 100 / SERVICES), samplesEach);
+                try (Node node = Backend.node()) {
+                    fill(backend.open(node), Integer.parseInt(arguments[1]));
+                }
             }
-            long bytes = backend.storedBytes();
-            System.out.printf(
-                    "%s samples in %s: %.1f bytes a sample%n",
-                    Units.count(samples), Units.size((double) bytes), (double) bytes / samples);
-            try (Server server = backend.serve()) {
+            try (Server server = backend.serve(Product.launcher())) {
                 query(server);
             }
         }
     }
 
-    private static void fill(Backend backend, int stacksEach, int samplesEach) throws IOException {
-        List<Batch> models = RealBatches.ofShop();
-        List<SyntheticService> services = IntStream.range(0, SERVICES)
-                .mapToObj(number -> new SyntheticService(number, stacksEach, samplesEach, models))
-                .toList();
-        long startMs = System.currentTimeMillis() - SyntheticService.BATCHES * SyntheticService.BATCH_MS;
-        try (Store store = backend.open(Clock.systemUTC())) {
-            for (int first = 0; first < SyntheticService.BATCHES; first += INTERVALS_IN_A_WRITE) {
-                List<DecodedBatch> group = new ArrayList<>();
-                for (SyntheticService service : services) {
-                    for (int sequence = first; sequence < first + INTERVALS_IN_A_WRITE; sequence++) {
-                        group.add(service.batch(sequence, startMs + sequence * SyntheticService.BATCH_MS));
-                    }
-                }
-                store.write(group);
+    private static void fill(Stores stores, int samplesEach) throws IOException {
+        SyntheticService service = new SyntheticService(STACKS, samplesEach, RealBatches.ofShop());
+        long firstMs = (System.currentTimeMillis() / HOUR_MS - 2) * HOUR_MS;
+        long sequence = 0;
+        for (long startMs = firstMs; startMs < firstMs + 3 * HOUR_MS / 2; startMs += SyntheticService.BATCH_MS * 4) {
+            List<Interval> group = new ArrayList<>();
+            for (int at = 0; at < JVMS * 4; at++) {
+                group.add(service.interval(at % JVMS, sequence++, startMs + at / JVMS * SyntheticService.BATCH_MS));
             }
+            stores.raw().write(group);
         }
+        long began = System.nanoTime();
+        List<Interval> rollup;
+        try (Compactor compactor = new Compactor(stores)) {
+            rollup = compactor.rollup(new Selection(SyntheticService.NAME, firstMs, firstMs + HOUR_MS, Map.of()));
+        }
+        System.out.printf("One hour's rollup took %s%n", Units.duration((double) (System.nanoTime() - began)));
+        for (int hours = HOURS - 1; hours >= 0; hours--) {
+            int back = hours;
+            stores.rollups().write(rollup.stream().map(part -> SyntheticService.earlier(part, back)).toList());
+        }
+        System.out.printf(
+                "An hour of %s samples: %s raw, %s as a rollup of %s rows%n",
+                Units.count(JVMS * 360L * samplesEach),
+                Units.size(stores.raw().storedBytes() / 1.5),
+                Units.size((double) stores.rollups().storedBytes() / HOURS),
+                Units.count(rollup.stream().flatMap(part -> part.samples().stream()).mapToLong(Profile::size).sum()));
     }
 
-    /** Each question goes to services that nothing has asked about, and then to the same ones again. */
+    /** The first time of each is that of a server which has only just started. */
     private static void query(Server server) {
-        long endMs = Instant.parse(server.api("services").at("/services/0/to").asText())
-                .toEpochMilli();
-        String lastHour = "&from=" + (endMs - 3_600_000) + "&to=" + endMs;
-        String wholeRange = "&from=1";
-        for (int run = 0; run < 10; run++) {
-            time(server, "flame?service=service-19" + (run % 3 == 0 ? wholeRange : lastHour));
-        }
-        report(server, "flame graph, last hour", run -> "flame?service=service-" + run + lastHour);
-        report(server, "flame graph, whole range", run -> "flame?service=service-" + (RUNS + run) + wholeRange);
-        report(
-                server,
-                "samples of a trace id, whole range",
-                run -> "flame?service=service-" + run + wholeRange + "&trace=" + SyntheticService.traceOf(1000L * run));
-        List<String> traces = server.api("slow-requests?limit=100" + lastHour).findValuesAsText("traceId");
-        report(server, "slow request of a trace id, any service", run -> "slow-requests?trace=" + traces.get(run));
-        report(server, "timeline, whole range", run -> "timeline?service=service-" + run + wholeRange);
+        long endMs = Instant.parse(server.api("services").at("/services/0/to").asText()).toEpochMilli();
+        String hour = "?service=shop&from=" + (endMs - HOUR_MS) + "&to=" + endMs;
+        String month = "?service=shop&from=" + (endMs - HOURS * HOUR_MS) + "&to=" + endMs;
+        report(server, "flame graph, last hour", "flame" + hour);
+        report(server, "flame graph, month", "flame" + month);
+        report(server, "overview, last hour", "services" + hour, "findings" + hour, "slow-requests" + hour + "&limit=5");
+        report(server, "  its list of services", "services" + hour);
+        report(server, "  its findings", "findings" + hour);
+        report(server, "  its slow requests", "slow-requests" + hour + "&limit=5");
+        report(server, "endpoints, month", "endpoints" + month);
+        report(server, "timeline, month", "timeline" + month);
+        report(server, "resources, month", "resources" + month);
+        String trace = server.api("slow-requests" + hour).findValuesAsText("traceId").get(0);
+        report(server, "slow request of a trace id", "slow-requests?trace=" + trace);
     }
 
-    private static void report(Server server, String title, IntFunction<String> route) {
-        Supplier<Long> median = () -> IntStream.range(0, RUNS)
-                .mapToLong(run -> time(server, route.apply(run)))
-                .sorted()
-                .toArray()[RUNS / 2];
-        System.out.printf("%-42s first %5d ms, again %5d ms%n", title, median.get(), median.get());
+    private static void report(Server server, String title, String... routes) {
+        long[] millis = IntStream.range(0, RUNS + 1).mapToLong(run -> Arrays.stream(routes).mapToLong(route -> time(server, route)).sum()).toArray();
+        System.out.printf("%-30s first %5d ms, then %5d ms%n", title, millis[0], Arrays.stream(millis).skip(1).sorted().toArray()[RUNS / 2]);
     }
 
     private static long time(Server server, String route) {
         long start = System.nanoTime();
         var response = server.get("/api/v1/" + route);
         long millis = (System.nanoTime() - start) / 1_000_000;
-        if (response.statusCode() != 200
-                || response.body().contains("no-data")
-                || response.body().contains("no-match")) {
+        if (response.statusCode() != 200 || response.body().contains("no-data") || response.body().contains("no-match")) {
             throw new IllegalStateException(route + " answered " + response.body());
         }
         return millis;

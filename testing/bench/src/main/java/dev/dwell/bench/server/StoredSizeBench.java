@@ -1,4 +1,5 @@
 package dev.dwell.bench.server;
+import java.util.stream.Node;
 
 import dev.dwell.core.Units;
 import dev.dwell.protocol.v1.Batch;
@@ -22,8 +23,8 @@ public final class StoredSizeBench {
                 - batches.get(batches.size() - 1).getEndUnixNanos();
         Path folder = Files.createTempDirectory("dwell-bench");
         try (Backend backend = new Backend(arguments[0], folder)) {
-            try (Store store = backend.open(Clock.systemUTC());
-                    StoreIntake intake = new StoreIntake(store, Duration.ZERO, 200, new SimpleMeterRegistry())) {
+            try (Node node = Backend.node();
+                    StoreIntake intake = new StoreIntake(backend.open(node).raw(), Duration.ZERO, 200, node.metrics())) {
                 batches.forEach(batch -> intake.accept(
                                 batch.toBuilder().setShiftNanos(shift).build())
                         .join());

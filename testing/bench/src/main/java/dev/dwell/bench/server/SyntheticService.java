@@ -1,4 +1,10 @@
 package dev.dwell.bench.server;
+import dev.dwell.core.source.Interval;
+import dev.dwell.server.ingest.Enricher;
+import dev.dwell.core.resources.Usage;
+import dev.dwell.core.profile.Profile;
+import dev.dwell.core.source.Tally;
+import dev.dwell.core.source.Series;
 
 import dev.dwell.core.profile.AppFrames;
 import dev.dwell.core.profile.Context;
@@ -10,10 +16,7 @@ import dev.dwell.core.profile.Stacks;
 import dev.dwell.protocol.v1.Batch;
 import dev.dwell.protocol.v1.RequestCount;
 import dev.dwell.protocol.v1.ResourceUsage;
-import dev.dwell.server.store.DecodedBatch;
 import dev.dwell.server.store.Hashes;
-import dev.dwell.server.store.Series;
-import dev.dwell.server.store.Tally;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
@@ -22,11 +25,11 @@ import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
 /**
- * A day of one service. Its stacks are 60 to 100 frames deep, and each new one branches off an older one in its last 15
- * frames. They arrive all day, and old ones are drawn by Zipf's law. One sample in twenty has a trace id.
+ * One service. Its stacks are 60 to 100 frames deep, and each new one branches off an older one in its last 15
+ * frames. They are drawn by Zipf's law. One sample in twenty has a trace id.
  */
 final class SyntheticService {
-    static final int BATCHES = 8640;
+    static final String NAME = "shop";
     static final long BATCH_MS = 10_000;
 
     private static final int FRAMES = 8000;
@@ -34,7 +37,6 @@ final class SyntheticService {
             new Signal("cpu", "nanoseconds", "jdk.CPUTimeSample"),
             new Signal("alloc", "bytes", "jdk.ObjectAllocationSample"));
 
-    private final String name;
     private final int stackCount;
     private final int samplesEach;
     private final List<Batch> models;
@@ -42,18 +44,17 @@ final class SyntheticService {
     private final List<Frame> frames;
     private final Stacks stacks;
     private final int[] leaves;
-    private int born;
+    private final Enricher enricher = new Enricher();
 
     /** @param models real batches, whose counts, resources and status are reused with other numbers */
-    SyntheticService(int number, int stackCount, int samplesEach, List<Batch> models) {
-        this.name = "service-" + number;
+    SyntheticService(int stackCount, int samplesEach, List<Batch> models) {
         this.stackCount = stackCount;
         this.samplesEach = samplesEach;
         this.models = models;
-        random = new SplittableRandom(number);
+        random = new SplittableRandom(1);
         frames = IntStream.range(0, FRAMES)
-                .mapToObj(frame -> Frame.java("com.example.%s.part%d.Component%d.handle%s"
-                        .formatted("s" + number, frame % 40, frame / 8, Integer.toHexString(random.nextInt()))))
+                .mapToObj(frame -> Frame.java("com.example.part%d.Component%d.handle%s"
+                        .formatted(frame % 40, frame / 8, Integer.toHexString(random.nextInt()))))
                 .toList();
         leaves = new int[stackCount];
         stacks = grow();
@@ -82,12 +83,11 @@ final class SyntheticService {
                 + HexFormat.of().toHexDigits(Hashes.of(2, sequence));
     }
 
-    DecodedBatch batch(int sequence, long startMs) {
-        Batch source = source(sequence, startMs);
+    Interval interval(int jvm, long sequence, long startMs) {
+        Interval rest = enricher.decode(source(jvm, sequence, startMs));
         Provenance period = Provenance.UNKNOWN
                 .withEngine("jfr-cpu-time")
-                .withPeriod(source.getStartUnixNanos(), source.getEndUnixNanos(), BATCH_MS * 1_000_000);
-        int due = (int) ((sequence + 1L) * stackCount / BATCHES) + 1;
+                .withPeriod(rest.startNanos(), rest.endNanos(), BATCH_MS * 1_000_000);
         Stacks.Builder tree = new Stacks.Builder();
         IntUnaryOperator copy = tree.copier(stacks);
         List<ProfileBuilder> builders = SIGNALS.stream()
@@ -95,15 +95,14 @@ final class SyntheticService {
                 .toList();
         for (int sample = 0; sample < samplesEach; sample++) {
             boolean cpu = sample == 0 || random.nextInt(5) > 0;
-            int stack = born < Math.min(due, stackCount) ? born++ : (int) Math.pow(born, random.nextDouble()) - 1;
+            int stack = (int) Math.pow(stackCount, random.nextDouble()) - 1;
             String trace = sample == 0 ? traceOf(sequence) : random.nextInt(20) == 0 ? traceOf(random.nextLong()) : "";
             Context context = new Context(
                     "worker-" + random.nextInt(32),
                     "",
                     cpu ? "" : "com.example.Type" + stack % 200,
                     "GET /route/" + stack % 12,
-                    trace,
-                    source.getLabelsMap());
+                    trace, rest.labels());
             ProfileBuilder profile = builders.get(cpu ? 0 : 1);
             long timeMs = startMs + (sample * BATCH_MS + random.nextLong(BATCH_MS)) / samplesEach;
             profile.add(
@@ -111,37 +110,40 @@ final class SyntheticService {
                     profile.contextId(context),
                     cpu ? 10_000_000 : 8L * random.nextInt(1, 1 << 17),
                     1,
-                    timeMs);
+                 timeMs * 1_000_000);
         }
-        List<DecodedBatch.Samples> profiles = builders.stream()
-                .map(ProfileBuilder::build)
-                .map(profile -> new DecodedBatch.Samples(
-                        new Tally(
-                                name,
-                                new Series(profile.signal(), 0),
-                                source.getLabelsMap(),
-                                profile.totalWeight(),
-                                period,
-                                AppFrames.DEFAULT),
-                        profile,
-                        IntStream.range(0, profile.size())
-                                .mapToLong(profile::time)
-                                .toArray()))
-                .toList();
-        return new DecodedBatch(source, startMs, startMs + BATCH_MS, profiles);
+        List<Profile> samples = builders.stream().map(builder -> builder.build().with(period)).toList();
+        return new Interval(rest.id(), NAME, rest.labels(), rest.startNanos(), rest.endNanos(), rest.startMs(), rest.endMs(), 1, samples,
+                samples.stream().map(Tally::of).toList(), rest.recorded(), rest.notes(), rest.requests(), rest.readings(), rest.agent(), rest.app(), rest.slow(), rest.stacks());
+    }
+
+    /** A part of a rollup, as that of an earlier hour. */
+    static Interval earlier(Interval part, int hours) {
+        long millis = hours * 3_600_000L;
+        long nanos = millis * 1_000_000;
+        long version = part.id().sequence() - hours;
+        return new Interval(
+                new Interval.Id(part.id().instance(), version), NAME, part.labels(), part.startNanos() - nanos, part.endNanos() - nanos,
+                part.startMs() - millis, part.endMs() - millis, part.batches(),
+                part.samples().stream()
+                        .map(profile -> profile.mapTimes(time -> time - nanos).mapContexts(context -> context.withRequest(context.request(), Long.toString(version), context.labels())))
+                        .toList(),
+                part.tallies(), part.recorded(), part.notes(), part.requests(),
+                part.readings().stream().map(used -> new Usage(used.endNanos() - nanos, used.durationNanos(), used.amounts(), used.levels(), used.unavailable())).toList(),
+                part.agent(), part.app(), part.slow(), part.stacks());
     }
 
     /** One batch in a hundred keeps its model's slow requests, since the example shop is slow on purpose. */
-    private Batch source(int sequence, long startMs) {
+    private Batch source(int jvm, long sequence, long startMs) {
         Batch model = models.get(random.nextInt(models.size()));
         Batch.Builder batch = model.toBuilder()
                 .clearPayloads()
                 .clearSlowRequests()
                 .clearStacks()
-                .setService(name)
-                .setInstance(name)
+                .setService(NAME)
+                .setInstance("jvm-" + jvm)
                 .setSequence(sequence)
-                .putLabels("instance", name)
+                .putLabels("host", "host-" + jvm)
                 .setStartUnixNanos(startMs * 1_000_000)
                 .setEndUnixNanos((startMs + BATCH_MS) * 1_000_000);
         ResourceUsage.Builder usage = model.getResources().toBuilder();

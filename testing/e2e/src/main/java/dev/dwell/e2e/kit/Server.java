@@ -11,6 +11,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A packaged {@code dwell server} on loopback. */
@@ -34,6 +35,14 @@ public final class Server implements AutoCloseable {
     /** Starts a server on a free port. */
     public static Server start(Path data, Object... options) {
         return startOnPort(0, data, options);
+    }
+
+    /** Likewise, with another build's launcher. */
+    public static Server startWith(Path launcher, Path data, Object... options) {
+        Stream<Object> fixed = Stream.of(launcher, "server", "--port", 0, "--data", data);
+        return new Server(Child.start(Stream.concat(fixed, Arrays.stream(options))
+                .map(Object::toString)
+                .collect(Collectors.toList())));
     }
 
     public static Server startOnPort(int port, Path data, Object... options) {

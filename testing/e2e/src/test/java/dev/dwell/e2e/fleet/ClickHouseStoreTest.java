@@ -11,11 +11,13 @@ import dev.dwell.clickhouse.ClickHouseStore;
 import dev.dwell.core.report.Top;
 import dev.dwell.e2e.kit.Child;
 import dev.dwell.localcluster.ClickHouse;
+import dev.dwell.server.Node;
 import dev.dwell.server.TestBatch;
 import dev.dwell.server.ingest.StoreIntake;
 import dev.dwell.server.query.Answers;
-import dev.dwell.server.store.Store;
-import dev.dwell.server.store.StoreContract;
+import dev.dwell.server.source.Compactor;
+import dev.dwell.server.source.StoreContract;
+import dev.dwell.server.source.Stores;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -39,18 +41,26 @@ class ClickHouseStoreTest extends StoreContract {
 
     @AfterAll
     void stop() {
-        closeStore();
+        closeStores();
         Optional.ofNullable(server).ifPresent(ClickHouse::close);
     }
 
     @Override
-    protected Store open() {
-        return open("dwell", ClickHouse.PASSWORD, RETENTION.length());
+    protected Stores open(Node owner) {
+        return open(owner, "dwell", ClickHouse.PASSWORD, RETENTION.length());
     }
 
-    private Store open(String database, String password, Duration retention) {
-        Map<String, String> options = Map.of("database", database, "user", ClickHouse.USER, "password", password);
-        return new ClickHouseStore(ClickHouseSettings.of(List.of(server.url()), options), retention, RETENTION.clock());
+    private Stores open(Node owner, String database, String password, Duration retention) {
+        ClickHouseSettings settings = ClickHouseSettings.of(
+                List.of(server.url()), Map.of("database", database, "user", ClickHouse.USER, "password", password));
+        return owner.stores(
+                ClickHouseStore.raw(settings, retention, RETENTION.clock()),
+                ClickHouseStore.rollups(settings, ROLLUP_RETENTION, RETENTION.clock()),
+                ROLLUP_RETENTION);
+    }
+
+    private static Node node() {
+        return new Node(RETENTION, false);
     }
 
     private String sql(String statement) {
@@ -63,14 +73,14 @@ class ClickHouseStoreTest extends StoreContract {
         return response.contentUtf8().strip();
     }
 
-    private static void put(Store store, TestBatch batch) {
-        try (StoreIntake intake = new StoreIntake(store, Duration.ZERO, 200, new SimpleMeterRegistry())) {
+    private static void put(Stores store, TestBatch batch) {
+        try (StoreIntake intake = new StoreIntake(store.raw(), Duration.ZERO, 200, new SimpleMeterRegistry())) {
             intake.storeAll(List.of(batch.bytes()));
         }
     }
 
-    private static long total(Store store) {
-        return ((Top) new Answers(store, RETENTION, true).answer("top", Map.of("service", List.of("shop"))))
+    private static long total(Stores store) {
+        return ((Top) new Answers(store, true).answer("top", Map.of("service", List.of("shop"))))
                 .total()
                 .longValue();
     }
@@ -78,24 +88,50 @@ class ClickHouseStoreTest extends StoreContract {
     @Test
     void rowsOfUnfinishedAndOfRacingAttemptsAreNotCounted() {
         TestBatch batch = new TestBatch("shop", "a", 1, System.currentTimeMillis()).cpu("m.A.x", 42);
-        try (Store store = open("attempts", ClickHouse.PASSWORD, RETENTION.length())) {
+        try (Node node = node()) {
+            Stores store = open(node, "attempts", ClickHouse.PASSWORD, RETENTION.length());
             put(store, batch);
-            sql("CREATE TABLE attempts.first ENGINE = Memory AS SELECT * FROM attempts.batches");
-            sql("TRUNCATE TABLE attempts.batches");
+            sql("CREATE TABLE attempts.first ENGINE = Memory AS SELECT * FROM attempts.intervals");
+            sql("TRUNCATE TABLE attempts.intervals");
             assertThat(total(store)).as("a writer died before its last insert").isZero();
 
             put(store, batch);
             assertThat(total(store)).as("its successor wrote the batch again").isEqualTo(42);
 
-            sql("INSERT INTO attempts.batches SELECT * FROM attempts.first");
+            sql("INSERT INTO attempts.intervals SELECT * FROM attempts.first");
             assertThat(sql("SELECT sum(weight) FROM attempts.samples")).isEqualTo("84");
             assertThat(total(store)).as("the first was not dead after all").isEqualTo(42);
         }
     }
 
     @Test
+    void rollupsOfUnfinishedAndOfRacingCompactorsAreNotCounted() {
+        try (Node node = node()) {
+            Stores stores = open(node, "compacting", ClickHouse.PASSWORD, RETENTION.length());
+            Compactor compactor = node.own(new Compactor(stores));
+            put(
+                    stores,
+                    new TestBatch("shop", "a", 1, (System.currentTimeMillis() / 3_600_000 - 5) * 3_600_000)
+                            .cpu("m.A.x", 42));
+            assertThat(compactor.run()).isEqualTo(1);
+            sql("CREATE TABLE compacting.first ENGINE = Memory AS SELECT * FROM compacting.rollup_intervals");
+            sql("TRUNCATE TABLE compacting.rollup_intervals");
+            assertThat(total(stores))
+                    .as("a compactor died before its last insert")
+                    .isEqualTo(42);
+
+            assertThat(compactor.run()).isEqualTo(1);
+            sql("INSERT INTO compacting.rollup_intervals SELECT * FROM compacting.first");
+            sql("TRUNCATE TABLE compacting.samples");
+            assertThat(sql("SELECT sum(weight) FROM compacting.rollup_samples")).isEqualTo("84");
+            assertThat(total(stores)).as("the first was not dead after all").isEqualTo(42);
+        }
+    }
+
+    @Test
     void aShorterRetentionDeletesWhatIsOlder() {
-        try (Store store = open("aging", ClickHouse.PASSWORD, RETENTION.length())) {
+        try (Node node = node()) {
+            Stores store = open(node, "aging", ClickHouse.PASSWORD, RETENTION.length());
             put(
                     store,
                     new TestBatch(
@@ -107,7 +143,8 @@ class ClickHouseStoreTest extends StoreContract {
                             .cpu("m.A.x", 1));
             put(store, new TestBatch("shop", "a", 2, System.currentTimeMillis()).cpu("m.A.x", 10));
         }
-        try (Store store = open("aging", ClickHouse.PASSWORD, Duration.ofDays(2))) {
+        try (Node node = node()) {
+            Stores store = open(node, "aging", ClickHouse.PASSWORD, Duration.ofDays(2));
             await().atMost(Child.PATIENCE)
                     .until(() -> sql("SELECT sum(weight) FROM aging.samples").equals("10"));
             assertThat(total(store)).isEqualTo(10);
@@ -116,13 +153,15 @@ class ClickHouseStoreTest extends StoreContract {
 
     @Test
     void aWrongPasswordAndANewerSchemaAreNamed() {
-        assertThatThrownBy(() -> open("dwell", "s3cret", RETENTION.length()))
+        assertThatThrownBy(() -> open(node(), "dwell", "s3cret", RETENTION.length()))
                 .hasMessageContaining("Authentication failed")
                 .hasMessageNotContaining("s3cret");
 
-        open("newer", ClickHouse.PASSWORD, RETENTION.length()).close();
+        try (Node node = node()) {
+            open(node, "newer", ClickHouse.PASSWORD, RETENTION.length());
+        }
         sql("INSERT INTO newer.schema_version SELECT 1000");
-        assertThatThrownBy(() -> open("newer", ClickHouse.PASSWORD, RETENTION.length()))
+        assertThatThrownBy(() -> open(node(), "newer", ClickHouse.PASSWORD, RETENTION.length()))
                 .hasMessageContaining("newer version of Dwell");
     }
 }

@@ -5,11 +5,11 @@ import java.io.IOException;
 import org.junit.jupiter.api.Assumptions;
 
 /** What every fleet test needs first. */
-final class RealServers {
+public final class RealServers {
     private RealServers() {}
 
     /** Skips the test where ClickHouse cannot be had, except in CI. */
-    static void require() throws IOException, InterruptedException {
+    public static void require() throws IOException, InterruptedException {
         try {
             ClickHouseLibrary.fetch();
         } catch (IOException e) {

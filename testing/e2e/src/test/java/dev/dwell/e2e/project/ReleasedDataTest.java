@@ -1,18 +1,33 @@
 package dev.dwell.e2e.project;
 
 import static dev.dwell.server.TestClient.pairs;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.linecorp.armeria.client.WebClient;
+import com.linecorp.armeria.common.AggregatedHttpResponse;
+import com.linecorp.armeria.common.MediaType;
+import dev.dwell.e2e.FullCheck;
 import dev.dwell.e2e.agent.KnownWork;
+import dev.dwell.e2e.fleet.RealServers;
+import dev.dwell.e2e.kit.Child;
 import dev.dwell.e2e.kit.Cli;
+import dev.dwell.e2e.kit.Jdk;
+import dev.dwell.e2e.kit.Jvm;
 import dev.dwell.e2e.kit.Product;
+import dev.dwell.e2e.kit.Release;
 import dev.dwell.e2e.kit.Server;
+import dev.dwell.localcluster.ClickHouse;
 import dev.dwell.server.TestBatch;
 import dev.dwell.server.TestClient;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.zip.ZipFile;
 import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -35,6 +50,83 @@ class ReleasedDataTest {
     @Test
     void aFileOpensWhole() {
         assertWhole(command -> Cli.json(command, RELEASED.resolve("known.dwell")));
+    }
+
+    @Test
+    void clickHouseRowsOpenWholeEvenIfTheirUpgradeIsCutShort(@TempDir Path folder) throws Exception {
+        RealServers.require();
+        try (ClickHouse database = new ClickHouse(folder.resolve("clickhouse"))) {
+            database.start();
+            BiFunction<String, byte[], String> sql = (statement, rows) -> {
+                AggregatedHttpResponse response = WebClient.of(database.url().replace("http:", "h1c:"))
+                        .blocking()
+                        .prepare()
+                        .post("/")
+                        .queryParam("query", statement)
+                        .content(MediaType.OCTET_STREAM, rows)
+                        .execute();
+                assertThat(response.status().code()).as(response.contentUtf8()).isEqualTo(200);
+                return response.contentUtf8().strip();
+            };
+            byte[] none = {};
+            sql.apply("CREATE DATABASE dwell", none);
+            try (ZipFile dump = new ZipFile(RELEASED.resolve("clickhouse.zip").toFile())) {
+                // Each table's definition, and then its rows.
+                for (ZipEntry entry : Collections.list(dump.entries())) {
+                    byte[] content = dump.getInputStream(entry).readAllBytes();
+                    boolean rows = entry.getName().endsWith(".native");
+                    sql.apply(
+                            rows
+                                    ? "INSERT INTO dwell." + entry.getName().replace(".native", " FORMAT Native")
+                                    : new String(content, UTF_8),
+                            rows ? content : none);
+                }
+            }
+            String before = sql.apply("SELECT sum(cityHash64(*)) FROM dwell.batches", none);
+            for (int start = 0; start < 2; start++) {
+                try (Server server = Server.start(
+                        folder.resolve("unused"), "--retention", "10000d", "--clickhouse", database.url())) {
+                    assertWhole(command -> Cli.json(
+                            command, "--server", server.url(), "--service", "known", "--from", "2026-12-01T00:00:00Z"));
+                }
+                // What a node leaves that is killed before the upgrade's last insert.
+                sql.apply("TRUNCATE TABLE dwell.intervals", none);
+            }
+            assertThat(sql.apply("SELECT sum(cityHash64(*)) FROM dwell.batches", none))
+                    .isEqualTo(before);
+        }
+    }
+
+    @Test
+    @FullCheck
+    void theReleasedAgentAndCommandLineWorkWithThisServer(@TempDir Path data) {
+        try (Server server = Server.start(data)) {
+            Jvm.on(Jdk.current())
+                    .options(
+                            "-javaagent:" + Release.agentJar(),
+                            "-Ddwell.server=" + server.url(),
+                            "-Ddwell.service=known",
+                            "-Ddwell.exit.wait=1m")
+                    .run(KnownWork.class);
+            Function<String, JsonNode> released = command -> Child.start(List.of(
+                            Release.launcher().toString(),
+                            command,
+                            "--json",
+                            "--server",
+                            server.url(),
+                            "--service",
+                            "known"))
+                    .finish()
+                    .json();
+            assertThat(released.apply("top").at("/frames/0/name").asText()).isEqualTo("dev.dwell.e2e.agent.Work.spin");
+            assertThat(pairs(released.apply("endpoints").get("endpoints"), "name", "count"))
+                    .containsExactlyInAnyOrder("GET /fast=200", "GET /slow=3");
+            assertThat(released.apply("slow").get("requests").findValuesAsText("culprit"))
+                    .contains("dev.dwell.e2e.agent.KnownWork.waitForNothing");
+            assertThat(released.apply("summary").get("types").findValuesAsText("type"))
+                    .contains("cpu");
+            assertThat(released.apply("use").get("resources")).isNotEmpty();
+        }
     }
 
     @Test

@@ -1,3 +1,0 @@
-package dev.dwell.server.store;
-
-public record BatchId(String instance, long sequence) {}
