@@ -27,7 +27,7 @@ paths:
         - &from {name: from, in: query, schema: {type: string}, description: "RFC 3339, epoch milliseconds, `now-1h`, or `+30s` from the service's first data. By default an hour before `to`."}
         - &to {name: to, in: query, schema: {type: string, default: now}, description: "The end, which is not part of the range."}
       responses:
-        "200": {description: "`services`: each with `name`, `from`, `to`, `types`, `instances`, `cpuCores`, `allocBytesPerSecond`, `requests`, `slowRequests`, `labels` and `appPackages`.", content: &object {application/json: {schema: {type: object}}}}
+        "200": {description: "The services.", content: {application/json: {schema: {properties: {services: {type: array, items: {$ref: "#/components/schemas/Service"}}}}}}}
         default: *error
   /api/v1/top:
     get:
@@ -79,7 +79,7 @@ paths:
         [*service, *from, *to, *type, *event, *thread, *request, *trace, *label, *instance, *host, *pod, *focus, *ignore, *stacked,
          &step {name: step, in: query, schema: {type: string}, description: "Such as `10s`. By default a round length that gives at most 240 steps."}]
       responses:
-        "200": {description: "`from`, `to` and `stepMs` in milliseconds, and `values`, null where nothing was recorded.", content: *object}
+        "200": {description: "The steps.", content: {application/json: {schema: {$ref: "#/components/schemas/Timeline"}}}}
         default: *error
   /api/v1/share:
     get:
@@ -88,16 +88,17 @@ paths:
         [*service, *from, *to, *type, *event, *thread, *request, *trace, *label, *instance, *host, *pod, *focus, *ignore, *hide, *stacked, *limit,
          {name: pattern, in: query, required: true, schema: {type: string}, description: "A regular expression; `regex` is another name for it."}]
       responses:
-        "200": {description: "`share`, `weight`, `samples`, and the `frames` that matched.", content: *object}
+        "200": {description: "`share`, `weight`, `samples`, and the `frames` that matched.", content: &object {application/json: {schema: {type: object}}}}
         default: *error
   /api/v1/calls:
     get:
       summary: One frame's callers and callees.
       parameters:
         [*service, *from, *to, *type, *event, *thread, *request, *trace, *label, *instance, *host, *pod, *focus, *ignore, *hide, *stacked, *limit,
-         {name: frame, in: query, required: true, schema: {type: string}, description: Its exact name.}]
+         *by, {name: frame, in: query, schema: {type: string}, description: Its exact name.},
+         {name: regex, in: query, schema: {type: string}, description: "In place of `frame`, all frames that this finds."}]
       responses:
-        "200": {description: "`weight`, `self`, `callers` and `callees`.", content: *object}
+        "200": {description: "Its weight, callers and callees.", content: {application/json: {schema: {$ref: "#/components/schemas/Calls"}}}}
         default: *error
   /api/v1/diff:
     get:
@@ -111,7 +112,7 @@ paths:
          &per {name: per, in: query, schema: {enum: [operation, second, run, share]}, description: By default the best that both sides allow.},
          &ops {name: ops, in: query, schema: {type: string}, description: "Both sides' numbers of operations, such as `1000,1200`."}]
       responses:
-        "200": {description: "`per`, `before`, `after`, and `frames` by size of change, each with `beyondNoise`.", content: *object}
+        "200": {description: "The frames by size of change.", content: {application/json: {schema: {$ref: "#/components/schemas/Diff"}}}}
         default: *error
   /api/v1/diff/flame:
     get:
@@ -125,6 +126,29 @@ paths:
       parameters: *diffParameters
       requestBody: *form
       responses: *flame
+  /api/v1/gate:
+    get:
+      summary: Passes or fails a change, with each JVM as one run. The sides are chosen as for `diff`.
+      parameters:
+        [*service, *from, *to, *type, *event, *thread, *request, *label, *focus, *ignore, *hide, *app, *baseService, *baseFrom, *baseTo, *baseLabel, *per,
+         {name: tolerance, in: query, schema: {type: string, default: 5%}},
+         {name: max-share, in: query, schema: {type: array, items: {type: string}}, description: "`REGEX=SHARE`."},
+         {name: max-per-op, in: query, schema: {type: string}},
+         {name: base-ops, in: query, schema: {type: string}},
+         {name: new-ops, in: query, schema: {type: string}}]
+      responses: {"200": {description: "As `dwell gate --json`.", content: *object}, default: *error}
+  /api/v1/correlate:
+    get:
+      summary: The frames where an event also costs time.
+      parameters:
+        [*service, *from, *to, *thread, *request, *label, *instance, *host, *pod, *focus, *ignore, *hide, *limit, *by,
+         {name: types, in: query, schema: {type: string}, example: "cache-misses,cycles"}]
+      responses: {"200": {description: "As `dwell correlate --json`.", content: *object}, default: *error}
+  /api/v1/summary:
+    get:
+      summary: What the range holds, and how far it can be trusted.
+      parameters: [*service, *from, *to, *type, *event, *thread, *request, *label, *instance, *host, *pod]
+      responses: {"200": {description: "As `dwell summary --json`.", content: *object}, default: *error}
   /api/v1/export:
     get:
       summary: Any query as a file.
@@ -138,9 +162,7 @@ paths:
       summary: Each endpoint's count, errors, latency, and its cost and calls for one request.
       parameters: [*service, *from, *to, *request, *label, *instance, *host, *pod, {name: costs, in: query, schema: {type: boolean, default: true}}]
       responses:
-        "200":
-          description: The heaviest first. If there is none, the first of the `notes` says why.
-          content: {application/json: {schema: {properties: {endpoints: {type: array, items: {$ref: "#/components/schemas/Endpoint"}}}}}}
+        "200": {description: "The heaviest first. If there is none, the first of the `notes` says why.", content: {application/json: {schema: {$ref: "#/components/schemas/Endpoints"}}}}
         default: *error
   /api/v1/slow-requests:
     get:
@@ -152,18 +174,7 @@ paths:
          &call {name: call, in: query, schema: {type: string}, description: A regular expression. Only requests that made a call whose name has a match.},
          &tail {name: tail, in: query, schema: {type: boolean, default: true}, description: Whether to include tail samples.}]
       responses:
-        "200":
-          description: The requests, each with its five heaviest calls. The limit leaves tail samples out first.
-          content:
-            application/json:
-              schema:
-                properties:
-                  summary: {type: string, description: "A sentence that says how many there are, or why there are none."}
-                  requests: {type: array, items: {$ref: "#/components/schemas/SlowRequest"}}
-                  count: {type: integer, description: Slow requests and tail samples before the limit.}
-                  tailCount: {type: integer, description: How many of those are tail samples.}
-                  counted: {type: [integer, "null"], description: "The requests that ended in the range, fast and slow."}
-                  groups: {type: array, description: "By `name`, `cause`, `culprit`, `dominantCall` and `tail`."}
+        "200": {description: "The requests, each with its five heaviest calls. The limit leaves tail samples out first.", content: {application/json: {schema: {$ref: "#/components/schemas/SlowList"}}}}
         default: *error
   /api/v1/slow-requests/flame:
     get:
@@ -180,11 +191,7 @@ paths:
       summary: One slow request, explained.
       parameters: [&id {name: id, in: path, required: true, schema: {type: string}}, *app]
       responses:
-        "200":
-          description: >
-            The list's fields with all the calls, and `summary`, `stack`, `lockOwners`, `tree`, `threads`, `timeline` and `notes`.
-            A span of the timeline that is inside a call has its index in `calls` as `call`.
-          content: {application/json: {schema: {$ref: "#/components/schemas/SlowRequest"}}}
+        "200": {description: "With all its calls, and `threads`, a call tree for each.", content: {application/json: {schema: {$ref: "#/components/schemas/SlowDetail"}}}}
         default: *error
   /api/v1/slow-requests/{id}/records:
     get:
@@ -200,21 +207,21 @@ paths:
       summary: Utilization, saturation and errors of each resource.
       parameters: [*service, *from, *to, *label, *instance, *host, *pod, *step]
       responses:
-        "200": {description: "`bottleneck`, `summary`, `resources`, `pools`, `findings`, and `charts` against time. A pool has `name`, `threads`, `maxThreads`, `busy`, `queued`, `waitMs`, `rejections`, `starved`, `cpus` and `runQueue`.", content: *object}
+        "200": {description: "The table, and its charts.", content: {application/json: {schema: {$ref: "#/components/schemas/Resources"}}}}
         default: *error
   /api/v1/findings:
     get:
       summary: What is worth acting on, the most urgent first.
       parameters: [*service, *from, *to, *request, *label, *instance, *host, *pod, *app]
       responses:
-        "200": {description: "`findings`: each with `code`, `severity`, `message`, `evidence`, `advice`, `frames`, `type` and `peak`.", content: *object}
+        "200": {description: "The findings.", content: {application/json: {schema: {$ref: "#/components/schemas/Findings"}}}}
         default: *error
   /api/v1/agents:
     get:
       summary: The agents that reported in the range.
       parameters: [*anyService, *from, *to, *label, *instance, *host, *pod]
       responses:
-        "200": {description: "`agents`: each with `host`, `pid`, `started`, where there is one `pod` and `container`, and `instance`, `lastSeen`, `engine`, `dropped`, `metrics` and `notes`.", content: *object}
+        "200": {description: "Each as its last batch there describes it.", content: {application/json: {schema: {properties: {agents: {type: array, items: {$ref: "#/components/schemas/Agent"}}}}}}}
         default: *error
   /api/v1/upload:
     post:
@@ -225,8 +232,12 @@ paths:
         - {name: label, in: query, schema: {type: array, items: {type: string}}, description: "`KEY=VALUE` to store it with."}
       requestBody: {required: true, content: {application/octet-stream: {}}}
       responses:
-        "200": {description: "`service`, `from`, `to`, `batches`, `duplicates` and `notes`.", content: *object}
+        "200": {description: "`service`, `instances`, `from`, `to`, `batches`, `duplicates` and `notes`.", content: *object}
         default: *error
+    delete:
+      summary: Removes an upload. The token must have both rights.
+      parameters: [*service, {name: instance, in: query, required: true, schema: {type: string}, description: "One of the upload's `instances`."}]
+      responses: {"200": {description: "`batches` and `notes`.", content: *object}, default: *error}
   /v1development/profiles:
     post:
       summary: OTLP profiles, of opentelemetry-proto 1.10 or later.
@@ -245,7 +256,7 @@ paths:
   /api/v1/config:
     get:
       summary: What the web app needs to know of this server.
-      responses: {"200": {description: "`version`, `files`, `tokens` and `traceUrl`.", content: *object}, default: *error}
+      responses: {"200": {description: "The settings.", content: {application/json: {schema: {$ref: "#/components/schemas/Config"}}}}, default: *error}
   /api/v1/session:
     post:
       summary: Trades a token that may read for the web app's cookie.
@@ -267,90 +278,346 @@ components:
         429 no room just now, 503 the store is away. Only the last two are worth a retry.
       content: {application/json: {schema: {properties: {error: {type: string}}}}}
   schemas:
-    Notes:
-      description: What weakens the result.
-      type: array
-      items: {properties: {code: {type: string}, message: {type: string}}}
-    Top:
+    Note:
+      description: "Something that weakens a result."
+      type: object
+      required: [code, message]
       properties:
-        type: {type: string}
-        unit: {type: string}
-        event: {type: string}
-        total: {type: number}
-        samples: {type: integer}
-        frames:
-          type: array
-          items: {properties: {name: {type: string}, self: {type: number}, total: {type: number}, selfSamples: {type: integer}}}
-        notes: {$ref: "#/components/schemas/Notes"}
+        code: {type: string}
+        message: {type: string}
+    FrameKind: {enum: [app, library, jdk, native, kernel, synthetic]}
+    Per: {enum: [operation, second, run, share], description: "What two sides of a comparison were divided by."}
     Flame:
-      description: "`names` and `kinds` are by frame. The other arrays are by node, in pre-order, from the root `all`."
+      description: "A flame graph: `names` and `kinds` are by frame, the other arrays by node, in pre-order."
+      type: object
+      required: [type, unit, total, samples, names, kinds, depth, name, weight, self, prunedNodes, notes]
       properties:
         type: {type: string}
         unit: {type: string}
+        event: {type: [string, "null"]}
         total: {type: number}
+        samples: {type: number}
         names: {type: array, items: {type: string}}
-        kinds: {type: array, items: {enum: [app, library, jdk, native, kernel, synthetic]}}
-        depth: {type: array, items: {type: integer}}
-        name: {type: array, items: {type: integer}, description: An index into `names`.}
+        kinds: {type: array, items: {$ref: "#/components/schemas/FrameKind"}}
+        depth: {type: array, items: {type: number}}
+        name: {type: array, items: {type: number}, description: "An index into `names`."}
         weight: {type: array, items: {type: number}}
         self: {type: array, items: {type: number}}
-        before: {type: [array, "null"], items: {type: number}, description: In a differential graph.}
-        prunedNodes: {type: integer}
-        notes: {$ref: "#/components/schemas/Notes"}
+        before: {oneOf: [{type: array, items: {type: number}}, {type: "null"}], description: "In a differential graph."}
+        per: {oneOf: [{$ref: "#/components/schemas/Per"}, {type: "null"}]}
+        prunedNodes: {type: number}
+        trust: {required: [engines], properties: {engines: {type: array, items: {type: string}}}}
+        notes: {type: array, items: {$ref: "#/components/schemas/Note"}}
+    TopRow:
+      type: object
+      required: [selfSamples, name, self, total]
+      properties:
+        selfSamples: {type: number}
+        name: {type: string}
+        self: {type: number}
+        total: {type: number}
+    Top:
+      type: object
+      required: [type, event, samples, notes, unit, total, frames, frameCount]
+      properties:
+        type: {type: string}
+        event: {type: string}
+        samples: {type: number}
+        notes: {type: array, items: {$ref: "#/components/schemas/Note"}}
+        unit: {type: string}
+        total: {type: number}
+        frames: {type: array, items: {$ref: "#/components/schemas/TopRow"}}
+        frameCount: {type: number}
+    Edge:
+      type: object
+      required: [name, weight]
+      properties:
+        name: {type: string}
+        weight: {type: number}
+    Calls:
+      type: object
+      required: [unit, total, weight, self, callers, callees]
+      properties:
+        unit: {type: string}
+        total: {type: number}
+        weight: {type: number}
+        self: {type: number}
+        callers: {type: array, items: {$ref: "#/components/schemas/Edge"}}
+        callees: {type: array, items: {$ref: "#/components/schemas/Edge"}}
+    Timeline:
+      type: object
+      required: [type, unit, from, to, stepMs, values]
+      properties:
+        type: {type: string}
+        unit: {type: string}
+        from: {type: number, description: "Epoch milliseconds, like `to`."}
+        to: {type: number}
+        stepMs: {type: number}
+        values: {type: array, items: {type: [number, "null"]}, description: "Null where nothing was recorded."}
+    DiffRow:
+      type: object
+      required: [name, before, after, beyondNoise]
+      properties:
+        name: {type: string}
+        before: {type: number}
+        after: {type: number}
+        beyondNoise: {type: boolean}
+    Diff:
+      type: object
+      required: [before, after, unit, per, frames, notes]
+      properties:
+        before: {type: number}
+        after: {type: number}
+        unit: {type: string}
+        per: {$ref: "#/components/schemas/Per"}
+        frames: {type: array, items: {$ref: "#/components/schemas/DiffRow"}}
+        notes: {type: array, items: {$ref: "#/components/schemas/Note"}}
+    Finding:
+      type: object
+      required: [code, severity, message, advice, evidence, frames, type, peak]
+      properties:
+        code: {type: string}
+        severity: {enum: [high, medium, low]}
+        message: {type: string}
+        advice: {type: string}
+        evidence: {type: object, additionalProperties: {}}
+        frames: {type: array, items: {type: string}}
+        type: {type: [string, "null"], description: "The profile type that shows its frames."}
+        peak: {type: [string, "null"], description: "When it was worst."}
+    Findings:
+      type: object
+      required: [findings, notes]
+      properties:
+        findings: {type: array, items: {$ref: "#/components/schemas/Finding"}}
+        notes: {type: array, items: {$ref: "#/components/schemas/Note"}}
+    Resource:
+      type: object
+      required: [name, utilization, saturation, errors, limiting, details]
+      properties:
+        name: {type: string}
+        utilization: {type: [number, "null"]}
+        saturation: {type: [number, "null"]}
+        errors: {type: [number, "null"]}
+        limiting: {type: boolean}
+        details: {required: [utilization, saturation, errors], properties: {utilization: {type: string}, saturation: {type: string}, errors: {type: string}}}
+    Pool:
+      type: object
+      required: [name, threads, busy, cpus, runQueue, queued, waitMs, rejections, starved, maxThreads]
+      properties:
+        name: {type: string}
+        threads: {type: [number, "null"]}
+        busy: {type: [number, "null"]}
+        cpus: {type: [number, "null"]}
+        runQueue: {type: [number, "null"]}
+        queued: {type: [number, "null"]}
+        waitMs: {type: [number, "null"]}
+        rejections: {type: [number, "null"], description: "In all, not on average."}
+        starved: {type: boolean}
+        maxThreads: {type: [number, "null"]}
+    UseSeries:
+      type: object
+      required: [from, to, stepMs, series]
+      properties:
+        from: {type: string}
+        to: {type: string}
+        stepMs: {type: number}
+        series: {type: object, additionalProperties: {type: array, items: {type: [number, "null"]}}}
+    Resources:
+      type: object
+      required: [bottleneck, findings, summary, resources, pools, notes, charts]
+      properties:
+        bottleneck: {type: [string, "null"]}
+        findings: {type: array, items: {$ref: "#/components/schemas/Finding"}}
+        summary: {type: string}
+        resources: {type: array, items: {$ref: "#/components/schemas/Resource"}}
+        pools: {type: array, items: {$ref: "#/components/schemas/Pool"}}
+        notes: {type: array, items: {$ref: "#/components/schemas/Note"}}
+        charts: {$ref: "#/components/schemas/UseSeries"}
+    Config:
+      type: object
+      required: [version, files, tokens, traceUrl]
+      properties:
+        version: {type: string}
+        files: {type: boolean, description: "The server shows files that it was started on, and takes no agents."}
+        tokens: {type: boolean}
+        traceUrl: {type: [string, "null"], description: "The address of a trace in the tracing UI, with `{traceId}` and perhaps `{spanId}` in it."}
+    Service:
+      type: object
+      required: [name, from, to, types, instances, cpuCores, allocBytesPerSecond, requests, slowRequests, appPackages, labels]
+      properties:
+        name: {type: string}
+        from: {type: string}
+        to: {type: string}
+        types: {type: array, items: {type: string}}
+        instances: {type: number}
+        cpuCores: {type: [number, "null"]}
+        allocBytesPerSecond: {type: [number, "null"]}
+        requests: {type: number}
+        slowRequests: {type: number}
+        appPackages: {type: array, items: {type: string}}
+        labels: {type: object, additionalProperties: {type: array, items: {type: string}}}
+    EndpointCall:
+      allOf:
+        - {$ref: "#/components/schemas/Call"}
+        - type: object
+          required: [perRequest, msPerRequest]
+          properties:
+            perRequest: {type: number}
+            msPerRequest: {type: number}
+    Endpoint:
+      type: object
+      required: [name, count, slowCount, errors, meanMs, p50Ms, p90Ms, p99Ms, maxMs, cpuNanosPerRequest, bytesPerRequest, calls]
+      properties:
+        name: {type: string}
+        count: {type: number}
+        slowCount: {type: number}
+        errors: {type: [number, "null"], description: "Null if the agent does not tell."}
+        meanMs: {type: number}
+        p50Ms: {type: [number, "null"], description: "The percentiles are right to about 3%."}
+        p90Ms: {type: [number, "null"]}
+        p99Ms: {type: [number, "null"]}
+        maxMs: {type: [number, "null"]}
+        cpuNanosPerRequest: {type: [number, "null"]}
+        bytesPerRequest: {type: [number, "null"]}
+        calls: {type: array, items: {$ref: "#/components/schemas/EndpointCall"}, description: "The heaviest first. The rates are over all the endpoint's requests."}
+    Endpoints:
+      type: object
+      required: [endpoints, notes]
+      properties:
+        endpoints: {type: array, items: {$ref: "#/components/schemas/Endpoint"}}
+        notes: {type: array, items: {$ref: "#/components/schemas/Note"}}
+    Agent:
+      type: object
+      required: [service, host, pod, container, pid, started, instance, labels, lastSeen, version, javaVersion, engine, cpuIntervalMs, dropped, metrics, notes]
+      properties:
+        service: {type: string}
+        host: {type: [string, "null"]}
+        pod: {type: [string, "null"]}
+        container: {type: [string, "null"]}
+        pid: {type: [number, "null"]}
+        started: {type: [string, "null"]}
+        instance: {type: string}
+        labels: {type: object, additionalProperties: {type: string}}
+        lastSeen: {type: string}
+        version: {type: string}
+        javaVersion: {type: string}
+        engine: {type: string}
+        cpuIntervalMs: {type: number}
+        dropped: {type: object, additionalProperties: {type: number}}
+        metrics: {type: object, additionalProperties: {type: number}}
+        notes: {type: array, items: {$ref: "#/components/schemas/Note"}}
     Part: {enum: [cpu, runQueue, lock, io, wait, gc, queued, unobserved]}
+    CallPattern: {enum: [repeated, row-lock, pool, slow]}
     Call:
+      description: "What a request's and an endpoint's calls of one kind and name both have."
+      type: object
+      required: [kind, name, shortName, count, maxMs, errors, caller, rowLockMs, rowLockHolder]
       properties:
         kind: {type: string, description: "`sql`, `connection`, `http`, `grpc`, `redis` or `kafka`; from OpenTelemetry also a database's name, or `other`."}
         name: {type: string, description: "Without literals. `[other]` stands for the names that did not fit."}
         shortName: {type: string, description: "At most 120 characters, without a long select list."}
-        count: {type: integer}
+        count: {type: number}
         maxMs: {type: number}
-        errors: {type: integer}
-        caller: {type: [string, "null"], example: "com.acme.OwnerController.show:88"}
+        errors: {type: number}
+        caller: {type: [string, "null"], description: "Such as `com.acme.OwnerController.show:88`."}
         rowLockMs: {type: number, description: "The time spent waiting for row locks, in all."}
-        rowLockHolder: {type: [string, "null"], description: The request that held the lock; null if the wait is only inferred.}
+        rowLockHolder: {type: [string, "null"], description: "The request that held the lock; null if the wait is only inferred."}
     RequestCall:
-      allOf: [{$ref: "#/components/schemas/Call"}]
+      allOf:
+        - {$ref: "#/components/schemas/Call"}
+        - type: object
+          required: [totalMs, pattern]
+          properties:
+            totalMs: {type: number}
+            pattern: {oneOf: [{$ref: "#/components/schemas/CallPattern"}, {type: "null"}]}
+    QueueWait:
+      description: "The time for which one pool's queue held a request up with one kind of task."
+      type: object
+      required: [pool, task, waitedMs, busyWith]
       properties:
-        totalMs: {type: number}
-        pattern: {enum: [repeated, row-lock, pool, slow, null]}
-    Endpoint:
-      description: Also `meanMs`, `p50Ms`, `p90Ms`, `p99Ms`, `maxMs`, `cpuNanosPerRequest` and `bytesPerRequest`. The percentiles are right to about 3%.
-      properties:
-        name: {type: string}
-        count: {type: integer}
-        slowCount: {type: integer}
-        errors: {type: [integer, "null"], description: Null if the agent does not tell.}
-        calls:
-          type: array
-          description: The heaviest first. The rates are over all the endpoint's requests.
-          items: {allOf: [{$ref: "#/components/schemas/Call"}], properties: {perRequest: {type: number}, msPerRequest: {type: number}}}
-    SlowRequest:
+        pool: {type: [string, "null"], description: "Null for a new thread, or if unknown."}
+        task: {type: [string, "null"], description: "The work's class; the request's name if it waited in its server's own queue."}
+        waitedMs: {type: number}
+        busyWith: {type: array, items: {required: [frame, request, share], properties: {frame: {type: [string, "null"]}, request: {type: [string, "null"]}, share: {type: number}}}, description: "What the pool's threads were doing meanwhile, the commonest first."}
+    SlowSummary:
+      type: object
+      required: [id, service, instance, name, traceId, spanId, labels, start, durationMs, thresholdMs, finished, tail, status, failed, cause, culprit, breakdown, deadlock, calls, dominantCall, queues]
       properties:
         id: {type: string}
         service: {type: string}
+        instance: {type: string}
         name: {type: string}
         traceId: {type: [string, "null"]}
         spanId: {type: [string, "null"]}
-        start: {type: string, format: date-time}
+        labels: {type: object, additionalProperties: {type: string}}
+        start: {type: string}
         durationMs: {type: number}
         thresholdMs: {type: number}
         finished: {type: boolean}
         tail: {type: boolean, description: "Not slow, but an outlier of its endpoint. `thresholdMs` is then where those begin."}
-        status: {type: [string, "null"], description: An HTTP status or a gRPC code.}
+        status: {type: [string, "null"], description: "An HTTP status or a gRPC code."}
         failed: {type: boolean, description: "It threw, or its status blames the server."}
-        calls: {type: array, items: {$ref: "#/components/schemas/RequestCall"}, description: The heaviest first.}
-        dominantCall: {oneOf: [{$ref: "#/components/schemas/RequestCall"}, {type: "null"}], description: "The call that held it up longest, unless that is minor."}
         cause: {$ref: "#/components/schemas/Part"}
         culprit: {type: [string, "null"]}
-        breakdown: {type: object, additionalProperties: {type: number}, description: "Milliseconds by part; they sum to `durationMs`."}
-        queues: {type: array, items: {$ref: "#/components/schemas/Queue"}, description: "The longest first; they sum to the breakdown's `queued`."}
-    Queue:
+        breakdown: {required: [cpu, runQueue, lock, io, wait, gc, queued, unobserved], properties: {cpu: &number {type: number}, runQueue: *number, lock: *number, io: *number, wait: *number, gc: *number, queued: *number, unobserved: *number}, description: "Milliseconds by part; they sum to `durationMs`."}
+        deadlock: {type: array, items: {type: string}}
+        calls: {type: array, items: {$ref: "#/components/schemas/RequestCall"}, description: "The heaviest first."}
+        dominantCall: {oneOf: [{$ref: "#/components/schemas/RequestCall"}, {type: "null"}], description: "The call that held it up longest, unless that is minor."}
+        queues: {type: array, items: {$ref: "#/components/schemas/QueueWait"}, description: "The longest first; they sum to the breakdown's `queued`."}
+    SlowGroup:
+      type: object
+      required: [name, cause, culprit, dominantCall, tail, count, totalMs, medianMs, maxMs, example]
       properties:
-        pool: {type: [string, "null"], example: pool-1-thread-N, description: "Null for a new thread, or if unknown."}
-        task: {type: [string, "null"], example: a lambda of com.shop.Invoices, description: "The work's class; the request's name if it waited in its server's own queue."}
-        waitedMs: {type: number}
-        busyWith:
-          type: array
-          description: What the pool's threads were doing meanwhile, the commonest first.
-          items: {properties: {frame: {type: [string, "null"], example: "com.shop.Invoices.print:30"}, request: {type: [string, "null"]}, share: {type: number}}}
+        name: {type: string}
+        cause: {$ref: "#/components/schemas/Part"}
+        culprit: {type: [string, "null"]}
+        dominantCall: {oneOf: [{$ref: "#/components/schemas/RequestCall"}, {type: "null"}]}
+        tail: {type: boolean}
+        count: {type: number}
+        totalMs: {type: number}
+        medianMs: {type: number}
+        maxMs: {type: number}
+        example: {type: string}
+    SlowList:
+      type: object
+      required: [summary, requests, count, tailCount, counted, groups, notes]
+      properties:
+        summary: {type: string, description: "How many there are, or why there are none."}
+        requests: {type: array, items: {$ref: "#/components/schemas/SlowSummary"}}
+        count: {type: number, description: "Slow requests and tail samples before the limit."}
+        tailCount: {type: number}
+        counted: {type: [number, "null"], description: "The requests that ended in the range, fast and slow."}
+        groups: {type: array, items: {$ref: "#/components/schemas/SlowGroup"}}
+        notes: {type: array, items: {$ref: "#/components/schemas/Note"}}
+    TreeNode:
+      type: object
+      required: [depth, name, line, thread, totalMs, selfMs]
+      properties:
+        depth: {type: number}
+        name: {type: string}
+        line: {type: number}
+        thread: {type: string}
+        totalMs: {type: number}
+        selfMs: {type: number}
+    LaneSpan:
+      type: object
+      required: [thread, startMs, endMs, kind, frame, call]
+      properties:
+        thread: {type: string}
+        startMs: {type: number}
+        endMs: {type: number}
+        kind: {$ref: "#/components/schemas/Part"}
+        frame: {type: [string, "null"]}
+        call: {type: [number, "null"], description: "An index into the request's calls."}
+    SlowDetail:
+      allOf:
+        - {$ref: "#/components/schemas/SlowSummary"}
+        - type: object
+          required: [summary, stack, lockOwners, tree, timeline, notes]
+          properties:
+            summary: {type: string}
+            stack: {type: array, items: {type: string}}
+            lockOwners: {type: array, items: {required: [thread, lockClass, waitedMs, stack], properties: {thread: {type: string}, lockClass: {type: string}, waitedMs: {type: number}, stack: {type: array, items: {type: string}}}}}
+            tree: {type: array, items: {$ref: "#/components/schemas/TreeNode"}}
+            timeline: {type: array, items: {$ref: "#/components/schemas/LaneSpan"}}
+            notes: {type: array, items: {$ref: "#/components/schemas/Note"}}

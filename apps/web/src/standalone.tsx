@@ -1,8 +1,8 @@
+import type { Flame } from "./api/types";
 import "./styles/base.css";
 import "./styles/flame.css";
 import { render } from "preact";
 import { useMemo, useState } from "preact/hooks";
-import type { Flame } from "./api/flame";
 import { caption } from "./flame/caption";
 import { FlameGraph, type FlameView } from "./flame/FlameGraph";
 import { foldLibraries } from "./flame/reshape";

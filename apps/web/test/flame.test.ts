@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import type { Flame } from "../src/api/flame";
+import type { Flame } from "../src/api/types";
 import { foldLibraries, graft } from "../src/flame/reshape";
 import { FlameTree, search } from "../src/flame/tree";
 

@@ -1,7 +1,7 @@
 import type { FunctionComponent } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { SIGNED_OUT, useApi } from "../api/client";
-import type { Config, Service } from "../api/service";
+import type { Config, Service } from "../api/types";
 import { Choice } from "../parts/Field";
 import { Empty, Loaded } from "../parts/Loaded";
 import { ThemeButton } from "../parts/theme";

@@ -1,4 +1,4 @@
-import type { Config, Service } from "../api/service";
+import type { Config, Service } from "../api/types";
 
 /** What every screen is given. Its own state is in the URL. */
 export interface ScreenProps {

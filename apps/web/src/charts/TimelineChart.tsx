@@ -1,5 +1,5 @@
 import { useApi } from "../api/client";
-import type { Timeline } from "../api/profile";
+import type { Timeline } from "../api/types";
 import type { Params } from "../app/route";
 import { digits, quantity } from "../format";
 import { Loaded } from "../parts/Loaded";

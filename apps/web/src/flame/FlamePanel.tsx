@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useApi } from "../api/client";
-import type { Flame } from "../api/flame";
+import type { Flame } from "../api/types";
 import { go, here, type Params, param, pick } from "../app/route";
 import { Empty, Loaded } from "../parts/Loaded";
 import { Notes } from "../parts/Notes";

@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { apiUrl, request } from "../api/client";
-import type { Flame } from "../api/flame";
+import type { Flame } from "../api/types";
 import { go, here, type Params, param } from "../app/route";
 import { Failure } from "../parts/Loaded";
 import { FlameGraph, type FlameView } from "./FlameGraph";

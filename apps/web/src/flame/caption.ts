@@ -1,4 +1,4 @@
-import type { Flame, Per } from "../api/flame";
+import type { Flame, Per } from "../api/types";
 import { change, count, quantity } from "../format";
 
 const PER: Record<Per, string> = {

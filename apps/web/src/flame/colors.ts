@@ -1,4 +1,4 @@
-import type { FrameKind } from "../api/flame";
+import type { FrameKind } from "../api/types";
 import type { FlameTree } from "./tree";
 
 type Hsl = [hue: number, saturation: number, lightness: number];

@@ -1,4 +1,4 @@
-import type { Flame } from "../api/flame";
+import type { Flame } from "../api/types";
 import { FlameTree } from "./tree";
 
 /** Folds each run of library and JDK frames into its first frame. For a page with no server to do it. */

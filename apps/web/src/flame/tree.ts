@@ -1,4 +1,4 @@
-import type { Flame, FrameKind } from "../api/flame";
+import type { Flame, FrameKind } from "../api/types";
 
 /**
  * A flame graph laid out for drawing. Nodes are in pre-order, so node `n`'s subtree is the range `[n, end[n])`.

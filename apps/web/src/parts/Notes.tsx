@@ -1,4 +1,4 @@
-import type { Note } from "../api/flame";
+import type { Note } from "../api/types";
 
 /** What weakens a result, shown with it. */
 export function Notes({ notes }: { notes: Note[] | undefined }) {

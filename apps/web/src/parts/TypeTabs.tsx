@@ -1,4 +1,4 @@
-import type { Service } from "../api/service";
+import type { Service } from "../api/types";
 import { param } from "../app/route";
 import { Tabs } from "./Tabs";
 

@@ -1,5 +1,5 @@
 import { useApi } from "../api/client";
-import type { Agent } from "../api/service";
+import type { Agent } from "../api/types";
 import { link, pick } from "../app/route";
 import { clock, count, MISSING, millis, quantity } from "../format";
 import { Empty, Loaded } from "../parts/Loaded";

@@ -1,4 +1,4 @@
-import type { Endpoint, EndpointCall } from "../api/service";
+import type { Endpoint, EndpointCall } from "../api/types";
 import { link, pick } from "../app/route";
 import { digits, millis } from "../format";
 import { Empty } from "../parts/Loaded";

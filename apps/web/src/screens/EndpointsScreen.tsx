@@ -1,5 +1,6 @@
 import { useApi } from "../api/client";
-import { type Endpoint, type Endpoints, labelPairs } from "../api/service";
+import { labelPairs } from "../api/service";
+import type { Endpoint, Endpoints } from "../api/types";
 import { here, link, param, pick, scope } from "../app/route";
 import type { ScreenProps } from "../app/screen";
 import { count, digits, MISSING, millis, quantity } from "../format";

@@ -1,7 +1,6 @@
 import { useEffect } from "preact/hooks";
 import { useApi } from "../../api/client";
-import type { Diff, DiffRow } from "../../api/profile";
-import type { Endpoints, Service } from "../../api/service";
+import type { Diff, DiffRow, Endpoints, Service } from "../../api/types";
 import { go, here, type Params, param, pick, scope } from "../../app/route";
 import type { ScreenProps } from "../../app/screen";
 import { FlamePanel } from "../../flame/FlamePanel";

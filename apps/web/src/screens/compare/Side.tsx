@@ -1,4 +1,5 @@
-import { labelPairs, type Service } from "../../api/service";
+import { labelPairs } from "../../api/service";
+import type { Service } from "../../api/types";
 import { go, here, type Params, param } from "../../app/route";
 import { TimelineChart } from "../../charts/TimelineChart";
 import { clock } from "../../format";

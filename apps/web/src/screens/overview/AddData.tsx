@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import { apiUrl, request } from "../../api/client";
-import type { Config, Service } from "../../api/service";
+import type { Config, Service } from "../../api/types";
 import { go, withParams } from "../../app/route";
 import { Failure } from "../../parts/Loaded";
 import { Panel } from "../../parts/Panel";

@@ -1,4 +1,4 @@
-import type { Service } from "../../api/service";
+import type { Service } from "../../api/types";
 import { link, param } from "../../app/route";
 import type { ScreenProps } from "../../app/screen";
 import { clock, count, digits, MISSING, quantity } from "../../format";

@@ -1,7 +1,5 @@
 import { useApi } from "../../api/client";
-import type { Findings } from "../../api/resources";
-import type { Service } from "../../api/service";
-import type { SlowList } from "../../api/slow";
+import type { Findings, Service, SlowList } from "../../api/types";
 import { link, scope } from "../../app/route";
 import { FlamePanel } from "../../flame/FlamePanel";
 import { Choice } from "../../parts/Field";

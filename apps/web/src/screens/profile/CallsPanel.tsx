@@ -1,5 +1,5 @@
 import { useApi } from "../../api/client";
-import type { Calls, Edge } from "../../api/profile";
+import type { Calls, Edge } from "../../api/types";
 import { here, type Params } from "../../app/route";
 import { percent, quantity } from "../../format";
 import { exactly, FrameName } from "../../parts/FrameName";

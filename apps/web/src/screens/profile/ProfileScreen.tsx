@@ -1,6 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { apiUrl, useApi } from "../../api/client";
-import { type Endpoints, labelPairs } from "../../api/service";
+import { labelPairs } from "../../api/service";
+import type { Endpoints } from "../../api/types";
 import { go, here, type Params, param, pick, scope } from "../../app/route";
 import type { ScreenProps } from "../../app/screen";
 import { TimelineChart } from "../../charts/TimelineChart";

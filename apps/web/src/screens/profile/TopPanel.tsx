@@ -1,5 +1,5 @@
 import { useApi } from "../../api/client";
-import type { Top, TopRow } from "../../api/profile";
+import type { Top, TopRow } from "../../api/types";
 import { here, type Params, param } from "../../app/route";
 import { count, percent, quantity } from "../../format";
 import { Choice } from "../../parts/Field";

@@ -1,4 +1,4 @@
-import type { Finding } from "../../api/resources";
+import type { Finding } from "../../api/types";
 import { link, pick } from "../../app/route";
 import { clock, shortFrame } from "../../format";
 import { exactly } from "../../parts/FrameName";

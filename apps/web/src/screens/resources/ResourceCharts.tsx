@@ -1,6 +1,5 @@
 import { useApi } from "../../api/client";
-import type { Timeline } from "../../api/profile";
-import type { UseSeries } from "../../api/resources";
+import type { Timeline, UseSeries } from "../../api/types";
 import type { Params } from "../../app/route";
 import { Chart, type Series } from "../../charts/Chart";
 import { digits, percent, quantity } from "../../format";

@@ -1,6 +1,6 @@
 import { useApi } from "../../api/client";
-import type { Findings, Pool, Resource, Resources } from "../../api/resources";
 import { labelPairs } from "../../api/service";
+import type { Findings, Pool, Resource, Resources } from "../../api/types";
 import { param, pick, scope } from "../../app/route";
 import type { ScreenProps } from "../../app/screen";
 import { digits, MISSING, millis, percent } from "../../format";

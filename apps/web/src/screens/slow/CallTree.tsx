@@ -1,5 +1,5 @@
 import { type ComponentChildren, Fragment } from "preact";
-import type { TreeNode } from "../../api/slow";
+import type { TreeNode } from "../../api/types";
 import { go, here, param } from "../../app/route";
 import { count, millis } from "../../format";
 import { FrameName } from "../../parts/FrameName";

@@ -1,4 +1,4 @@
-import type { SlowGroup } from "../../api/slow";
+import type { SlowGroup } from "../../api/types";
 import { link, pick } from "../../app/route";
 import { count, MISSING, millis } from "../../format";
 import { FrameName } from "../../parts/FrameName";

@@ -1,4 +1,4 @@
-import type { LaneSpan, SlowDetail } from "../../api/slow";
+import type { LaneSpan, SlowDetail } from "../../api/types";
 import { millis, shortFrame } from "../../format";
 import { PARTS } from "./causes";
 

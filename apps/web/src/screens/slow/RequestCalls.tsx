@@ -1,4 +1,4 @@
-import type { RequestCall, SlowDetail } from "../../api/slow";
+import type { RequestCall, SlowDetail } from "../../api/types";
 import { count, millis } from "../../format";
 import { Panel } from "../../parts/Panel";
 import { type Column, Meter, Table } from "../../parts/Table";

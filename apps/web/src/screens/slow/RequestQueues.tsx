@@ -1,4 +1,4 @@
-import type { QueueWait, SlowDetail } from "../../api/slow";
+import type { QueueWait, SlowDetail } from "../../api/types";
 import { MISSING, millis, percent, shortFrame } from "../../format";
 import { Panel } from "../../parts/Panel";
 import { type Column, Meter, Table } from "../../parts/Table";

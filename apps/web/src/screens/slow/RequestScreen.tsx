@@ -1,5 +1,5 @@
 import { apiUrl, useApi } from "../../api/client";
-import type { SlowDetail } from "../../api/slow";
+import type { SlowDetail } from "../../api/types";
 import { link, withParams } from "../../app/route";
 import type { ScreenProps } from "../../app/screen";
 import { clock, millis } from "../../format";

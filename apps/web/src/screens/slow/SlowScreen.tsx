@@ -1,6 +1,6 @@
 import { useApi } from "../../api/client";
 import { labelPairs } from "../../api/service";
-import type { SlowList, SlowSummary } from "../../api/slow";
+import type { SlowList, SlowSummary } from "../../api/types";
 import { go, here, param, pick, scope } from "../../app/route";
 import type { ScreenProps } from "../../app/screen";
 import { Chart } from "../../charts/Chart";

@@ -1,4 +1,4 @@
-import type { Call, CallPattern, RequestCall, SlowSummary } from "../../api/slow";
+import type { Call, CallPattern, RequestCall, SlowSummary } from "../../api/types";
 import { count, MISSING, millis, shortFrame } from "../../format";
 import { exactly } from "../../parts/FrameName";
 import type { Column } from "../../parts/Table";

@@ -1,4 +1,4 @@
-import type { Part, SlowSummary } from "../../api/slow";
+import type { Part, SlowSummary } from "../../api/types";
 import { millis, percent } from "../../format";
 import { Swatch } from "../../parts/Legend";
 

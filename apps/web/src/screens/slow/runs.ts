@@ -1,4 +1,4 @@
-import type { TreeNode } from "../../api/slow";
+import type { TreeNode } from "../../api/types";
 
 export interface Row {
   node: TreeNode;

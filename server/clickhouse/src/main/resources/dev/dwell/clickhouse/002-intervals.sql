@@ -78,7 +78,7 @@ CREATE TABLE IF NOT EXISTS agents (
 ) ENGINE = $engine PARTITION BY intDiv(end_ms, 86400000) ORDER BY (service, end_ms)
 SETTINGS ttl_only_drop_parts = 1, index_granularity = 1024;
 
--- One row for each fragment of a slow request. summary is JSON, made by that version of the rules.
+-- One row for each fragment of a slow request. summary is JSON, and version a hash of the rules that made it.
 CREATE TABLE IF NOT EXISTS slow_summaries (
     service LowCardinality(String), instance LowCardinality(String), write Int64 CODEC(ZSTD),
     start_ms Int64 CODEC(Delta, ZSTD), end_ms Int64 CODEC(Delta, ZSTD), start_nanos Int64 CODEC(Delta, ZSTD),

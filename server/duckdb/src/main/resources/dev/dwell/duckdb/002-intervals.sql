@@ -38,7 +38,7 @@ CREATE TABLE IF NOT EXISTS agents (
     metrics DOUBLE[], note_codes VARCHAR[], note_messages VARCHAR[], hook_source VARCHAR, hooks_enabled VARCHAR[],
     hooks_found VARCHAR[], hooks_failed VARCHAR[]);
 
--- One row for each fragment of a slow request. summary is JSON, made by that version of the rules.
+-- One row for each fragment of a slow request. summary is JSON, and version a hash of the rules that made it.
 CREATE TABLE IF NOT EXISTS slow_summaries (
     service VARCHAR, instance VARCHAR, write BIGINT, start_ms BIGINT, end_ms BIGINT, start_nanos BIGINT, end_nanos BIGINT,
     id VARCHAR, name VARCHAR, trace VARCHAR, tail BIGINT, label_keys VARCHAR[], label_values VARCHAR[], begin_ms BIGINT,

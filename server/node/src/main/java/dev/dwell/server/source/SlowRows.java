@@ -20,6 +20,7 @@ import dev.dwell.server.store.SampleSums;
 import dev.dwell.server.store.Selection;
 import dev.dwell.server.store.Sql;
 import dev.dwell.server.store.Store;
+import dev.dwell.server.store.TableRows;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -35,7 +36,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
-/** Finds slow requests. The summary made at ingest serves, unless the request came in several fragments. */
+/** Finds slow requests. The summary made at ingest serves, unless the request came in several fragments or the application's packages have changed. */
 final class SlowRows {
     /** The most requests in one answer. */
     private static final int MAX_REQUESTS = 5_000;
@@ -50,13 +51,16 @@ final class SlowRows {
     private final Store store;
     private final Selection range;
     private final Query query;
+    private final AppFrames app;
     private final List<Note> notes = new ArrayList<>();
     private final Map<String, Entry> found = new LinkedHashMap<>();
 
     /** @param first whether the request began in this fragment's interval, so that it has no earlier one */
     private record Entry(String id, long beginMs, boolean first, long version, String summary) {}
 
-    SlowRows(Store store, Selection range, Query query) {
+    /** @param app the application's packages, as the service's agents give them */
+    SlowRows(Store store, Selection range, Query query, AppFrames app) {
+        this.app = app;
         this.store = store;
         this.range = range;
         this.query = query;
@@ -126,9 +130,10 @@ final class SlowRows {
     Source.Found<SlowSummary> summaries() {
         List<SlowSummary> summaries = new ArrayList<>();
         Map<Entry, SlowSummary> unsure = new HashMap<>();
+        long version = TableRows.summaryVersion(query.app().or(app));
         List<Entry> outdated = new ArrayList<>();
         for (Entry entry : found.values()) {
-            if (entry.version != Explanation.VERSION || !query.app().equals(AppFrames.DEFAULT)) {
+            if (entry.version != version) {
                 outdated.add(entry);
                 continue;
             }
@@ -188,7 +193,7 @@ final class SlowRows {
         return byService.values().stream()
                 .flatMap(own ->
                         SlowRequest.merge(
-                                own, own.stream().map(SlowRequest::app).reduce(AppFrames.DEFAULT, AppFrames::plus))
+                                own, own.stream().map(SlowRequest::app).reduce(app, AppFrames::plus))
                                 .stream())
                 // An earlier fragment may have matched under a name that the request no longer has.
                 .filter(request -> query.matches(request.name(), request.traceId(), request.labels()))

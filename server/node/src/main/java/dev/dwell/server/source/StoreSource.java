@@ -2,6 +2,7 @@ package dev.dwell.server.source;
 
 import dev.dwell.core.BadInputException;
 import dev.dwell.core.Note;
+import dev.dwell.core.profile.AppFrames;
 import dev.dwell.core.profile.Profile;
 import dev.dwell.core.profile.Provenance;
 import dev.dwell.core.query.Filters;
@@ -94,8 +95,15 @@ public final class StoreSource implements Source {
             profile = profile.with(profile.provenance()
                     .withOperations(recorded.during(profile.signal().type(), requests)));
         }
+        return new Samples(profile, app(range));
+    }
+
+    private AppFrames app(Selection range) {
+        if (range.service().isEmpty()) {
+            return AppFrames.DEFAULT;
+        }
         Hours.Plan plan = plan(range.withoutLabels(), Hours.Need.SUMS);
-        return new Samples(profile, once(new JvmRows(plan.slices())::app, "app", plan));
+        return once(new JvmRows(plan.slices())::app, "app", plan);
     }
 
     /** The samples, each at the start of its step. */
@@ -224,7 +232,7 @@ public final class StoreSource implements Source {
 
     private <T> Found<T> slow(Question question, Function<SlowRows, Found<T>> read) {
         Selection range = question.query().trace() == null ? ranges.of(question) : ranges.anyTime(question);
-        Found<T> found = read.apply(new SlowRows(stores.raw(), raw(range), question.query()));
+        Found<T> found = read.apply(new SlowRows(stores.raw(), raw(range), question.query(), app(ranges.of(question))));
         // A search at any time is of what is kept, so nothing is missing from it.
         return range.equals(ranges.of(question))
                 ? new Found<>(
@@ -236,7 +244,7 @@ public final class StoreSource implements Source {
 
     @Override
     public SlowRequest slowRequest(Question question, String id) {
-        return new SlowRows(stores.raw(), raw(ranges.anyTime(question)), Query.ALL)
+        return new SlowRows(stores.raw(), raw(ranges.anyTime(question)), Query.ALL, app(ranges.of(question)))
                 .find(id).requests().items().stream()
                         .findFirst()
                         .orElseThrow(() -> new NotFoundException("no slow request has the id " + id

@@ -3,6 +3,7 @@ package dev.dwell.server.store;
 import dev.dwell.core.DropNotes;
 import dev.dwell.core.Note;
 import dev.dwell.core.call.CallTotal;
+import dev.dwell.core.profile.AppFrames;
 import dev.dwell.core.profile.Provenance;
 import dev.dwell.core.profile.Signal;
 import dev.dwell.core.request.HookReport;
@@ -21,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -57,7 +59,7 @@ public final class TableRows {
         if (interval.agent() != null) {
             rows.agent(interval.agent());
         }
-        interval.slow().forEach(rows::slow);
+        interval.slow().forEach(slow -> rows.slow(slow, interval.app()));
         Map<String, Long> recorded = interval.recorded().byType();
         rows.add(
                 Table.INTERVALS,
@@ -74,6 +76,11 @@ public final class TableRows {
                         .mapToLong(reading -> reading.loopBlocks().size())
                         .sum(),
                 interval.stacks());
+    }
+
+    /** Stands for all that a slow request's summary depends on besides the request. */
+    public static long summaryVersion(AppFrames app) {
+        return Hashes.of(Explanation.VERSION, Hashes.of(String.join(",", new TreeSet<>(app.prefixes()))));
     }
 
     private void tally(Tally tally) {
@@ -180,7 +187,7 @@ public final class TableRows {
                 List.copyOf(hooks.failed()));
     }
 
-    private void slow(SlowSummary slow) {
+    private void slow(SlowSummary slow, AppFrames app) {
         long beginMs = slow.start().toEpochMilli();
         long untilMs =
                 slow.start().plusNanos(Math.round(slow.durationMs() * 1e6)).toEpochMilli();
@@ -194,7 +201,7 @@ public final class TableRows {
                 values(slow.labels()),
                 beginMs,
                 untilMs,
-                (long) Explanation.VERSION,
+                summaryVersion(app),
                 Json.text(slow));
     }
 

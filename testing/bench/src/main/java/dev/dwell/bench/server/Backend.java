@@ -1,17 +1,16 @@
 package dev.dwell.bench.server;
-import dev.dwell.duckdb.EmbeddedNode;
-import dev.dwell.server.source.Stores;
-import dev.dwell.server.ingest.Retention;
-import java.util.stream.Node;
 
 import dev.dwell.clickhouse.ClickHouseSettings;
 import dev.dwell.clickhouse.ClickHouseStore;
 import dev.dwell.duckdb.DuckDbStore;
+import dev.dwell.duckdb.EmbeddedNode;
 import dev.dwell.e2e.kit.Server;
 import dev.dwell.localcluster.ClickHouse;
 import dev.dwell.localcluster.Daemon;
 import dev.dwell.localcluster.Kafka;
-import dev.dwell.server.store.Store;
+import dev.dwell.server.Node;
+import dev.dwell.server.ingest.Retention;
+import dev.dwell.server.source.Stores;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -53,10 +52,18 @@ final class Backend implements AutoCloseable {
     Stores open(Node owner) {
         Clock clock = Clock.systemUTC();
         if (clickHouse == null) {
-            return EmbeddedNode.open(owner, folder.resolve("data"), new DuckDbStore.Limits(RETENTION, Long.MAX_VALUE), ROLLUP_RETENTION, clock);
+            return EmbeddedNode.open(
+                    owner,
+                    folder.resolve("data"),
+                    new DuckDbStore.Limits(RETENTION, Long.MAX_VALUE),
+                    ROLLUP_RETENTION,
+                    clock);
         }
         ClickHouseSettings settings = ClickHouseSettings.of(List.of(clickHouse.url()), Map.of());
-        return owner.stores(ClickHouseStore.raw(settings, RETENTION, clock), ClickHouseStore.rollups(settings, ROLLUP_RETENTION, clock), ROLLUP_RETENTION);
+        return owner.stores(
+                ClickHouseStore.raw(settings, RETENTION, clock),
+                ClickHouseStore.rollups(settings, ROLLUP_RETENTION, clock),
+                ROLLUP_RETENTION);
     }
 
     static Node node() {

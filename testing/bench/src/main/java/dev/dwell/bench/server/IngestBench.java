@@ -3,6 +3,8 @@ package dev.dwell.bench.server;
 import com.linecorp.armeria.client.WebClient;
 import com.linecorp.armeria.client.grpc.protocol.UnaryGrpcClient;
 import dev.dwell.core.Units;
+import dev.dwell.e2e.kit.Product;
+import dev.dwell.e2e.kit.Release;
 import dev.dwell.e2e.kit.Server;
 import dev.dwell.protocol.Protocol;
 import dev.dwell.protocol.v1.Batch;
@@ -66,7 +68,8 @@ public final class IngestBench {
             Path folder = Files.createTempDirectory("dwell-bench");
             try (Backend backend = new Backend(arguments[0], folder);
                     Server server = backend.serve(launcher)) {
-                new IngestBench(server, batches).measure(Integer.parseInt(arguments[1]), Integer.parseInt(arguments[2]));
+                new IngestBench(server, batches)
+                        .measure(Integer.parseInt(arguments[1]), Integer.parseInt(arguments[2]));
             } finally {
                 FileUtils.deleteQuietly(folder.toFile());
             }

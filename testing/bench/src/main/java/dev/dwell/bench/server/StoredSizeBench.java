@@ -1,14 +1,11 @@
 package dev.dwell.bench.server;
-import java.util.stream.Node;
 
 import dev.dwell.core.Units;
 import dev.dwell.protocol.v1.Batch;
+import dev.dwell.server.Node;
 import dev.dwell.server.ingest.StoreIntake;
-import dev.dwell.server.store.Store;
-import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import org.apache.commons.io.FileUtils;
@@ -24,7 +21,8 @@ public final class StoredSizeBench {
         Path folder = Files.createTempDirectory("dwell-bench");
         try (Backend backend = new Backend(arguments[0], folder)) {
             try (Node node = Backend.node();
-                    StoreIntake intake = new StoreIntake(backend.open(node).raw(), Duration.ZERO, 200, node.metrics())) {
+                    StoreIntake intake =
+                            new StoreIntake(backend.open(node).raw(), Duration.ZERO, 200, node.metrics())) {
                 batches.forEach(batch -> intake.accept(
                                 batch.toBuilder().setShiftNanos(shift).build())
                         .join());

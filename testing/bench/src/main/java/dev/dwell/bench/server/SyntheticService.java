@@ -1,21 +1,19 @@
 package dev.dwell.bench.server;
-import dev.dwell.core.source.Interval;
-import dev.dwell.server.ingest.Enricher;
-import dev.dwell.core.resources.Usage;
-import dev.dwell.core.profile.Profile;
-import dev.dwell.core.source.Tally;
-import dev.dwell.core.source.Series;
 
-import dev.dwell.core.profile.AppFrames;
 import dev.dwell.core.profile.Context;
 import dev.dwell.core.profile.Frame;
+import dev.dwell.core.profile.Profile;
 import dev.dwell.core.profile.ProfileBuilder;
 import dev.dwell.core.profile.Provenance;
 import dev.dwell.core.profile.Signal;
 import dev.dwell.core.profile.Stacks;
+import dev.dwell.core.resources.Usage;
+import dev.dwell.core.source.Interval;
+import dev.dwell.core.source.Tally;
 import dev.dwell.protocol.v1.Batch;
 import dev.dwell.protocol.v1.RequestCount;
 import dev.dwell.protocol.v1.ResourceUsage;
+import dev.dwell.server.ingest.Enricher;
 import dev.dwell.server.store.Hashes;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -102,7 +100,8 @@ final class SyntheticService {
                     "",
                     cpu ? "" : "com.example.Type" + stack % 200,
                     "GET /route/" + stack % 12,
-                    trace, rest.labels());
+                    trace,
+                    rest.labels());
             ProfileBuilder profile = builders.get(cpu ? 0 : 1);
             long timeMs = startMs + (sample * BATCH_MS + random.nextLong(BATCH_MS)) / samplesEach;
             profile.add(
@@ -110,11 +109,29 @@ final class SyntheticService {
                     profile.contextId(context),
                     cpu ? 10_000_000 : 8L * random.nextInt(1, 1 << 17),
                     1,
-                 timeMs * 1_000_000);
+                    timeMs * 1_000_000);
         }
-        List<Profile> samples = builders.stream().map(builder -> builder.build().with(period)).toList();
-        return new Interval(rest.id(), NAME, rest.labels(), rest.startNanos(), rest.endNanos(), rest.startMs(), rest.endMs(), 1, samples,
-                samples.stream().map(Tally::of).toList(), rest.recorded(), rest.notes(), rest.requests(), rest.readings(), rest.agent(), rest.app(), rest.slow(), rest.stacks());
+        List<Profile> samples =
+                builders.stream().map(builder -> builder.build().with(period)).toList();
+        return new Interval(
+                rest.id(),
+                NAME,
+                rest.labels(),
+                rest.startNanos(),
+                rest.endNanos(),
+                rest.startMs(),
+                rest.endMs(),
+                1,
+                samples,
+                samples.stream().map(Tally::of).toList(),
+                rest.recorded(),
+                rest.notes(),
+                rest.requests(),
+                rest.readings(),
+                rest.agent(),
+                rest.app(),
+                rest.slow(),
+                rest.stacks());
     }
 
     /** A part of a rollup, as that of an earlier hour. */
@@ -123,14 +140,35 @@ final class SyntheticService {
         long nanos = millis * 1_000_000;
         long version = part.id().sequence() - hours;
         return new Interval(
-                new Interval.Id(part.id().instance(), version), NAME, part.labels(), part.startNanos() - nanos, part.endNanos() - nanos,
-                part.startMs() - millis, part.endMs() - millis, part.batches(),
+                new Interval.Id(part.id().instance(), version),
+                NAME,
+                part.labels(),
+                part.startNanos() - nanos,
+                part.endNanos() - nanos,
+                part.startMs() - millis,
+                part.endMs() - millis,
+                part.batches(),
                 part.samples().stream()
-                        .map(profile -> profile.mapTimes(time -> time - nanos).mapContexts(context -> context.withRequest(context.request(), Long.toString(version), context.labels())))
+                        .map(profile -> profile.mapTimes(time -> time - nanos)
+                                .mapContexts(context -> context.withRequest(
+                                        context.request(), Long.toString(version), context.labels())))
                         .toList(),
-                part.tallies(), part.recorded(), part.notes(), part.requests(),
-                part.readings().stream().map(used -> new Usage(used.endNanos() - nanos, used.durationNanos(), used.amounts(), used.levels(), used.unavailable())).toList(),
-                part.agent(), part.app(), part.slow(), part.stacks());
+                part.tallies(),
+                part.recorded(),
+                part.notes(),
+                part.requests(),
+                part.readings().stream()
+                        .map(used -> new Usage(
+                                used.endNanos() - nanos,
+                                used.durationNanos(),
+                                used.amounts(),
+                                used.levels(),
+                                used.unavailable()))
+                        .toList(),
+                part.agent(),
+                part.app(),
+                part.slow(),
+                part.stacks());
     }
 
     /** One batch in a hundred keeps its model's slow requests, since the example shop is slow on purpose. */

@@ -3,8 +3,9 @@ package dev.dwell.e2e.fleet;
 import dev.dwell.clickhouse.ClickHouseSettings;
 import dev.dwell.clickhouse.ClickHouseStore;
 import dev.dwell.localcluster.ClickHouse;
+import dev.dwell.server.Node;
 import dev.dwell.server.source.StoreContract;
-import dev.dwell.server.store.Store;
+import dev.dwell.server.source.Stores;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -26,16 +27,17 @@ class ShardedStoreTest extends StoreContract {
 
     @AfterAll
     void stop() {
-        closeStore();
+        closeStores();
         shards.forEach(ClickHouse::close);
     }
 
     @Override
-    protected Store open() {
-        List<String> urls = shards.stream().map(ClickHouse::url).toList();
-        return new ClickHouseStore(
-                ClickHouseSettings.of(urls, Map.of("cluster", ClickHouse.CLUSTER)),
-                RETENTION.length(),
-                RETENTION.clock());
+    protected Stores open(Node owner) {
+        ClickHouseSettings settings = ClickHouseSettings.of(
+                shards.stream().map(ClickHouse::url).toList(), Map.of("cluster", ClickHouse.CLUSTER));
+        return owner.stores(
+                ClickHouseStore.raw(settings, RETENTION.length(), RETENTION.clock()),
+                ClickHouseStore.rollups(settings, ROLLUP_RETENTION, RETENTION.clock()),
+                ROLLUP_RETENTION);
     }
 }
