@@ -17,6 +17,7 @@
 
   <build>
     <plugins>
+      <plugin><groupId>io.github.ascopes</groupId><artifactId>protobuf-maven-plugin</artifactId></plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <!-- The memory cap under which damaged input must be read or refused. -->

@@ -28,6 +28,7 @@
 
   <build>
     <plugins>
+      <plugin><groupId>io.github.ascopes</groupId><artifactId>protobuf-maven-plugin</artifactId></plugin>
       <!-- The store contract, which each store's tests inherit. Made even without tests, so that those resolve. -->
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>

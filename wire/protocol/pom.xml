@@ -16,18 +16,7 @@
 
   <build>
     <plugins>
-      <plugin>
-        <groupId>io.github.ascopes</groupId>
-        <artifactId>protobuf-maven-plugin</artifactId>
-        <version>3.10.3</version>
-        <configuration>
-          <protocVersion>${protobuf.version}</protocVersion>
-          <liteOnly>true</liteOnly>
-        </configuration>
-        <executions>
-          <execution><goals><goal>generate</goal></goals></execution>
-        </executions>
-      </plugin>
+      <plugin><groupId>io.github.ascopes</groupId><artifactId>protobuf-maven-plugin</artifactId></plugin>
     </plugins>
   </build>
 </project>

@@ -2,13 +2,17 @@ package dev.dwell.formats;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import com.google.protobuf.CodedInputStream;
+import com.google.protobuf.InvalidProtocolBufferException;
+import com.google.protobuf.WireFormat;
 import dev.dwell.core.BadInputException;
-import dev.dwell.formats.pprof.PprofFields;
-import dev.dwell.formats.pprof.Wire;
+import dev.dwell.formats.pprof.Pprof;
 import dev.dwell.formats.text.TextInput;
 import dev.dwell.jfr.JfrHeader;
 import dev.dwell.protocol.DwellFile;
 import java.io.IOException;
+import java.io.InputStream;
+import java.util.HashSet;
 import java.util.Set;
 
 /** The kinds of profile that Dwell reads. */
@@ -36,8 +40,8 @@ public enum Format {
         if (TextInput.isText(head)) {
             return COLLAPSED;
         }
-        Set<Integer> fields = Wire.topLevelFields(bytes.stream());
-        if (fields.contains(PprofFields.STRING_TABLE)) {
+        Set<Integer> fields = topLevelFields(bytes.stream());
+        if (fields.contains(Pprof.Profile.STRING_TABLE_FIELD_NUMBER)) {
             return PPROF;
         }
         if (!fields.isEmpty() && Set.of(1, 2).containsAll(fields)) {
@@ -45,6 +49,22 @@ public enum Format {
         }
         throw new BadInputException(
                 "it is not a profile that Dwell reads (JFR, .dwell, pprof, OTLP or collapsed stacks), or it is cut or damaged");
+    }
+
+    /** The numbers of a protobuf message's fields; none if the bytes are not a whole message. */
+    private static Set<Integer> topLevelFields(InputStream message) throws IOException {
+        Set<Integer> fields = new HashSet<>();
+        CodedInputStream in = CodedInputStream.newInstance(message);
+        try {
+            for (int tag = in.readTag(); tag != 0; tag = in.readTag()) {
+                if (!in.skipField(tag) || (fields.add(WireFormat.getTagFieldNumber(tag)) && fields.size() > 100)) {
+                    return Set.of();
+                }
+            }
+        } catch (InvalidProtocolBufferException e) {
+            return Set.of();
+        }
+        return fields;
     }
 
     private static void refuseKnownBinary(String start) {

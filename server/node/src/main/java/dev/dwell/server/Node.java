@@ -51,6 +51,7 @@ public final class Node implements AutoCloseable {
     public Stores stores(Store raw, Store rollups, Duration rollupRetention) {
         Gauge.builder("dwell.server.stored.bytes", () -> raw.storedBytes() + rollups.storedBytes())
                 .register(metrics);
+        metrics.getPrometheusRegistry().register(agents);
         return new Stores(own(raw), retention, own(rollups), new Retention(rollupRetention, retention.clock()));
     }
 
@@ -91,7 +92,7 @@ public final class Node implements AutoCloseable {
 
     /** The node's metrics and its agents', in Prometheus's text format. */
     public String scrape() {
-        return metrics.scrape() + agents.scrape();
+        return metrics.scrape();
     }
 
     /** Throws unless the node can do the work of all its roles. */

@@ -1,6 +1,9 @@
 package dev.dwell.formats.pprof;
 
+import com.google.protobuf.ByteString;
+import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.InvalidProtocolBufferException;
+import com.google.protobuf.UnsafeByteOperations;
 import dev.dwell.core.BadInputException;
 import dev.dwell.core.Units;
 import dev.dwell.core.profile.Context;
@@ -14,7 +17,6 @@ import dev.dwell.formats.Interchange;
 import dev.dwell.formats.ReadOptions;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +27,7 @@ public final class PprofReader {
 
     private record SampleType(String name, String unit) {}
 
-    private final Wire message;
+    private final Pprof.Profile message;
     private final ReadOptions options;
     private final Stacks.Builder stacks = new Stacks.Builder();
     private final List<String> strings = new ArrayList<>();
@@ -36,7 +38,7 @@ public final class PprofReader {
 
     private long frames;
 
-    private PprofReader(Wire message, ReadOptions options) {
+    private PprofReader(Pprof.Profile message, ReadOptions options) {
         this.message = message;
         this.options = options;
     }
@@ -44,55 +46,58 @@ public final class PprofReader {
     public static Recording read(Bytes bytes, ReadOptions options) throws IOException {
         options.requireNoRange("pprof");
         try {
-            return new PprofReader(new Wire(bytes.all(Interchange.MAX_BYTES, "pprof")), options).read();
+            CodedInputStream in = UnsafeByteOperations.unsafeWrap(bytes.all(Interchange.MAX_BYTES, "pprof"))
+                    .newCodedInput();
+            in.enableAliasing(true);
+            return new PprofReader(Pprof.Profile.parseFrom(in), options).read();
         } catch (InvalidProtocolBufferException e) {
             throw new BadInputException("it is damaged pprof: a message in it is cut or malformed", e);
         }
     }
 
     private Recording read() throws IOException {
-        message.each(PprofFields.STRING_TABLE, text -> strings.add(text.text()));
-        PprofComments comments = new PprofComments(Arrays.stream(message.numbers(PprofFields.COMMENT))
-                .mapToObj(this::string)
-                .toList());
-        message.each(
-                PprofFields.SAMPLE_TYPE,
-                type -> types.add(new SampleType(string(type.number(1)), string(type.number(2)))));
+        message.getStringTableList().forEach(text -> strings.add(text.toStringUtf8()));
+        PprofComments comments = new PprofComments(
+                message.getCommentList().stream().map(this::string).toList());
+        message.getSampleTypeList()
+                .forEach(type -> types.add(new SampleType(string(type.getType()), string(type.getUnit()))));
         if (types.isEmpty() || types.size() > MAX_TYPES) {
             throw damaged("it has " + types.size() + " sample types, where 1 to " + MAX_TYPES + " are allowed");
         }
         types.forEach(type -> profiles.add(new ProfileBuilder(
                 Interchange.signal(type.name, type.unit, comments.event()), stacks, options.timed())));
         readLocations();
-        long start = Math.max(0, message.number(PprofFields.TIME_NANOS));
+        long start = Math.max(0, message.getTimeNanos());
         int counts = types.indexOf(new SampleType("samples", Units.COUNT));
-        message.each(PprofFields.SAMPLE, sample -> add(sample, counts, start));
+        for (ByteString sample : message.getSampleList()) {
+            add(Pprof.Sample.parseFrom(sample), counts, start);
+        }
         List<ProfileBuilder> kept =
                 comments.writtenByDwell() ? profiles.subList(profiles.size() - 1, profiles.size()) : profiles;
-        String preferred = string(message.number(PprofFields.DEFAULT_SAMPLE_TYPE));
+        String preferred = string(message.getDefaultSampleType());
         return Recording.of(
                 kept.stream()
                         .map(profile -> profile.build().with(comments.provenance()))
                         .toList(),
                 preferred.isEmpty() ? types.get(types.size() - 1).name : preferred,
                 Map.of("format", "pprof"),
-                comments.period(start, Math.max(0, message.number(PprofFields.DURATION_NANOS))));
+                comments.period(start, Math.max(0, message.getDurationNanos())));
     }
 
-    private void readLocations() throws IOException {
+    private void readLocations() {
         Map<Long, String> mappings = new HashMap<>();
-        message.each(PprofFields.MAPPING, mapping -> mappings.put(mapping.number(1), string(mapping.number(5))));
+        message.getMappingList().forEach(mapping -> mappings.put(mapping.getId(), string(mapping.getFilename())));
         Map<Long, String> functions = new HashMap<>();
-        message.each(
-                PprofFields.FUNCTION,
-                function ->
-                        functions.put(function.number(1), string(function.number(function.number(2) == 0 ? 3 : 2))));
-        message.each(PprofFields.LOCATION, location -> {
-            int kind = PprofFields.MAPPINGS.indexOf(mappings.getOrDefault(location.number(2), ""));
+        for (Pprof.Function function : message.getFunctionList()) {
+            functions.put(
+                    function.getId(), string(function.getName() == 0 ? function.getSystemName() : function.getName()));
+        }
+        message.getLocationList().forEach(location -> {
+            int kind = PprofWriter.MAPPINGS.indexOf(mappings.getOrDefault(location.getMappingId(), ""));
             List<Frame> inlined = new ArrayList<>();
-            location.each(4, line -> {
-                String name = functions.getOrDefault(line.number(1), "");
-                int number = (int) line.number(2);
+            location.getLineList().forEach(line -> {
+                String name = functions.getOrDefault(line.getFunctionId(), "");
+                int number = (int) line.getLine();
                 if (!name.isEmpty()) {
                     inlined.add(
                             kind < 0
@@ -101,9 +106,9 @@ public final class PprofReader {
                 }
             });
             if (inlined.isEmpty()) {
-                inlined.add(new Frame("0x" + Long.toHexString(location.number(3)), 0, Frame.Kind.NATIVE));
+                inlined.add(new Frame("0x" + Long.toHexString(location.getAddress()), 0, Frame.Kind.NATIVE));
             }
-            locations.put(location.number(1), new int[][] {ids(inlined, true), ids(inlined, false)});
+            locations.put(location.getId(), new int[][] {ids(inlined, true), ids(inlined, false)});
         });
     }
 
@@ -117,16 +122,14 @@ public final class PprofReader {
         return ids;
     }
 
-    private void add(Wire sample, int counts, long unixNanos) throws IOException {
-        long[] path = sample.numbers(1);
-        long[] values = sample.numbers(2);
-        if (values.length != types.size()) {
-            throw damaged("a sample has " + values.length + " values for " + types.size() + " sample types");
+    private void add(Pprof.Sample sample, int counts, long unixNanos) {
+        if (sample.getValueCount() != types.size()) {
+            throw damaged("a sample has " + sample.getValueCount() + " values for " + types.size() + " sample types");
         }
         int node = Stacks.ROOT;
         long depth = 0;
-        for (int at = path.length - 1; at >= 0; at--) {
-            int[][] location = locations.get(path[at]);
+        for (int at = sample.getLocationIdCount() - 1; at >= 0; at--) {
+            int[][] location = locations.get(sample.getLocationId(at));
             if (location == null) {
                 throw damaged("a sample names a location that is not there");
             }
@@ -139,20 +142,20 @@ public final class PprofReader {
             }
         }
         Map<String, String> labels = new HashMap<>();
-        sample.each(
-                3,
-                label -> labels.put(
-                        string(label.number(1)),
-                        label.number(2) != 0 ? string(label.number(2)) : Long.toString(label.number(3))));
+        for (Pprof.Label label : sample.getLabelList()) {
+            labels.put(
+                    string(label.getKey()),
+                    label.getStr() != 0 ? string(label.getStr()) : Long.toString(label.getNum()));
+        }
         Context context = options.contexts() ? Interchange.context(labels) : Context.NONE;
-        long count = counts < 0 ? 1 : Interchange.weight(values[counts], Units.COUNT);
-        for (int type = 0; type < values.length; type++) {
+        long count = counts < 0 ? 1 : Interchange.weight(sample.getValue(counts), Units.COUNT);
+        for (int type = 0; type < types.size(); type++) {
             ProfileBuilder profile = profiles.get(type);
-            if (values[type] != 0 || (counts >= 0 && count > 0)) {
+            if (sample.getValue(type) != 0 || (counts >= 0 && count > 0)) {
                 profile.add(
                         node,
                         profile.contextId(context),
-                        Interchange.weight(values[type], types.get(type).unit),
+                        Interchange.weight(sample.getValue(type), types.get(type).unit),
                         count,
                         unixNanos);
             }

@@ -157,12 +157,27 @@ class ApiTest {
                 .build();
         client.push(batch("m\"").with(batch -> batch.setAgent(status)).bytes());
 
-        String labels = "{service=\"m\\\"\",instance=\"m\\\"-1\"";
+        AgentStatus clashing = AgentStatus.newBuilder()
+                .putGauges("dropped_total", 1)
+                .putGauges("dropped", 1)
+                .putGauges("export_latency_seconds", 1)
+                .putGauges("export_latency_seconds_sum", 1)
+                .putGauges("a b\n", 1)
+                .putGauges("x_info", 1)
+                .putGauges("x_bucket", 1)
+                .putLatencies("x", Latency.newBuilder().setCount(-1).build())
+                .setExportBytes(-1)
+                .build();
+        client.push(batch("clashing").with(batch -> batch.setAgent(clashing)).bytes());
+
+        String instance = "{instance=\"m\\\"-1\",";
+        String service = "service=\"m\\\"\"";
+        String labels = instance + service;
         assertThat(client.http().get("/metrics").contentUtf8())
                 .contains(
                         "dwell_agent_task_queue_size" + labels + "} 3.0",
                         "dwell_agent_export_latency_seconds_sum" + labels + "} 0.5",
-                        "dwell_agent_dropped_total" + labels + ",kind=\"batches\"} 2.0",
+                        "dwell_agent_dropped_total" + instance + "kind=\"batches\"," + service + "} 2.0",
                         "dwell_agent_export_bytes_total" + labels + "} 9.0",
                         "dwell_server_ingested_batches_total ",
                         "dwell_server_ingested_bytes_total ",

@@ -1,5 +1,7 @@
 package dev.dwell.server.ingest;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.dwell.core.Note;
 import dev.dwell.core.profile.Provenance;
 import dev.dwell.core.profile.Signal;
@@ -67,7 +69,9 @@ public record Backfill(BiConsumer<Sql, Consumer<Row>> query, boolean hasWrites) 
             while (!minutes.isEmpty()) {
                 long first = minutes.firstKey();
                 long last = first;
-                for (long count = 0; count < BATCHES_AT_ONCE && !minutes.isEmpty(); count += minutes.remove(last)) {
+                for (long count = 0;
+                        count < BATCHES_AT_ONCE && !minutes.isEmpty();
+                        count += requireNonNull(minutes.remove(last))) {
                     last = minutes.firstKey();
                 }
                 store.accept(read(new Selection(service, first * MINUTE_MS, (last + 1) * MINUTE_MS, Map.of())));

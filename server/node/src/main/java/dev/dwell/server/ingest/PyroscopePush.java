@@ -2,15 +2,12 @@ package dev.dwell.server.ingest;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.InvalidProtocolBufferException;
-import com.google.protobuf.UnknownFieldSet;
 import dev.dwell.core.BadInputException;
 import dev.dwell.protocol.Protocol;
 import dev.dwell.protocol.v1.Batch;
 import dev.dwell.protocol.v1.Payload;
 import dev.dwell.protocol.v1.ScopedRequest;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -46,7 +43,7 @@ public record PyroscopePush(String name, String from, String until, byte[] jfr, 
                 .setData(ByteString.copyFrom(jfr))
                 .setBeginsRecording(true);
         try {
-            addContexts(UnknownFieldSet.parseFrom(ForeignBatch.unpack(contexts, "the labels")), payload);
+            addContexts(Pyroscope.Labels.parseFrom(ForeignBatch.unpack(contexts, "the labels")), payload);
         } catch (InvalidProtocolBufferException e) {
             throw new BadInputException("the 'labels' part is malformed", e);
         }
@@ -59,43 +56,21 @@ public record PyroscopePush(String name, String from, String until, byte[] jfr, 
                 payload.build());
     }
 
-    /** The message is {@code {map<int64, Context> = 1; map<int64, string> = 2}}; a context is {@code {map<int64, int64> = 1}}. */
-    private static void addContexts(UnknownFieldSet message, Payload.Builder payload)
-            throws InvalidProtocolBufferException {
-        Map<Long, String> strings = new HashMap<>();
-        for (UnknownFieldSet entry : messages(message, 2)) {
-            entry.getField(2)
-                    .getLengthDelimitedList()
-                    .forEach(text -> strings.put(number(entry, 1), text.toStringUtf8()));
-        }
-        for (UnknownFieldSet entry : messages(message, 1)) {
+    private static void addContexts(Pyroscope.Labels message, Payload.Builder payload) {
+        for (var entry : message.getContextsMap().entrySet()) {
             Map<String, String> labels = new HashMap<>();
-            for (UnknownFieldSet context : messages(entry, 2)) {
-                for (UnknownFieldSet label : messages(context, 1)) {
-                    labels.put(strings.getOrDefault(number(label, 1), ""), strings.getOrDefault(number(label, 2), ""));
-                }
-            }
+            entry.getValue()
+                    .getLabelsMap()
+                    .forEach((key, value) ->
+                            labels.put(message.getStringsOrDefault(key, ""), message.getStringsOrDefault(value, "")));
             ScopedRequest.Builder request = ScopedRequest.newBuilder()
                     .setName(labels.getOrDefault("span_name", ""))
                     .setTraceId(labels.getOrDefault("trace_id", ""));
             // A span's id would make every request's labels unique.
             labels.keySet().removeAll(Set.of("", "span_name", "trace_id", "span_id", "profile_id"));
-            payload.putContextRequests(number(entry, 1), payload.getRequestsCount())
+            payload.putContextRequests(entry.getKey(), payload.getRequestsCount())
                     .addRequests(request.putAllLabels(labels));
         }
-    }
-
-    private static List<UnknownFieldSet> messages(UnknownFieldSet owner, int field)
-            throws InvalidProtocolBufferException {
-        List<UnknownFieldSet> messages = new ArrayList<>();
-        for (ByteString encoded : owner.getField(field).getLengthDelimitedList()) {
-            messages.add(UnknownFieldSet.parseFrom(encoded));
-        }
-        return messages;
-    }
-
-    private static long number(UnknownFieldSet owner, int field) {
-        return owner.getField(field).getVarintList().stream().findFirst().orElse(0L);
     }
 
     private static long nanos(String epochTime, String parameter) {

@@ -98,7 +98,7 @@ final class RandomService {
                 List.of("host", "h2"),
                 List.of("instance", service + 1),
                 List.of("request", pick(REQUESTS))));
-        if (report == Report.TOP) {
+        if (report.equals(Report.TOP)) {
             asked.put("by", pick(List.of("method", "line", "thread", "request")));
             filters.addAll(List.of(
                     List.of("type", "alloc"),

@@ -25,7 +25,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
-import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
@@ -48,6 +47,18 @@ class ReleasedDataTest {
                 .containsOnly("wait=dev.dwell.e2e.agent.KnownWork.waitForNothing");
     }
 
+    private static String sql(ClickHouse database, String statement, byte[] rows) {
+        AggregatedHttpResponse response = WebClient.of(database.url().replace("http:", "h1c:"))
+                .blocking()
+                .prepare()
+                .post("/")
+                .queryParam("query", statement)
+                .content(MediaType.OCTET_STREAM, rows)
+                .execute();
+        assertThat(response.status().code()).as(response.contentUtf8()).isEqualTo(200);
+        return response.contentUtf8().strip();
+    }
+
     @Test
     void aFileOpensWhole() {
         assertWhole(command -> Cli.json(command, RELEASED.resolve("known.dwell")));
@@ -58,32 +69,22 @@ class ReleasedDataTest {
         RealServers.require();
         try (ClickHouse database = new ClickHouse(folder.resolve("clickhouse"))) {
             database.start();
-            BiFunction<String, byte[], String> sql = (statement, rows) -> {
-                AggregatedHttpResponse response = WebClient.of(database.url().replace("http:", "h1c:"))
-                        .blocking()
-                        .prepare()
-                        .post("/")
-                        .queryParam("query", statement)
-                        .content(MediaType.OCTET_STREAM, rows)
-                        .execute();
-                assertThat(response.status().code()).as(response.contentUtf8()).isEqualTo(200);
-                return response.contentUtf8().strip();
-            };
             byte[] none = {};
-            sql.apply("CREATE DATABASE dwell", none);
+            sql(database, "CREATE DATABASE dwell", none);
             try (ZipFile dump = new ZipFile(RELEASED.resolve("clickhouse.zip").toFile())) {
                 // Each table's definition, and then its rows.
                 for (ZipEntry entry : Collections.list(dump.entries())) {
                     byte[] content = dump.getInputStream(entry).readAllBytes();
                     boolean rows = entry.getName().endsWith(".native");
-                    sql.apply(
+                    sql(
+                            database,
                             rows
                                     ? "INSERT INTO dwell." + entry.getName().replace(".native", " FORMAT Native")
                                     : new String(content, UTF_8),
                             rows ? content : none);
                 }
             }
-            String before = sql.apply("SELECT sum(cityHash64(*)) FROM dwell.batches", none);
+            String before = sql(database, "SELECT sum(cityHash64(*)) FROM dwell.batches", none);
             for (int start = 0; start < 2; start++) {
                 try (Server server = Server.start(
                         folder.resolve("unused"), "--retention", "10000d", "--clickhouse", database.url())) {
@@ -91,9 +92,9 @@ class ReleasedDataTest {
                             command, "--server", server.url(), "--service", "known", "--from", "2026-12-01T00:00:00Z"));
                 }
                 // What a node leaves that is killed before the upgrade's last insert.
-                sql.apply("TRUNCATE TABLE dwell.intervals", none);
+                sql(database, "TRUNCATE TABLE dwell.intervals", none);
             }
-            assertThat(sql.apply("SELECT sum(cityHash64(*)) FROM dwell.batches", none))
+            assertThat(sql(database, "SELECT sum(cityHash64(*)) FROM dwell.batches", none))
                     .isEqualTo(before);
         }
     }
@@ -120,7 +121,7 @@ class ReleasedDataTest {
                     .finish()
                     .json();
             assertThat(released.apply("top").at("/frames/0/name").asText()).isEqualTo("dev.dwell.e2e.agent.Work.spin");
-            assertThat(pairs(released.apply("endpoints").get("endpoints"), "name", "count"))
+            assertThat(pairs(server.api("endpoints?service=known").get("endpoints"), "name", "count"))
                     .containsExactlyInAnyOrder("GET /fast=200", "GET /slow=3");
             assertThat(released.apply("slow").get("requests").findValuesAsText("culprit"))
                     .contains("dev.dwell.e2e.agent.KnownWork.waitForNothing");
