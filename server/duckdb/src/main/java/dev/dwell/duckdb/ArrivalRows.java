@@ -8,7 +8,7 @@ import dev.dwell.server.store.Fields;
 import dev.dwell.server.store.Hashes;
 import java.sql.SQLException;
 import java.util.Arrays;
-import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import org.duckdb.DuckDBAppender;
@@ -79,7 +79,7 @@ final class ArrivalRows {
     }
 
     private static int[][] textIds(List<Context> contexts, Dictionary dictionary) {
-        Map<Map<String, String>, Integer> labelIds = new HashMap<>();
+        Map<Map<String, String>, Integer> labelIds = new IdentityHashMap<>();
         return contexts.stream()
                 .map(context -> new int[] {
                     dictionary.intern(context.thread()),

@@ -32,11 +32,14 @@ final class Dictionary {
 
     /** The id of a text, which is added if it is new. The empty text is 0. */
     synchronized int intern(String text) {
-        return textIds.computeIfAbsent(text, added -> {
-            texts.add(added);
-            textBytes += 100 + added.length();
-            return texts.size() - 1;
-        });
+        Integer known = textIds.get(text);
+        if (known != null) {
+            return known;
+        }
+        textIds.put(text, texts.size());
+        texts.add(text);
+        textBytes += 100 + text.length();
+        return texts.size() - 1;
     }
 
     /** The id of a text, or -1. */

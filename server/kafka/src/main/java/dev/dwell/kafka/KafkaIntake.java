@@ -24,9 +24,14 @@ public final class KafkaIntake implements Intake {
 
     @Override
     public CompletableFuture<Boolean> accept(Batch batch) {
+        return accept(batch, batch.toByteArray());
+    }
+
+    @Override
+    public CompletableFuture<Boolean> accept(Batch batch, byte[] encoded) {
         CompletableFuture<Boolean> duplicate = new CompletableFuture<>();
         // By instance, so that one worker sees a JVM's stacks again and again, and need not write them each time.
-        var record = new ProducerRecord<>(topics.batches(), batch.getInstance().getBytes(UTF_8), batch.toByteArray());
+        var record = new ProducerRecord<>(topics.batches(), batch.getInstance().getBytes(UTF_8), encoded);
         try {
             var unused = producer.send(record, (stored, error) -> {
                 if (error == null) {

@@ -133,7 +133,7 @@ public record AppFrames(List<String> prefixes) {
         if (under(prefixes, name)) {
             return Origin.APP;
         }
-        if (under(JDK, name)) {
+        if (isJdk(name)) {
             return Origin.JDK;
         }
         return prefixes.isEmpty() && (!under(LIBRARIES, name) || name.startsWith(SAMPLES))
@@ -169,7 +169,12 @@ public record AppFrames(List<String> prefixes) {
         return new AppFrames(List.copyOf(both));
     }
 
-    private static boolean under(List<String> prefixes, String name) {
+    public static boolean isJdk(String name) {
+        return under(JDK, name);
+    }
+
+    /** Whether the name starts with one of the prefixes. */
+    public static boolean under(List<String> prefixes, String name) {
         for (String prefix : prefixes) {
             if (name.startsWith(prefix)) {
                 return true;

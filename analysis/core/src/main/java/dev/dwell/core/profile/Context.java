@@ -1,7 +1,6 @@
 package dev.dwell.core.profile;
 
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +35,8 @@ public record Context(
 
     @Override
     public int hashCode() {
-        return Objects.hash(thread, state, objectClass, request, trace, labels);
+        int texts =
+                ((thread.hashCode() * 31 + state.hashCode()) * 31 + objectClass.hashCode()) * 31 + request.hashCode();
+        return (texts * 31 + trace.hashCode()) * 31 + (labels.isEmpty() ? 0 : labels.hashCode());
     }
 }

@@ -216,11 +216,11 @@ public final class Profile {
 
     /** With each row's {@link #time} replaced by the function's result. */
     public Profile mapTimes(LongUnaryOperator change) {
-        Rows moved = new Rows(true, rows.scale);
+        long[] times = new long[rows.size];
         for (int row = 0; row < rows.size; row++) {
-            moved.append(stack(row), contextId(row), weight(row), count(row), change.applyAsLong(time(row)));
+            times[row] = change.applyAsLong(time(row));
         }
-        return new Profile(signal, provenance, stacks, contexts, moved);
+        return new Profile(signal, provenance, stacks, contexts, rows.withTimes(times));
     }
 
     public Profile withoutLines() {

@@ -22,6 +22,20 @@ final class Rows {
         time = new long[timed ? 16 : 0];
     }
 
+    /** Shares the other columns. */
+    Rows withTimes(long[] times) {
+        Rows moved = new Rows(true, scale);
+        moved.size = size;
+        moved.stack = stack;
+        moved.context = context;
+        moved.weight = weight;
+        moved.count = count;
+        moved.time = times;
+        moved.totalWeight = totalWeight;
+        moved.totalCount = totalCount;
+        return moved;
+    }
+
     void append(int node, int contextId, long addedWeight, long addedCount, long unixNanos) {
         if (size == stack.length) {
             grow();

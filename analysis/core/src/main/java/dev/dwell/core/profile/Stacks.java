@@ -100,10 +100,11 @@ public final class Stacks {
         private @Nullable Stacks built;
 
         public int frameId(Frame added) {
-            Integer known = frameIds.putIfAbsent(added, frames.size());
+            Integer known = frameIds.get(added);
             if (known != null) {
                 return known;
             }
+            frameIds.put(added, frames.size());
             frames.add(added);
             return frames.size() - 1;
         }

@@ -30,6 +30,13 @@ final class Activity {
             "java.util.concurrent.StructuredTaskScope",
             "java.lang.Thread.join");
 
+    // The bits of CallPath.activity.
+    private static final int READ = 1;
+    private static final int IN_LOCK = 2;
+    private static final int IN_IO = 4;
+    private static final int IN_SLEEP = 8;
+    private static final int IN_JOIN = 16;
+
     private Activity() {}
 
     /** {@link Part#CPU} stands for any thread that could run; its clocks tell whether it did. */
@@ -38,9 +45,9 @@ final class Activity {
         return switch (snapshot.state()) {
             case "BLOCKED" -> Part.LOCK;
             case "WAITING", "TIMED_WAITING" ->
-                (stack == null ? !snapshot.ownerName().isEmpty() : inJdkCall(stack, LOCKS))
+                (stack == null ? !snapshot.ownerName().isEmpty() : is(stack, IN_LOCK))
                         ? Part.LOCK
-                        : inJdkCall(stack, IO) ? Part.IO : Part.WAIT;
+                        : is(stack, IN_IO) ? Part.IO : Part.WAIT;
             case "RUNNABLE" ->
                 stack != null && stack.site().isNative() ? ofNative(stack.site().name()) : Part.CPU;
             default -> Part.UNOBSERVED;
@@ -49,35 +56,39 @@ final class Activity {
 
     /** A thread that was woken and has no CPU yet still shows the frame that it waited in. */
     private static Part ofNative(String leaf) {
-        return startsWithAny(leaf, IO) ? Part.IO : Part.CPU;
+        return AppFrames.under(IO, leaf) ? Part.IO : Part.CPU;
     }
 
     static boolean sleeps(SlowRequest.Snapshot snapshot) {
-        return inJdkCall(snapshot.stack(), SLEEPS);
+        return is(snapshot.stack(), IN_SLEEP);
     }
 
     /** Whether the thread waits for a task's result by one of the JDK's own means. */
     static boolean joins(SlowRequest.Snapshot snapshot) {
-        return inJdkCall(snapshot.stack(), JOINS)
-                || CallPath.nearest(snapshot.stack(), site -> site.name().startsWith("reactor.core.publisher.Blocking"))
-                        != null;
+        return is(snapshot.stack(), IN_JOIN);
+    }
+
+    private static boolean is(@Nullable CallPath stack, int bit) {
+        if (stack != null && stack.activity == 0) {
+            stack.activity = read(stack);
+        }
+        return stack != null && (stack.activity & bit) != 0;
     }
 
     /** Looks only at the JDK frames at the leaf: further up, the same names are what runs the code, not what it waits in. */
-    private static boolean inJdkCall(@Nullable CallPath stack, List<String> prefixes) {
+    private static int read(CallPath stack) {
+        boolean blocksOnReactor =
+                CallPath.nearest(stack, site -> site.name().startsWith("reactor.core.publisher.Blocking")) != null;
+        int bits = READ | (blocksOnReactor ? IN_JOIN : 0);
         for (CallPath at = stack; at != null && isJdk(at.site()); at = at.caller()) {
-            if (startsWithAny(at.site().name(), prefixes)) {
-                return true;
-            }
+            String name = at.site().name();
+            bits |= (AppFrames.under(LOCKS, name) ? IN_LOCK : 0) | (AppFrames.under(IO, name) ? IN_IO : 0);
+            bits |= (AppFrames.under(SLEEPS, name) ? IN_SLEEP : 0) | (AppFrames.under(JOINS, name) ? IN_JOIN : 0);
         }
-        return false;
+        return bits;
     }
 
     static boolean isJdk(CallPath.Site site) {
-        return AppFrames.DEFAULT.origin(site.frame()) == AppFrames.Origin.JDK;
-    }
-
-    private static boolean startsWithAny(String name, List<String> prefixes) {
-        return prefixes.stream().anyMatch(name::startsWith);
+        return AppFrames.isJdk(site.name());
     }
 }

@@ -12,6 +12,9 @@ public final class CallPath {
     private final @Nullable CallPath caller;
     private final Site site;
 
+    /** {@link Activity}'s reading of this stack, or 0 before the first. Thousands of snapshots share a few stacks. */
+    int activity;
+
     /**
      * One frame of a snapshot.
      *

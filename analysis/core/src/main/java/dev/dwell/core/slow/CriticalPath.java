@@ -4,6 +4,7 @@ import dev.dwell.core.call.CallText;
 import dev.dwell.core.profile.Frame;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Deque;
@@ -58,7 +59,7 @@ final class CriticalPath {
         for (TaskTimeline lane : inOrder) {
             TaskTimeline parent = parentOf(lane);
             lane.origin = hasOwnCode(lane.task.submitStack()) || parent == null || parent.origin == null
-                    ? lane.task.submitStack()
+                    ? ownCode(lane.task.submitStack())
                     : parent.origin;
         }
         long ofUnknownOrigin = 0;
@@ -93,18 +94,19 @@ final class CriticalPath {
         Deque<TaskTimeline> coming = new ArrayDeque<>(lanes.values().stream()
                 .sorted(Comparator.comparingLong(TaskTimeline::arrival))
                 .toList());
-        Map<Integer, TaskTimeline> live = new TreeMap<>();
+        List<TaskTimeline> live = new ArrayList<>();
         for (long end : boundaries()) {
             if (end == start) {
                 continue;
             }
             long now = start;
             while (!coming.isEmpty() && coming.element().arrival() <= now) {
-                live.put(coming.element().task.id(), coming.remove());
+                TaskTimeline arrived = coming.remove();
+                live.add(Sorted.floor(live, one -> one.task.id(), arrived.task.id()) + 1, arrived);
             }
-            live.values().removeIf(one -> !one.runsAt(now) && !one.isQueuedAt(now));
-            TimeSlice segment = segment(start, end, new ArrayList<>(live.values()));
-            TaskTimeline lane = segment.snapshot() == null
+            live.removeIf(one -> !one.runsAt(now) && !one.isQueuedAt(now));
+            TimeSlice segment = segment(start, end, new ArrayList<>(live));
+            TaskTimeline lane = segment.snapshot() == null || segment.part() != Part.CPU
                     ? null
                     : lanes.get(segment.snapshot().task());
             TaskTimeline.Stretch stretch = lane == null ? null : lane.at(start);
@@ -135,10 +137,10 @@ final class CriticalPath {
         }
         request.gcPauses().forEach(pause -> all.add(pause.offset()).add(pause.offset() + pause.durationNanos()));
         calls.asynchronous().forEach(span -> all.add(span.start()).add(span.end()));
-        return all.build()
-                .filter(offset -> offset > 0 && offset <= request.durationNanos())
-                .sorted()
-                .toArray();
+        long[] offsets = all.build().toArray();
+        Arrays.setAll(offsets, at -> Math.max(0, Math.min(request.durationNanos(), offsets[at])));
+        Arrays.sort(offsets);
+        return offsets;
     }
 
     private boolean inPause(long offset) {
@@ -146,19 +148,23 @@ final class CriticalPath {
         return latest != null && offset < latest.getValue();
     }
 
+    /** @param live in the order of their ids */
     private TimeSlice segment(long start, long end, List<TaskTimeline> live) {
         // Of parallel chains of tasks, the one that ends last holds the request up, even while it is queued behind the
         // others.
-        TaskTimeline lane = live.stream()
-                .max(Comparator.<TaskTimeline>comparingLong(one -> one.reach)
-                        .thenComparing(one -> one.runsAt(start))
-                        .thenComparingInt(one -> -one.task.id()))
-                .orElse(null);
+        TaskTimeline lane = null;
+        for (TaskTimeline one : live) {
+            if (lane == null
+                    || one.reach > lane.reach
+                    || (one.reach == lane.reach && one.runsAt(start) && !lane.runsAt(start))) {
+                lane = one;
+            }
+        }
         if (lane == null
                 || (lane.isQueuedAt(start) && lane.reach < lastEnd && calls.asynchronousAt(start) != TimedCalls.NONE)) {
             return offThread(start, end);
         }
-        CallPath above = ownCode(lane.origin);
+        CallPath above = lane.origin;
         while (true) {
             live.remove(lane);
             String thread = lane.task.thread();
@@ -168,7 +174,7 @@ final class CriticalPath {
             }
             TaskTimeline.Stretch stretch = lane.at(start);
             if (stretch == null) {
-                TaskTimeline calling = calling(lane, live, start);
+                TaskTimeline calling = live.isEmpty() ? null : calling(lane, live, start);
                 if (calling == null) {
                     return new TimeSlice(start, end, Part.UNOBSERVED, thread, null);
                 }
@@ -184,7 +190,7 @@ final class CriticalPath {
             }
             boolean waits = stretch.part() == Part.WAIT && !Activity.sleeps(snapshot);
             int call = waits || stretch.part() == Part.IO ? calls.asynchronousAt(start) : TimedCalls.NONE;
-            TaskTimeline awaited = waits ? awaited(lane, snapshot, live, start) : null;
+            TaskTimeline awaited = waits && !live.isEmpty() ? awaited(lane, snapshot, live, start) : null;
             // Older agents name no task, and sent a call's callback as if it had been queued during the call.
             if (awaited == null
                     || (awaited.isQueuedAt(start) && awaited.task.taskClass().isEmpty() && call != TimedCalls.NONE)) {

@@ -43,10 +43,13 @@ public final class Explanation {
         path = new CriticalPath(request, calls);
         segments = path.segments();
         ranking = new CallRanking(request, calls, segments, app.prefixes().isEmpty());
-        for (Part part : Part.values()) {
-            nanos.put(part, 0L);
+        long[] sums = new long[Part.values().length];
+        for (TimeSlice segment : segments) {
+            sums[segment.part().ordinal()] += segment.nanos();
         }
-        segments.forEach(segment -> nanos.merge(segment.part(), segment.nanos(), Long::sum));
+        for (Part part : Part.values()) {
+            nanos.put(part, sums[part.ordinal()]);
+        }
         cause = request.durationNanos() == 0 ? Part.UNOBSERVED : CallTree.heaviest(nanos);
     }
 

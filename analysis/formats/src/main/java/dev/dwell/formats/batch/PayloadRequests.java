@@ -10,6 +10,7 @@ import dev.dwell.protocol.v1.ThreadScopes;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Joins samples to a payload's requests, by thread and time or by the context id that a sample carries. */
@@ -110,6 +111,7 @@ final class PayloadRequests implements JfrHints.Requests {
             return PayloadHandOvers.mark(attach(context, (int) pair), (int) (pair >> 32));
         }
         ScopedRequest scoped = payload.getRequests(request);
-        return context.withRequest(scoped.getName(), scoped.getTraceId(), scoped.getLabelsMap());
+        return context.withRequest(
+                scoped.getName(), scoped.getTraceId(), scoped.getLabelsCount() == 0 ? Map.of() : scoped.getLabelsMap());
     }
 }

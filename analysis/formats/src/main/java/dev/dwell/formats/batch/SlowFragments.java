@@ -41,6 +41,9 @@ public final class SlowFragments {
 
     /** One for each fragment, in order. {@link SlowRequest#merge} joins those of one request. */
     public static List<SlowRequest> decode(Batch batch) {
+        if (batch.getSlowRequestsCount() == 0) {
+            return List.of();
+        }
         List<@Nullable CallPath> paths = paths(batch.getStacks());
         List<SlowRequest> requests = new ArrayList<>();
         for (SlowFragment fragment : batch.getSlowRequestsList()) {

@@ -14,9 +14,7 @@ import dev.dwell.jfr.JfrType;
 import dev.dwell.jfr.LongIndex;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -34,12 +32,15 @@ final class ChunkStacks {
     // Both hold the result plus one, so that 0 means "not yet resolved".
     private final int[] nodes;
     private int[] methodFrames = new int[0];
-    private final List<Frame> methods = new ArrayList<>();
+    private @Nullable Frame[] methods = new Frame[0];
     private final LongIndex lineKeys = new LongIndex();
     private int[] lineFrames = new int[64];
     private int[] path = new int[256];
     private long[] methodIds = new long[256];
-    private final Map<Long, String> classNames = new HashMap<>();
+    private final LongIndex classes = new LongIndex();
+
+    /** By class: its name and a dot, or the empty text if its methods are not Java's. */
+    private final List<String> prefixes = new ArrayList<>();
 
     ChunkStacks(JfrChunk chunk, ReadOptions.Lines lines) {
         this.chunk = chunk;
@@ -90,8 +91,39 @@ final class ChunkStacks {
         }
         path = depth > path.length ? new int[2 * depth] : path;
         JfrPool pool = frame.field(method).type().pool();
-        methodFrames = methodFrames.length < pool.size() ? new int[pool.size()] : methodFrames;
-        boolean plain = method == 0 && frame.onlyVarints() && lines != ReadOptions.Lines.ALL;
+        if (methods.length < pool.size()) {
+            methods = new Frame[pool.size()];
+            methodFrames = new int[pool.size()];
+        }
+        boolean plain = method == 0 && frame.onlyVarints();
+        if (plain
+                && lines == ReadOptions.Lines.ALL
+                && frame.indexOf("lineNumber") == 1
+                && frame.varints() == frame.fieldCount()) {
+            readWithLines(frame, depth);
+        } else {
+            readEach(frame, method, depth, plain && lines != ReadOptions.Lines.ALL);
+        }
+        return depth;
+    }
+
+    /** For the usual layout: a method, a line, and other numbers. */
+    private void readWithLines(JfrType frame, int depth) throws JfrException {
+        for (int at = 0; at < depth; at++) {
+            int start = in.position();
+            long id = in.readVarint();
+            int line = Math.max(0, (int) in.readVarint());
+            for (int left = frame.varints() - 2; left > 0; left--) {
+                in.readVarint();
+            }
+            path[at] = frameId(frame, 0, id, line, start);
+        }
+    }
+
+    /** @param plain frames without a line whose methods are known may be read in bulk */
+    private void readEach(JfrType frame, int method, int depth, boolean plain) throws JfrException {
+        JfrPool pool = frame.field(method).type().pool();
+        int lineField = frame.indexOf("lineNumber");
         int first = in.position();
         int at = 0;
         if (plain) {
@@ -106,13 +138,13 @@ final class ChunkStacks {
             passed = from;
             int start = slow.position();
             frame.skip(slow, 1);
-            path[from] = lineFrame(frame, methodFrame(frame, method, start), start, from == 0);
+            int line = lineField < 0 ? 0 : lines.of((int) chunk.member(frame, start, lineField), from == 0);
+            path[from] = frameId(frame, method, chunk.member(frame, start, method), line, start);
             from = plain ? findKnown(pool, Math.max(at, from + 1), depth) : from + 1;
         }
         if (!plain) {
             in.seek(slow.position());
         }
-        return depth;
     }
 
     /** Fills the path from an index on, for as long as the methods are resolved already, and gives where that ends. */
@@ -128,42 +160,31 @@ final class ChunkStacks {
         return at;
     }
 
-    private int lineFrame(JfrType frame, int methodFrame, int position, boolean leaf) throws JfrException {
-        int index = frame.indexOf("lineNumber");
-        int line = index < 0 ? 0 : lines.of((int) chunk.member(frame, position, index), leaf);
-        if (line == 0) {
-            return methodFrame;
-        }
-        int known = lineKeys.size();
-        int number = lineKeys.add((long) methodFrame << 32 | line);
-        if (number == known) {
-            Frame method = methods.get(methodFrame);
-            lineFrames = known == lineFrames.length ? Arrays.copyOf(lineFrames, 2 * known) : lineFrames;
-            lineFrames[number] = intern(new Frame(method.name(), line, method.kind()));
-        }
-        return lineFrames[number];
-    }
-
-    private int methodFrame(JfrType frame, int index, int position) throws JfrException {
+    /** @param position that of the frame, whose field at {@code index} holds the method's {@code id} */
+    private int frameId(JfrType frame, int index, long id, int line, int position) throws JfrException {
         JfrField field = frame.field(index);
-        long id = chunk.member(frame, position, index);
         int slot = field.type().pool().slot(id);
         if (slot < 0) {
-            return intern(Frame.UNKNOWN);
+            return tree.frameId(new Frame(Frame.UNKNOWN.name(), line, Frame.UNKNOWN.kind()));
         }
-        if (methodFrames[slot] == 0) {
-            methodFrames[slot] = intern(method(field, id, frame, position)) + 1;
+        Frame method = methods[slot];
+        if (method == null) {
+            method = method(field, id, frame, position);
+            methods[slot] = method;
         }
-        return methodFrames[slot] - 1;
-    }
-
-    private int intern(Frame frame) {
-        int id = tree.frameId(frame);
-        while (methods.size() <= id) {
-            methods.add(Frame.UNKNOWN);
+        if (line == 0) {
+            if (methodFrames[slot] == 0) {
+                methodFrames[slot] = tree.frameId(method) + 1;
+            }
+            return methodFrames[slot] - 1;
         }
-        methods.set(id, frame);
-        return id;
+        int known = lineKeys.size();
+        int number = lineKeys.add((long) slot << 32 | line);
+        if (number == known) {
+            lineFrames = known == lineFrames.length ? Arrays.copyOf(lineFrames, 2 * known) : lineFrames;
+            lineFrames[number] = tree.frameId(new Frame(method.name(), line, method.kind()));
+        }
+        return lineFrames[number];
     }
 
     private Frame method(JfrField field, long id, JfrType frame, int position) throws JfrException {
@@ -171,15 +192,14 @@ final class ChunkStacks {
         if (name.isEmpty()) {
             return Frame.UNKNOWN;
         }
-        long classId = chunk.number(field, id, "type");
-        String owner = classNames.get(classId);
-        if (owner == null) {
-            owner = FrameNames.normalize(chunk.text(field, id, "type", "name"));
-            classNames.put(classId, owner);
+        int owner = classes.add(chunk.number(field, id, "type"));
+        if (owner == prefixes.size()) {
+            String type = FrameNames.normalize(chunk.text(field, id, "type", "name"));
+            // async-profiler gives native code its library as a class, and this impossible descriptor.
+            prefixes.add(type.isEmpty() || chunk.text(field, id, "descriptor").equals("()L;") ? "" : type.concat("."));
         }
-        // async-profiler gives native code its library as a class, and this impossible descriptor.
-        if (!owner.isEmpty() && !chunk.text(field, id, "descriptor").equals("()L;")) {
-            return Frame.java(owner.concat(".").concat(name));
+        if (!prefixes.get(owner).isEmpty()) {
+            return Frame.java(prefixes.get(owner).concat(name));
         }
         int kind = frame.indexOf("type");
         if (name.endsWith("_[k]")

@@ -32,14 +32,15 @@ public final class AgentMetrics implements MultiCollector {
 
     private record Report(long sequence, AgentStatus status) {}
 
-    void update(Batch batch) {
-        if (batch.hasAgent()) {
-            latest.asMap()
-                    .merge(
-                            Labels.of("service", batch.getService(), "instance", batch.getInstance()),
-                            new Report(batch.getSequence(), batch.getAgent()),
-                            (old, fresh) -> fresh.sequence() >= old.sequence() ? fresh : old);
+    /** Records what the batch's agent says, when run. It holds nothing else of the batch, which may wait to be stored. */
+    Runnable reportOf(Batch batch) {
+        if (!batch.hasAgent()) {
+            return () -> {};
         }
+        Labels agent = Labels.of("service", batch.getService(), "instance", batch.getInstance());
+        Report report = new Report(batch.getSequence(), batch.getAgent());
+        return () ->
+                latest.asMap().merge(agent, report, (old, fresh) -> fresh.sequence() >= old.sequence() ? fresh : old);
     }
 
     @Override

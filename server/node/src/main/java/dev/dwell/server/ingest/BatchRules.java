@@ -22,21 +22,23 @@ final class BatchRules {
             // Payloads stay in the given array, uncopied.
             CodedInputStream in = UnsafeByteOperations.unsafeWrap(encoded).newCodedInput();
             in.enableAliasing(true);
-            return check(Batch.parseFrom(in));
+            return check(Batch.parseFrom(in), encoded.length);
         } catch (IOException e) {
             throw new BadInputException("the batch is not a dwell.v1.Batch message: " + e.getMessage(), e);
         }
     }
 
     static Batch check(Batch batch) {
+        return check(batch, batch.getSerializedSize());
+    }
+
+    private static Batch check(Batch batch, int size) {
         require(batch.getFormatVersion() != 0, "has no format version");
         require(
                 Integer.compareUnsigned(batch.getFormatVersion(), Protocol.FORMAT_VERSION) <= 0,
                 "has format version " + batch.getFormatVersion() + ", and this server reads up to "
                         + Protocol.FORMAT_VERSION + "; upgrade the server");
-        require(
-                batch.getSerializedSize() <= Protocol.MAX_BATCH_BYTES,
-                "is larger than " + Units.size(Protocol.MAX_BATCH_BYTES));
+        require(size <= Protocol.MAX_BATCH_BYTES, "is larger than " + Units.size(Protocol.MAX_BATCH_BYTES));
         require(!batch.getService().isBlank(), "names no service");
         require(!batch.getInstance().isBlank(), "names no instance");
         require(

@@ -27,8 +27,11 @@ public final class Ingest implements AutoCloseable {
     private final MeterRegistry metrics;
     private final Counter batches;
     private final Counter bytes;
+
+    /** A CPU is left to the store's one writer, which sets the pace. */
     private final ExecutorService pool = Executors.newFixedThreadPool(
-            Math.max(2, Runtime.getRuntime().availableProcessors()), task -> new Thread(task, "dwell-ingest"));
+            Math.max(1, Runtime.getRuntime().availableProcessors() - 1), task -> new Thread(task, "dwell-ingest"));
+
     private long pendingBytes;
     private int pendingRequests;
 
@@ -43,14 +46,17 @@ public final class Ingest implements AutoCloseable {
 
     /** Completes, once an encoded batch is durable, with whether it had been taken before. */
     public CompletableFuture<Boolean> push(byte[] encoded) {
-        return admit(encoded.length, () -> accept(BatchRules.parse(encoded)));
+        return admit(encoded.length, () -> {
+            Batch batch = retained(BatchRules.parse(encoded));
+            return counted(intake.accept(batch, encoded), batch, encoded.length);
+        });
     }
 
     /** Like {@link #push}, for a request of this size in another tool's format, which {@code wrap} makes batches of. */
     public CompletableFuture<Void> pushWrapped(long size, Supplier<List<Batch>> wrap) {
         return admit(size, () -> {
             List<Batch> wrapped = wrap.get();
-            wrapped.forEach(this::check);
+            wrapped.forEach(batch -> retained(BatchRules.check(batch)));
             return CompletableFuture.allOf(wrapped.stream().map(this::accept).toArray(CompletableFuture<?>[]::new));
         });
     }
@@ -65,18 +71,23 @@ public final class Ingest implements AutoCloseable {
 
     /** May block. */
     CompletableFuture<Boolean> accept(Batch batch) {
-        return intake.accept(check(batch)).thenApply(duplicate -> {
+        return counted(intake.accept(retained(BatchRules.check(batch))), batch, batch.getSerializedSize());
+    }
+
+    private CompletableFuture<Boolean> counted(CompletableFuture<Boolean> accepted, Batch batch, int size) {
+        Runnable report = agents.reportOf(batch);
+        return accepted.thenApply(duplicate -> {
             if (!duplicate) {
                 batches.increment();
-                bytes.increment(batch.getSerializedSize());
-                agents.update(batch);
+                bytes.increment(size);
+                report.run();
             }
             return duplicate;
         });
     }
 
-    private Batch check(Batch batch) {
-        long endNanos = BatchRules.check(batch).getEndUnixNanos() + batch.getShiftNanos();
+    private Batch retained(Batch batch) {
+        long endNanos = batch.getEndUnixNanos() + batch.getShiftNanos();
         retention.check(endNanos, endNanos, "");
         return batch;
     }

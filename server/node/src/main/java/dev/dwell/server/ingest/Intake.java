@@ -13,6 +13,11 @@ public interface Intake extends AutoCloseable {
      */
     CompletableFuture<Boolean> accept(Batch batch);
 
+    /** Likewise, for a batch whose encoding is at hand. */
+    default CompletableFuture<Boolean> accept(Batch batch, byte[] encoded) {
+        return accept(batch);
+    }
+
     /** Throws unless a batch could be taken just now. */
     void check();
 
