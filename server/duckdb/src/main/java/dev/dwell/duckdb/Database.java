@@ -37,14 +37,11 @@ final class Database implements AutoCloseable {
     }
 
     /** @param logBytes how large a file's log may grow before the engine moves it into the file */
-    Database(Path spill, long logBytes) throws SQLException {
+    Database(Path spill, long logBytes, int threads) throws SQLException {
         Properties settings = new Properties();
         settings.setProperty("memory_limit", (MEMORY_BYTES >> 20) + "MiB");
         settings.setProperty("checkpoint_threshold", (logBytes >> 20) + "MiB");
-        // The other half is for decoding. On two CPUs this also ends the busy waiting of a caller for the engine's own
-        // thread.
-        settings.setProperty(
-                "threads", Integer.toString(Math.max(1, Runtime.getRuntime().availableProcessors() / 2)));
+        settings.setProperty("threads", Integer.toString(threads));
         settings.setProperty("temp_directory", spill.toString());
         settings.setProperty("max_temp_directory_size", "1GiB");
         settings.setProperty("autoinstall_known_extensions", "false");

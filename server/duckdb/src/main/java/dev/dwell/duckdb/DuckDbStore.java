@@ -45,6 +45,7 @@ public final class DuckDbStore implements Store {
     private final DataFolder folder;
     private final Limits limits;
     private final Clock clock;
+    private final int threads;
     private final ScheduledExecutorService timer =
             Executors.newSingleThreadScheduledExecutor(task -> new Thread(task, "dwell-retention"));
     private volatile Segments segments;
@@ -60,12 +61,18 @@ public final class DuckDbStore implements Store {
         void on(Segment segment) throws SQLException, IOException;
     }
 
+    /** With half the CPUs. The rest are for decoding, and on two CPUs a second thread makes a write cost half as much again. */
     public DuckDbStore(Path data, Limits limits, Clock clock) {
+        this(data, limits, clock, Math.max(1, Runtime.getRuntime().availableProcessors() / 2));
+    }
+
+    DuckDbStore(Path data, Limits limits, Clock clock, int threads) {
+        this.threads = threads;
         this.folder = new DataFolder(data);
         this.limits = limits;
         this.clock = clock;
         try {
-            segments = new Segments(folder, limits, clock);
+            segments = new Segments(folder, limits, clock, threads);
         } catch (SQLException | IOException e) {
             throw new BadInputException("cannot open the data in " + folder + ": " + Database.firstLine(e), e);
         }
@@ -120,7 +127,7 @@ public final class DuckDbStore implements Store {
             if (last != null) {
                 // The engine may have shut itself off, and the dictionaries are ahead of the files.
                 segments.closeAfter(last);
-                segments = new Segments(folder, limits, clock);
+                segments = new Segments(folder, limits, clock, threads);
                 failure = null;
             }
             segments.tidy(otherBytes.getAsLong());

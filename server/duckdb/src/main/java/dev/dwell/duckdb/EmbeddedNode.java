@@ -39,7 +39,8 @@ public final class EmbeddedNode {
             DuckDbStore rollups = new DuckDbStore(
                     data.resolve("rollups"),
                     new DuckDbStore.Limits(rollupRetention, limits.maxBytes() / ROLLUP_SHARE),
-                    clock);
+                    clock,
+                    Runtime.getRuntime().availableProcessors());
             raw.leaveRoomFor(rollups::storedBytes);
             return node.stores(raw, rollups, rollupRetention);
         } catch (RuntimeException e) {

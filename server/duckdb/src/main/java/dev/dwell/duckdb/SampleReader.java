@@ -16,6 +16,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.Lock;
 import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -36,8 +38,46 @@ final class SampleReader {
     }
 
     void read() throws SQLException, IOException {
+        long[] versions = query.versions();
+        if (versions == null) {
+            read(null);
+            return;
+        }
+        // Testing each row's version doubles the time, and a range seldom holds another.
+        Lock unchanged = segment.commits.readLock();
+        unchanged.lock();
+        try {
+            read(holdsOthers(versions) ? versions : null);
+        } finally {
+            unchanged.unlock();
+        }
+    }
+
+    private boolean holdsOthers(long[] versions) throws SQLException, IOException {
         Selection selection = query.selection();
-        Sql sql = new Sql("SELECT sum(weight)::BIGINT, sum(events)::BIGINT");
+        AtomicBoolean found = new AtomicBoolean();
+        segment.query(
+                new Sql(
+                        "SELECT 1 FROM intervals WHERE service = ? AND end_ms >= ? AND start_ms < ? AND batches = 0 AND sequence NOT IN ? LIMIT 1",
+                        selection.service(),
+                        selection.fromMs(),
+                        selection.toMs(),
+                        versions),
+                row -> found.set(true));
+        return found.get();
+    }
+
+    /** The tables are summed apart, which is faster than summing their union. */
+    private void read(long @Nullable [] versions) throws SQLException, IOException {
+        Sql sql = new Sql("");
+        addSums(sql, "samples", versions);
+        addSums(sql.add("UNION ALL"), "arrived_samples", versions);
+        segment.query(sql, this::add);
+    }
+
+    private void addSums(Sql sql, String table, long @Nullable [] versions) {
+        Selection selection = query.selection();
+        sql.add("SELECT sum(weight)::BIGINT, sum(events)::BIGINT");
         for (Dimension dimension : Dimension.values()) {
             if (dimension == Dimension.TIME && has(dimension)) {
                 sql.add(", (time_ms - ?) // ?", query.originMs(), query.stepMs());
@@ -47,7 +87,7 @@ final class SampleReader {
                 sql.add(", " + (has(dimension) ? dimension.name().toLowerCase(Locale.ROOT) : "NULL"));
             }
         }
-        sql.add("FROM (FROM samples UNION ALL FROM arrived_samples)");
+        sql.add("FROM " + table);
         if (has(Dimension.LABELS)) {
             joinSharedLabels(sql);
         }
@@ -59,8 +99,8 @@ final class SampleReader {
         if (!query.trace().isEmpty()) {
             sql.add("AND trace = ?", Hashes.of(query.trace()));
         }
-        if (query.versions() != null) {
-            sql.add("AND trace IN ?", (Object) traces(query.versions()));
+        if (versions != null) {
+            sql.add("AND trace IN ?", (Object) traces(versions));
         }
         if (!query.request().isEmpty()) {
             sql.add("AND request = ?", dictionary.find(query.request()));
@@ -68,7 +108,7 @@ final class SampleReader {
         if (!selection.labels().isEmpty()) {
             sql.add("AND labels IN ?", (Object) dictionary.findContaining(Fields.labelSubstrings(selection.labels())));
         }
-        segment.query(sql.add("GROUP BY ALL HAVING count(*) > 0"), this::add);
+        sql.add("GROUP BY ALL HAVING count(*) > 0");
     }
 
     /** What the samples of these rollups have in the column {@code trace}. */

@@ -18,6 +18,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +27,9 @@ import org.jspecify.annotations.Nullable;
 final class Segment {
     /** Enough for long runs of each series, and few enough that sorting holds up ingest for about a second. */
     static final int SORTED_AT_ONCE = 1_000_000;
+
+    /** Held for reading by a query of rollups, whose statements must all see the same rows. */
+    final ReadWriteLock commits = new ReentrantReadWriteLock();
 
     private final Database database;
     private final long begunMs;

@@ -39,7 +39,12 @@ final class SegmentWriter {
             }
             writer.tables(intervals, upgraded);
             intervals.forEach(one -> segment.include(new ServiceSpan(one.service(), one.startMs(), one.endMs())));
-            statement.execute("COMMIT");
+            segment.commits.writeLock().lock();
+            try {
+                statement.execute("COMMIT");
+            } finally {
+                segment.commits.writeLock().unlock();
+            }
             segment.arrived(intervals.stream()
                     .flatMap(one -> one.samples().stream())
                     .mapToLong(Profile::size)

@@ -39,11 +39,12 @@ final class Segments implements AutoCloseable {
             .executor(Runnable::run)
             .build();
 
-    Segments(DataFolder folder, DuckDbStore.Limits limits, Clock clock) throws SQLException, IOException {
+    Segments(DataFolder folder, DuckDbStore.Limits limits, Clock clock, int threads) throws SQLException, IOException {
         this.folder = folder;
         this.limits = limits;
         this.clock = clock;
-        database = new Database(folder.spill(), Math.min(LOG_BYTES, Math.max(16 << 20, limits.maxBytes() / STEPS / 4)));
+        database = new Database(
+                folder.spill(), Math.min(LOG_BYTES, Math.max(16 << 20, limits.maxBytes() / STEPS / 4)), threads);
         try {
             List<Long> found = folder.segments();
             for (long begunMs : found) {

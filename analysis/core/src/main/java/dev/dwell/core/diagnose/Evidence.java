@@ -38,6 +38,7 @@ import org.jspecify.annotations.Nullable;
  * @param slow without tail samples, which a healthy service has too
  * @param requests one for each endpoint
  * @param counted null where requests are not looked for
+ * @param measures all of {@code usage}, taken together
  */
 public record Evidence(
         List<Profile> profiles,
@@ -46,9 +47,25 @@ public record Evidence(
         List<RequestStats> requests,
         @Nullable Counted counted,
         List<CounterRun> counters,
-        AppFrames app) {
-    public Evidence {
-        slow = slow.stream().filter(request -> !request.tail()).toList();
+        AppFrames app,
+        Measures measures) {
+    public Evidence(
+            List<Profile> profiles,
+            List<List<Usage>> usage,
+            List<SlowSummary> slow,
+            List<RequestStats> requests,
+            @Nullable Counted counted,
+            List<CounterRun> counters,
+            AppFrames app) {
+        this(
+                profiles,
+                usage,
+                slow.stream().filter(request -> !request.tail()).toList(),
+                requests,
+                counted,
+                counters,
+                app,
+                new Measures(usage.stream().flatMap(List::stream).toList()));
     }
 
     public static Evidence ofUsage(List<List<Usage>> usage) {
@@ -76,10 +93,6 @@ public record Evidence(
 
     List<Usage> readings() {
         return usage.stream().flatMap(List::stream).toList();
-    }
-
-    Measures measures() {
-        return new Measures(readings());
     }
 
     /** When an amount accrued fastest. */

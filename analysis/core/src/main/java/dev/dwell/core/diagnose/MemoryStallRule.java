@@ -51,10 +51,12 @@ final class MemoryStallRule {
         Profile cycles = evidence.profile("cycles");
         Profile time = cycles.size() > 0 ? cycles : evidence.profile(Signal.CPU);
         Profile misses = evidence.profile("cache-misses");
-        List<String> confirmed = Correlation.of(misses, time, Query.ALL, Grouping.METHOD).frames().stream()
-                .filter(Correlation.Row::confirmed)
-                .map(Correlation.Row::name)
-                .toList();
+        List<String> confirmed = misses.size() == 0
+                ? List.of()
+                : Correlation.of(misses, time, Query.ALL, Grouping.METHOD).frames().stream()
+                        .filter(Correlation.Row::confirmed)
+                        .map(Correlation.Row::name)
+                        .toList();
         Profile chasing = time.holding(CHASES);
         double chased = Evidence.isBusy(time) ? time.share(chasing.totalWeight()) : 0;
         boolean measured = ipc != null ? ipc < STALLED_IPC : !confirmed.isEmpty();

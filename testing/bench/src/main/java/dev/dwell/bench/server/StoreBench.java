@@ -65,11 +65,13 @@ public final class StoreBench {
             rollup = compactor.rollup(new Selection(SyntheticService.NAME, firstMs, firstMs + HOUR_MS, Map.of()));
         }
         System.out.printf("One hour's rollup took %s%n", Units.duration((double) (System.nanoTime() - began)));
-        for (int hours = HOURS - 1; hours >= 0; hours--) {
-            int back = hours;
+        for (int day = HOURS / 24; day > 0; day--) {
+            int firstBack = day * 24 - 1;
             stores.rollups()
-                    .write(rollup.stream()
-                            .map(part -> SyntheticService.earlier(part, back))
+                    .write(IntStream.range(0, 24)
+                            .boxed()
+                            .flatMap(hour ->
+                                    rollup.stream().map(part -> SyntheticService.earlier(part, firstBack - hour)))
                             .toList());
         }
         System.out.printf(
