@@ -34,11 +34,14 @@ final class RecordingRule {
         double missing = Math.max(
                 trust.lost() + trust.failed() + trust.noStack(),
                 trust.coverage() == null || !Evidence.isBusy(cpu) ? 0 : 1 - trust.coverage());
-        if (trust.biased() >= 2 * TOO_MUCH || missing >= TOO_MUCH) {
-            String message = missing >= TOO_MUCH
-                    ? Units.percent(missing) + " of the CPU time has no stack in this recording."
-                    : Units.percent(trust.biased()) + " of the CPU profile is from biased sampling ("
-                            + cpu.signal().event() + ").";
+        boolean starved = cpu.signal().biased() && cpu.totalCount() == 0;
+        if (starved || trust.biased() >= 2 * TOO_MUCH || missing >= TOO_MUCH) {
+            String message = starved
+                    ? cpu.signal().event() + " took no sample, as it may on a saturated CPU."
+                    : missing >= TOO_MUCH
+                            ? Units.percent(missing) + " of the CPU time has no stack in this recording."
+                            : Units.percent(trust.biased()) + " of the CPU profile is from biased sampling ("
+                                    + cpu.signal().event() + ").";
             findings.add(new Finding(
                             "recording-biased",
                             Finding.Severity.MEDIUM,

@@ -113,7 +113,11 @@ final class ChunkSamplers {
 
     /** Whether the agent's sampler for this event was on, so that no events means none happened. */
     boolean watched(String event) {
-        return hints.fromAgent() && !jdk && setting(event + "#enabled").equals("true");
+        if (jdk) {
+            // The agent declares only the events that it turned on. On a saturated CPU these may get no sample at all.
+            return hints.fromAgent() && (event.equals(SAMPLE) || event.equals("jdk.CPUTimeSample"));
+        }
+        return hints.fromAgent() && setting(event + "#enabled").equals("true");
     }
 
     /** async-profiler writes every engine's samples as one event; its settings say what they are. */

@@ -72,9 +72,9 @@ public final class DiagnoseCommand implements Callable<Integer> {
         if (process != null) {
             return Interruption.guard(interrupted -> show(Diagnosis.of(watch(process, interrupted))));
         }
-        if (requests.isGiven()) {
+        if (requests.given() != null) {
             throw new BadInputException(
-                    "--request-methods applies only to a process; a recording already has its requests");
+                    requests.given() + " applies only to a process; a recording already has its requests");
         }
         return show(answers.get(Report.FINDINGS));
     }

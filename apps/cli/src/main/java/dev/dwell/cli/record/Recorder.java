@@ -61,8 +61,17 @@ public final class Recorder {
     public void record(Map<String, String> settings, Path file, Future<Boolean> interrupted)
             throws IOException, InterruptedException {
         try (Attachment attachment = new Attachment(target)) {
-            if (settings.containsKey("request.methods") && Target.hasProc() && PsCommand.hasAgent(pid)) {
-                terminal.status("note: Dwell already runs in this JVM, and its dwell.request.methods stays in force.");
+            boolean hasAgent = Target.hasProc() && PsCommand.hasAgent(pid);
+            for (String setting : List.of("request.methods", "hooks")) {
+                if (hasAgent && settings.containsKey(setting)) {
+                    terminal.status(
+                            "note: Dwell already runs in this JVM, and its dwell." + setting + " stays in force.");
+                }
+            }
+            if (!hasAgent && !"none".equals(settings.get("hooks"))) {
+                terminal.status(
+                        "note: The first attach makes a JVM compile its code again, which slows a busy one and shows"
+                                + " in the profile. --hooks none avoids that, and finds no requests.");
             }
             attachment.start(settings, nanos);
             watch(attachment, interrupted);

@@ -15,8 +15,16 @@ public final class RequestOptions {
             description = "Count each call of these methods as a request; * is any text.")
     private @Nullable String methods;
 
-    public boolean isGiven() {
-        return methods != null;
+    @Option(
+            names = "--hooks",
+            paramLabel = "NAME,...",
+            description =
+                    "all (default), none, or some. With none no request is found, and the JVM keeps its compiled code.")
+    private @Nullable String hooks;
+
+    /** One of these options that was given; null if none was. */
+    public @Nullable String given() {
+        return methods != null ? "--request-methods" : hooks != null ? "--hooks" : null;
     }
 
     /** The given agent settings and these, by their names without the prefix. */
@@ -30,6 +38,13 @@ public final class RequestOptions {
                         "--request-methods takes classes and methods with commas between them, such as com.acme.Job.run,com.acme.*Consumer.handle");
             }
             settings.put("request.methods", methods);
+        }
+        if (hooks != null) {
+            if (!hooks.matches("[a-z0-9-]+(,[a-z0-9-]+)*")) {
+                throw new BadInputException(
+                        "--hooks takes all, none, or names with commas between them, such as servlet,jdbc");
+            }
+            settings.put("hooks", hooks);
         }
         return settings;
     }

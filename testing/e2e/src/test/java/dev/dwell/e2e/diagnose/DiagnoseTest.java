@@ -148,6 +148,17 @@ class DiagnoseTest {
         assertThat(findings(Cli.json("diagnose", file))).containsKeys("recording-too-short", "recording-biased");
     }
 
+    @Test
+    void aRecordingThatEndsBeforeJfrsFirstSampleIsNotTrustedEither() {
+        Path file = folder.resolve("empty.dwell");
+        try (Child child = start(Jvm.on(Jdk.current()), "spin")) {
+            Cli.run("record", child.pid(), "-d", "100ms", "-i", "1s", "--engine", "jfr", "-e", "cpu", "-o", file)
+                    .orFail();
+        }
+
+        assertThat(findings(Cli.json("diagnose", file))).containsKeys("recording-too-short", "recording-biased");
+    }
+
     /** With hardware counters, the real pair too. */
     @Test
     void correlateConfirmsTheFrameThatFaultsPagesAndSpendsTimeOnIt() {

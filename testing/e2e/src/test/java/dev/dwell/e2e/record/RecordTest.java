@@ -30,6 +30,20 @@ class RecordTest {
     @TempDir
     Path folder;
 
+    @Test
+    void saysThatHooksCostAJvmItsCompiledCodeAndSparesItWithoutThem() {
+        Path log = folder.resolve("redefined.log");
+        try (Child puppet =
+                Puppets.start(Jvm.on(Jdk.current()).options("-Xlog:redefine+class+load=info:file=" + log))) {
+            Puppets.tell(puppet, "busy");
+
+            assertThat(record(puppet, "without.dwell", "--hooks", "none").err()).doesNotContain("compile its code");
+            assertThat(log).isEmptyFile();
+            assertThat(record(puppet, "with.dwell").err()).contains("compile its code again", "--hooks none");
+            assertThat(log).content().contains("java.util.concurrent.ThreadPoolExecutor");
+        }
+    }
+
     @ParameterizedTest
     @MethodSource(Jdk.ALL)
     void recordsOneJvmRepeatedlyInEachFormatAndLeavesNothingBehind(Jdk jdk) throws IOException {
