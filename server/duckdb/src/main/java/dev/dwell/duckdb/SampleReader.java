@@ -121,7 +121,7 @@ final class SampleReader {
     /** Gives the sets of labels that differ only in the JVM one id, so that the engine adds their samples. */
     private void joinSharedLabels(Sql sql) {
         Map<String, Long> first = new HashMap<>();
-        long[] pairs = Arrays.stream(dictionary.findContaining(List.of("&instance=")))
+        long[] pairs = Arrays.stream(dictionary.findContaining(List.of("&instance%3D")))
                 .map(id -> id << 32
                         | first.computeIfAbsent(
                                 dictionary.text((int) id).replaceAll(Fields.JVM_LABEL, ""), added -> id))

@@ -12,7 +12,7 @@ import java.util.stream.Collectors;
 /** How the tables of samples hold a series or a set of labels: as one text, such as {@code &a&b%26c&}. */
 public final class Fields {
     /** Finds the labels that tell one JVM from another, in the text of {@link #ofLabels}. */
-    public static final String JVM_LABEL = "&(" + String.join("|", Question.PROCESS_LABELS) + ")=[^&]*";
+    public static final String JVM_LABEL = "&(" + String.join("|", Question.PROCESS_LABELS) + ")%3D[^&]*";
 
     private Fields() {}
 

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.dwell.core.answer.Report;
 import dev.dwell.core.profile.Context;
+import dev.dwell.core.source.Interval;
 import dev.dwell.formats.json.Json;
 import dev.dwell.protocol.v1.AgentNote;
 import dev.dwell.protocol.v1.AgentStatus;
@@ -17,6 +18,7 @@ import dev.dwell.server.TestClient;
 import dev.dwell.server.ingest.Retention;
 import dev.dwell.server.ingest.StoreIntake;
 import dev.dwell.server.query.Answers;
+import dev.dwell.server.store.Selection;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
@@ -144,6 +146,23 @@ public abstract class StoreContract extends SourceContract {
         assertThat(askWithoutRaw("timeline", range).get("values")).hasToString("[537,0]");
         assertThat(askWithoutRaw("services", range).at("/services/0/instances").asInt())
                 .isEqualTo(3);
+    }
+
+    @Test
+    void aRollupHasOneRowForAStackThatManyJvmsShare() {
+        for (String jvm : List.of("a", "b", "c")) {
+            put(closed(jvm, 1, 60_000).label("host", jvm).label("zone", "x").cpu("m.A.x", 10));
+        }
+        try (Compactor compactor = new Compactor(stores)) {
+            assertThat(compactor.rollup(new Selection(service, CLOSED, CLOSED + HOUR, Map.of())))
+                    .flatMap(Interval::samples)
+                    .singleElement()
+                    .satisfies(samples -> {
+                        assertThat(samples.size()).isEqualTo(1);
+                        assertThat(samples.weight(0)).isEqualTo(30);
+                        assertThat(samples.context(0).labels()).isEqualTo(Map.of("zone", "x"));
+                    });
+        }
     }
 
     @Test
