@@ -67,7 +67,7 @@ final class Attempt {
                 .int64(write);
         int headEnd = scratch.size();
         int[] contextEnds = new int[profile.contexts().size()];
-        Map<Map<String, String>, String> labels = new IdentityHashMap<>();
+        IdentityHashMap<Map<String, String>, String> labels = new IdentityHashMap<>();
         for (int id = 0; id < contextEnds.length; id++) {
             Context context = profile.contexts().get(id);
             scratch.string(context.thread())

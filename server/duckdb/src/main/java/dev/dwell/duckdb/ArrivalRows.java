@@ -79,7 +79,7 @@ final class ArrivalRows {
     }
 
     private static int[][] textIds(List<Context> contexts, Dictionary dictionary) {
-        Map<Map<String, String>, Integer> labelIds = new IdentityHashMap<>();
+        IdentityHashMap<Map<String, String>, Integer> labelIds = new IdentityHashMap<>();
         return contexts.stream()
                 .map(context -> new int[] {
                     dictionary.intern(context.thread()),
