@@ -4,21 +4,17 @@ import dev.dwell.agent.call.Call;
 import dev.dwell.agent.call.CallLog;
 import dev.dwell.agent.call.CallName;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A call of a request that has not returned. */
 public final class OpenCall extends Call {
-    private static final AtomicIntegerFieldUpdater<OpenCall> ENDED =
-            AtomicIntegerFieldUpdater.newUpdater(OpenCall.class, "ended");
-
     private final Task from;
     private final CallLog log;
     private final boolean holdsThread;
 
-    private volatile int ended;
+    private volatile boolean ended;
     private @Nullable Runnable endIfDone;
 
     OpenCall(CallName name, Task from, CallLog log, boolean holdsThread, long start) {
@@ -66,11 +62,19 @@ public final class OpenCall extends Call {
             from.enter(null);
         }
         // A blocking client may end an asynchronous call on the thread that waits for it.
-        if (holdsThread || (ended == 0 && from.isRunning() && from.lane().thread == Thread.currentThread())) {
+        if (holdsThread || (!ended && from.isRunning() && from.lane().thread == Thread.currentThread())) {
             noteOriginIfWanted(now);
         }
-        if (holdsThread || ENDED.compareAndSet(this, 0, 1)) {
+        if (holdsThread) {
             log.add(this, now, failed, rows);
+            return;
+        }
+        // Under the log's lock, or the request could end between the two and count the call as unanswered.
+        synchronized (log) {
+            if (!ended) {
+                ended = true;
+                log.add(this, now, failed, rows);
+            }
         }
     }
 
