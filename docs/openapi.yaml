@@ -216,6 +216,13 @@ paths:
       responses:
         "200": {description: "The findings.", content: {application/json: {schema: {$ref: "#/components/schemas/Findings"}}}}
         default: *error
+  /api/v1/memory:
+    get:
+      summary: Where the memory is, what grows, and leaks. With a base, also what each part was there.
+      parameters: [*service, *from, *to, *label, *instance, *host, *pod, *app, *baseService, *baseFrom, *baseTo, *baseLabel]
+      responses:
+        "200": {description: "Of several JVMs, the average sizes and the worst findings.", content: {application/json: {schema: {$ref: "#/components/schemas/Memory"}}}}
+        default: *error
   /api/v1/agents:
     get:
       summary: The agents that reported in the range.
@@ -346,13 +353,14 @@ components:
         callees: {type: array, items: {$ref: "#/components/schemas/Edge"}}
     Timeline:
       type: object
-      required: [type, unit, from, to, stepMs, values]
+      required: [type, unit, from, to, stepMs, level, values]
       properties:
         type: {type: string}
         unit: {type: string}
         from: {type: number, description: "Epoch milliseconds, like `to`."}
         to: {type: number}
         stepMs: {type: number}
+        level: {type: boolean, description: "Each value is what was held at one moment, as for `heap`, and not what accrued in its step."}
         values: {type: array, items: {type: [number, "null"]}, description: "Null where nothing was recorded."}
     DiffRow:
       type: object
@@ -433,6 +441,36 @@ components:
         pools: {type: array, items: {$ref: "#/components/schemas/Pool"}}
         notes: {type: array, items: {$ref: "#/components/schemas/Note"}}
         charts: {$ref: "#/components/schemas/UseSeries"}
+    Memory:
+      type: object
+      required: [rssBytes, limitBytes, parts, heap, collections, sites, charts, findings, notes]
+      properties:
+        rssBytes: {type: [number, "null"], description: The sum of the parts.}
+        limitBytes: {type: [number, "null"], description: "The cgroup's limit, or else what the process has and the machine has left."}
+        parts:
+          type: array
+          items:
+            required: [name, bytes, growthBytesPerSecond, beforeBytes]
+            properties: {name: {type: string}, bytes: {type: number}, growthBytesPerSecond: {type: [number, "null"]}, beforeBytes: {type: [number, "null"]}}
+        heap:
+          required: [liveBytes, collectedBytes, maxBytes, growthBytesPerSecond, allocatedBytesPerSecond]
+          properties:
+            liveBytes: {type: [number, "null"], description: What the last collection of the old generation left.}
+            collectedBytes: {type: [number, "null"], description: What the last collection of any kind left.}
+            maxBytes: {type: [number, "null"]}
+            growthBytesPerSecond: {type: [number, "null"]}
+            allocatedBytesPerSecond: {type: [number, "null"]}
+        collections:
+          type: array
+          items: {required: [cause, count, pauseMs], properties: {cause: {type: string}, count: {type: number}, pauseMs: {type: number}}}
+        sites:
+          type: array
+          items:
+            required: [type, line, objectClass, bytes, samples, path]
+            properties: {type: {enum: [heap, native]}, line: {type: string}, objectClass: {type: string}, bytes: {type: number}, samples: {type: number}, path: {type: [string, "null"]}}
+        charts: {$ref: "#/components/schemas/UseSeries"}
+        findings: {type: array, items: {$ref: "#/components/schemas/Finding"}}
+        notes: {type: array, items: {$ref: "#/components/schemas/Note"}}
     Config:
       type: object
       required: [version, files, tokens, traceUrl]

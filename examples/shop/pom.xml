@@ -3,7 +3,7 @@
   <modelVersion>4.0.0</modelVersion>
   <parent><groupId>dev.dwell</groupId><artifactId>dwell-parent</artifactId><version>0.1.0</version><relativePath>../../pom.xml</relativePath></parent>
   <artifactId>dwell-shop</artifactId>
-  <description>A small HTTP service with six performance faults, and a load for it.</description>
+  <description>A small HTTP service with seven performance faults, and a load for it.</description>
 
   <!-- Optional: they end up inside dwell-shop.jar, and a module that waits for that jar must not inherit them. -->
   <dependencies>

@@ -8,6 +8,7 @@ import { ThemeButton } from "../parts/theme";
 import { AgentsScreen } from "../screens/AgentsScreen";
 import { CompareScreen } from "../screens/compare/CompareScreen";
 import { EndpointsScreen } from "../screens/EndpointsScreen";
+import { MemoryScreen } from "../screens/memory/MemoryScreen";
 import { OverviewScreen } from "../screens/overview/OverviewScreen";
 import { ProfileScreen } from "../screens/profile/ProfileScreen";
 import { ResourcesScreen } from "../screens/resources/ResourcesScreen";
@@ -33,6 +34,7 @@ const SCREENS: Screen[] = [
   { path: "/slow", title: "Slow requests", View: SlowScreen, oneService: true },
   { path: "/compare", title: "Compare", View: CompareScreen, oneService: true },
   { path: "/resources", title: "Resources", View: ResourcesScreen, oneService: true },
+  { path: "/memory", title: "Memory", View: MemoryScreen, oneService: true },
   { path: "/agents", title: "Agents", View: AgentsScreen, oneService: false },
 ];
 

@@ -12,7 +12,7 @@ interface Props {
   onRange?(from: number, to: number): void;
 }
 
-/** A profile's weight a second, against time. Time spent a second is a number of cores, or of threads. */
+/** A profile's weight a second, against time. Time spent a second is a number of cores, or of threads. A level is shown as it is. */
 export function TimelineChart({ params, marked, onRange }: Props) {
   const answer = useApi<Timeline>("timeline", params, {
     isEmpty: ({ values }) => values.every((value) => value === null),
@@ -20,13 +20,13 @@ export function TimelineChart({ params, marked, onRange }: Props) {
   return (
     <div class="timeline">
       <Loaded answer={answer}>
-        {({ type, unit, from, to, stepMs, values }) => {
+        {({ type, unit, from, to, stepMs, level, values }) => {
           const isTime = unit === "nanoseconds";
-          const perSecond = 1000 / stepMs / (isTime ? 1e9 : 1);
+          const perSecond = level ? 1 : 1000 / stepMs / (isTime ? 1e9 : 1);
           const series = {
-            label: !isTime ? "a second" : type === "cpu" ? "cores" : "threads",
+            label: level ? "held" : !isTime ? "a second" : type === "cpu" ? "cores" : "threads",
             color: "#e8822b",
-            style: "bars" as const,
+            style: level ? ("dots" as const) : ("bars" as const),
             bytes: unit === "bytes",
             values: values.map((value) => (value === null ? null : value * perSecond)),
             format: (value: number) => (isTime ? digits(value) : quantity(value, unit)),

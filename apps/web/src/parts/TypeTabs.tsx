@@ -8,6 +8,7 @@ const LABELS = new Map([
   ["alloc", "Allocation"],
   ["lock", "Locks"],
   ["exception", "Exceptions"],
+  ["heap", "Live heap"],
 ]);
 
 export function typeLabel(type: string): string {

@@ -23,21 +23,23 @@ export function FindingList({ findings, service, brief }: { findings: Finding[];
           {!brief && <p class="muted">{advice}</p>}
           {!brief && (
             <p class="toolbar">
-              {frames.map((frame) => (
-                <a
-                  key={frame}
-                  class="button"
-                  href={
-                    type
-                      ? link("/profile", { ...filters, type, frame, search: exactly(frame) })
-                      : typeof evidence.endpoint === "string"
-                        ? link("/endpoints", { ...filters, calls: evidence.endpoint })
-                        : link("/slow", { ...filters, culprit: frame })
-                  }
-                >
-                  <code>{shortFrame(frame)}</code>
-                </a>
-              ))}
+              {frames
+                .filter(() => code !== "explicit-gc")
+                .map((frame) => (
+                  <a
+                    key={frame}
+                    class="button"
+                    href={
+                      type
+                        ? link("/profile", { ...filters, type, frame, search: exactly(frame) })
+                        : typeof evidence.endpoint === "string"
+                          ? link("/endpoints", { ...filters, calls: evidence.endpoint })
+                          : link("/slow", { ...filters, culprit: frame })
+                    }
+                  >
+                    <code>{shortFrame(frame)}</code>
+                  </a>
+                ))}
               {peak && (
                 <a
                   class="button"

@@ -9,7 +9,8 @@ enum Fault {
     LOCK,
     DOWNSTREAM,
     POOL,
-    N_PLUS_1;
+    N_PLUS_1,
+    LEAK;
 
     /** The name on the command line. */
     @Override

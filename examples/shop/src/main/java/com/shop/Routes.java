@@ -24,7 +24,11 @@ final class Routes implements HttpHandler {
         Shipping shipping = new Shipping(carrier.url(), fixed.contains(Fault.DOWNSTREAM));
         OrderHistory history = new OrderHistory(database, fixed.contains(Fault.N_PLUS_1));
 
-        endpoints.put("GET /products", id -> catalog.page());
+        Visits visits = new Visits(fixed.contains(Fault.LEAK));
+        endpoints.put("GET /products", id -> {
+            visits.visit();
+            return catalog.page();
+        });
         endpoints.put("GET /recommendations/{id}", recommendations::forCustomer);
         endpoints.put("POST /orders", id -> stock.reserve());
         endpoints.put("POST /restock", id -> stock.restock());

@@ -15,7 +15,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** Starts the shop on loopback. */
-@Command(name = "shop", mixinStandardHelpOptions = true, description = "An example service with six faults.")
+@Command(name = "shop", mixinStandardHelpOptions = true, description = "An example service with seven faults.")
 public final class Shop implements Callable<Integer> {
     @Option(names = "--port", description = "0 takes a free one. Default: ${DEFAULT-VALUE}.")
     private int port = 8080;
@@ -24,7 +24,7 @@ public final class Shop implements Callable<Integer> {
             names = "--fix",
             split = ",",
             paramLabel = "FAULT",
-            description = "Faults to switch off: hashset, allocation, lock, downstream, pool, n+1.")
+            description = "Faults to switch off: hashset, allocation, lock, downstream, pool, n+1, leak.")
     private Set<Fault> fixed = EnumSet.noneOf(Fault.class);
 
     @CommandLine.Mixin

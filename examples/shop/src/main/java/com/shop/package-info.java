@@ -1,4 +1,4 @@
-/** An example service with six performance faults. Each class has one, and its fix beside it. */
+/** An example service with seven performance faults. Each class has one, and its fix beside it. */
 @NullMarked
 package com.shop;
 

@@ -5,6 +5,7 @@ import dev.dwell.agent.batch.BatchPart;
 import dev.dwell.agent.config.Identity;
 import dev.dwell.agent.health.Health;
 import dev.dwell.agent.health.OwnCpu;
+import dev.dwell.agent.memory.MemoryProbe;
 import dev.dwell.agent.request.Ticker;
 import dev.dwell.agent.resources.ResourceProbe;
 import dev.dwell.agent.sample.Types;
@@ -12,6 +13,7 @@ import dev.dwell.agent.slow.Watchdog;
 import dev.dwell.protocol.Protocol;
 import dev.dwell.protocol.v1.Batch;
 import dev.dwell.protocol.v1.Payload;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -25,7 +27,7 @@ final class Batches {
     private long sequence;
     private long startUnixNanos = unixNanos();
 
-    Batches(Run run, Identity identity, Profiles profiles, Watchdog watchdog) {
+    Batches(Run run, Identity identity, Profiles profiles, MemoryProbe memory, Watchdog watchdog) {
         this.run = run;
         this.identity = identity;
         // The watchdog takes stacks from the profiles, and any part may drop something for the health to report.
@@ -34,6 +36,7 @@ final class Batches {
                 new RequestCounts(run.tracker, run.app),
                 profiles,
                 new ResourceProbe(),
+                memory,
                 run.pools,
                 watchdog,
                 new OwnCpu(),
@@ -82,8 +85,10 @@ final class Batches {
         return draft.build();
     }
 
-    /** The batch as somebody sees it who asked for only some of the types. */
-    static Batch limitedTo(Set<String> types, Batch batch) {
+    /** The batch as somebody sees it who asked for only some of the types. Samples of a leak go to everybody. */
+    static Batch limitedTo(Set<String> asked, Batch batch) {
+        Set<String> types = new HashSet<>(asked);
+        types.addAll(List.of(Types.HEAP, Types.HEAP_PATHS));
         Batch.Builder limited = batch.toBuilder().clearPayloads();
         for (Payload payload : batch.getPayloadsList()) {
             List<String> kept =
@@ -103,6 +108,13 @@ final class Batches {
             limited.clearUnsampledWaits();
         }
         return (types.contains(Types.CPU) ? limited : limited.clearUnsampledCpuNanos()).build();
+    }
+
+    /** The batch as the last that somebody gets. */
+    static Batch asLast(Batch batch) {
+        return batch.toBuilder()
+                .setResources(batch.getResources().toBuilder().putLevels(MemoryProbe.RUNNING, 0))
+                .build();
     }
 
     private static long unixNanos() {

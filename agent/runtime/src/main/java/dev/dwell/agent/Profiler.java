@@ -5,6 +5,10 @@ import dev.dwell.agent.config.Setting;
 import dev.dwell.agent.config.Settings;
 import dev.dwell.agent.export.ServerSink;
 import dev.dwell.agent.jvm.Daemons;
+import dev.dwell.agent.jvm.HotSpot;
+import dev.dwell.agent.memory.GcLog;
+import dev.dwell.agent.memory.LeakSampling;
+import dev.dwell.agent.memory.MemoryProbe;
 import dev.dwell.agent.request.Ticker;
 import dev.dwell.agent.sample.AsyncLibrary;
 import dev.dwell.agent.sample.LateStacks;
@@ -86,6 +90,7 @@ final class Profiler implements Runnable {
     @Override
     public void run() {
         Watchdog watchdog = null;
+        GcLog collections = null;
         try {
             run.app.refresh();
             LateStacks lateStacks = new LateStacks();
@@ -93,24 +98,34 @@ final class Profiler implements Runnable {
                     run.settings, run.tracker, run.pools, run.app, lateStacks, run.internals, run.health, Ticker::now);
             watchdog.start();
             Identity identity = new Identity(run.settings, System.getProperties(), System.getenv());
-            Samplers samplers =
-                    new Samplers(run.settings, library, lateStacks, run.carriers, run.internals, run.health);
+            HotSpot hotSpot = new HotSpot(run.internals);
+            collections = new GcLog(hotSpot, run.explicitCollections);
+            Samplers samplers = new Samplers(
+                    run.settings, library, lateStacks, run.carriers, collections, run.internals, run.health);
+            LeakSampling leaks = new LeakSampling(run.settings, samplers, collections, hotSpot);
             subscribers.addAll(takeJoining());
+            subscribers.forEach(subscriber -> leaks.begin(subscriber.leakSearch()));
             Profiles profiles =
-                    new Profiles(samplers, watchdog.newLockWaits(run.locks, run.carriers), run.tracker, run.app);
+                    new Profiles(samplers, leaks, watchdog.newLockWaits(run.locks, run.carriers), run.tracker, run.app);
             profiles.start(exiting ? Set.of() : typesOf(subscribers));
-            Batches batches = new Batches(run, identity, profiles, watchdog);
+            collections.start();
+            MemoryProbe memory =
+                    new MemoryProbe(collections, run.explicitCollections, run.app, run.internals, leaks::isSearching);
+            Batches batches = new Batches(run, identity, profiles, memory, watchdog);
             subscribers.forEach(subscriber -> subscriber.started(samplers.types(), samplers.notes()));
             started.countDown();
-            Daemons.outliveFullHeap(() -> makeBatches(batches, samplers));
+            Daemons.outliveFullHeap(() -> makeBatches(batches, samplers, leaks));
         } catch (Throwable e) {
             run.health.log().say("The agent could not start: " + e);
         } finally {
+            if (collections != null) {
+                collections.stop();
+            }
             stop(watchdog);
         }
     }
 
-    private void makeBatches(Batches batches, Samplers samplers) {
+    private void makeBatches(Batches batches, Samplers samplers, LeakSampling leaks) {
         long intervalNanos = run.settings.number(Setting.UPLOAD_INTERVAL);
         long intervalStart = Ticker.now();
         boolean last = false;
@@ -137,6 +152,10 @@ final class Profiler implements Runnable {
                     if (!joined.isEmpty()) {
                         samplers.sampleClosely();
                     }
+                    subscribers.stream()
+                            .filter(each -> !staying.contains(each))
+                            .forEach(leaving -> leaks.end(leaving.leakSearch()));
+                    joined.forEach(each -> leaks.begin(each.leakSearch()));
                     last = atExit || (staying.isEmpty() && closeUnlessSomebodyJoins());
                     cut(batches, staying, last, atExit);
                     joined.forEach(subscriber -> subscriber.started(samplers.types(), samplers.notes()));
@@ -154,7 +173,8 @@ final class Profiler implements Runnable {
         staying.stream().filter(each -> !present.contains(each)).forEach(subscribers::add);
         Batch batch = batches.cut(last ? null : typesOf(staying), atExit);
         for (Subscriber subscriber : present) {
-            subscriber.accept(Batches.limitedTo(subscriber.types(), batch));
+            Batch own = Batches.limitedTo(subscriber.types(), batch);
+            subscriber.accept(last || !staying.contains(subscriber) ? Batches.asLast(own) : own);
             if (!last && !staying.contains(subscriber)) {
                 subscribers.remove(subscriber);
                 subscriber.close(System.nanoTime());

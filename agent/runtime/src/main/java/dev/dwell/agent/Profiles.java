@@ -4,6 +4,7 @@ import dev.dwell.agent.batch.BatchDraft;
 import dev.dwell.agent.batch.BatchPart;
 import dev.dwell.agent.health.Health;
 import dev.dwell.agent.jvm.AppCode;
+import dev.dwell.agent.memory.LeakSampling;
 import dev.dwell.agent.request.RequestTracker;
 import dev.dwell.agent.request.Ticker;
 import dev.dwell.agent.sample.Samplers;
@@ -15,13 +16,15 @@ import java.util.Set;
 /** The samplers' payloads, and the waits for locks that span the break between two of their runs. */
 final class Profiles implements BatchPart {
     private final Samplers samplers;
+    private final LeakSampling leaks;
     private final LongLockWaits lockWaits;
     private final RequestTracker tracker;
     private final AppCode app;
     private long start;
 
-    Profiles(Samplers samplers, LongLockWaits lockWaits, RequestTracker tracker, AppCode app) {
+    Profiles(Samplers samplers, LeakSampling leaks, LongLockWaits lockWaits, RequestTracker tracker, AppCode app) {
         this.samplers = samplers;
+        this.leaks = leaks;
         this.lockWaits = lockWaits;
         this.tracker = tracker;
         this.app = app;
@@ -29,7 +32,7 @@ final class Profiles implements BatchPart {
 
     void start(Set<String> types) {
         lockWaits.look(samplers.lastBreak());
-        samplers.start(types);
+        samplers.start(leaks.typesFor(types));
         start = Ticker.now();
     }
 
@@ -40,7 +43,8 @@ final class Profiles implements BatchPart {
         } else {
             lockWaits.forget();
         }
-        return samplers.tick() || tracker.isLogHalfFull();
+        boolean early = leaks.tick();
+        return samplers.tick() || tracker.isLogHalfFull() || early;
     }
 
     /** A wait spans the break if it is found both before and after it. */
@@ -50,10 +54,12 @@ final class Profiles implements BatchPart {
         if (hadLocks || (draft.nextTypes != null && draft.nextTypes.contains(Types.LOCK))) {
             lockWaits.look(samplers.lastBreak());
         }
+        leaks.cut(draft.status);
+        Set<String> next = draft.nextTypes == null ? null : leaks.typesFor(draft.nextTypes);
         long before = start;
         start = Ticker.now();
         // async-profiler reports a wait only when it ends. After a break, each batch gets its own part of the wait.
-        samplers.cut(draft.batch, draft.status, tracker, app, draft.nextTypes, draft.exiting, lockWaits.isAnyWaiting());
+        samplers.cut(draft.batch, draft.status, tracker, app, next, draft.exiting, lockWaits.isAnyWaiting());
         if (!hadLocks) {
             return;
         }

@@ -3,6 +3,7 @@ package dev.dwell.agent;
 import dev.dwell.agent.config.Setting;
 import dev.dwell.agent.config.Settings;
 import dev.dwell.agent.export.BatchFile;
+import dev.dwell.agent.memory.LeakSearch;
 import dev.dwell.agent.sample.Types;
 import dev.dwell.protocol.RecordFolder;
 import dev.dwell.protocol.v1.AgentNote;
@@ -19,6 +20,7 @@ import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The agent's side of one {@code dwell record}. They talk through the files that {@link RecordFolder} names. */
 final class RecordSession implements Subscriber {
@@ -29,6 +31,7 @@ final class RecordSession implements Subscriber {
     private final Properties asked = new Properties();
     private final long durationNanos;
     private final Set<String> types;
+    private final @Nullable LeakSearch leakSearch;
     private final BatchFile file;
     private long start = System.nanoTime();
     private boolean failed;
@@ -40,7 +43,17 @@ final class RecordSession implements Subscriber {
             asked.load(in);
         }
         durationNanos = Long.parseLong(asked.getProperty(RecordFolder.DURATION_NANOS, "0"));
+        Object collections = asked.remove(RecordFolder.COLLECTIONS);
         types = Types.usable(settings().list(Setting.EVENTS), this::warn);
+        leakSearch = types.remove(Types.HEAP)
+                ? new LeakSearch(
+                        durationNanos,
+                        LeakSearch.Collections.valueOf(collections == null ? "NONE" : collections.toString()),
+                        settings().flag(Setting.HEAP_PATHS))
+                : null;
+        if (leakSearch != null) {
+            types.add(Types.ALLOC);
+        }
         file = new BatchFile(folder.resolve(RecordFolder.RECORDING));
     }
 
@@ -63,12 +76,18 @@ final class RecordSession implements Subscriber {
     }
 
     @Override
+    public @Nullable LeakSearch leakSearch() {
+        return leakSearch;
+    }
+
+    @Override
     public void started(Set<String> recorded, Collection<AgentNote> notes) {
         start = System.nanoTime();
         notes.stream()
                 .filter(note -> note.getCode().equals("event-refused") && types.contains(note.getType()))
                 .forEach(note -> warn(note.getMessage()));
-        tell(RecordFolder.STARTED + types.stream().filter(recorded::contains).collect(Collectors.joining(",")));
+        String sampled = types.stream().filter(recorded::contains).collect(Collectors.joining(","));
+        tell(RecordFolder.STARTED + sampled + (leakSearch != null && recorded.contains(Types.ALLOC) ? ",heap" : ""));
     }
 
     /** The command ends the recording by deleting its request; the time limit is for a command that was killed. */

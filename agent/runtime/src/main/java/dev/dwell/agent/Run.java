@@ -9,6 +9,7 @@ import dev.dwell.agent.hook.Hooks;
 import dev.dwell.agent.jvm.AppCode;
 import dev.dwell.agent.jvm.Internals;
 import dev.dwell.agent.lock.LockTimer;
+import dev.dwell.agent.memory.ExplicitCollections;
 import dev.dwell.agent.pool.Pools;
 import dev.dwell.agent.request.RequestTracker;
 import dev.dwell.agent.request.Ticker;
@@ -25,6 +26,7 @@ final class Run {
     final RequestTracker tracker;
     final AppCode app;
     final Pools pools = new Pools();
+    final ExplicitCollections explicitCollections = new ExplicitCollections();
     final LockTimer locks;
     final Carriers carriers;
     final Hooks hooks;
@@ -38,6 +40,6 @@ final class Run {
         this.app = new AppCode(settings.list(Setting.APP_PACKAGES), internals);
         this.locks = new LockTimer(Ticker::now, health);
         this.carriers = new Carriers(library, tracker, internals, health);
-        this.hooks = new Hooks(settings, tracker, pools, locks, carriers, app, internals, health);
+        this.hooks = new Hooks(settings, tracker, pools, locks, carriers, explicitCollections, app, internals, health);
     }
 }

@@ -23,6 +23,7 @@ final class Commands implements Callable<Integer> {
         {"gate", "compare.GateCommand"},
         {"diagnose", "diagnose.DiagnoseCommand"},
         {"use", "diagnose.UseCommand"},
+        {"memory", "diagnose.MemoryCommand"},
         {"stat", "diagnose.StatCommand"},
         {"correlate", "diagnose.CorrelateCommand"},
         {"threads", "diagnose.ThreadsCommand"},

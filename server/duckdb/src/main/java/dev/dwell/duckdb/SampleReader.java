@@ -144,7 +144,8 @@ final class SampleReader {
                 query.trace(),
                 labels.computeIfAbsent(
                         id(row, Dimension.LABELS), id -> Fields.shared(Fields.toLabels(dictionary.text(id)))));
-        long timeMs = query.originMs() + id(row, Dimension.TIME) * query.stepMs();
+        long timeMs =
+                query.originMs() + (has(Dimension.TIME) ? row.getLong(column(Dimension.TIME)) : 0) * query.stepMs();
         into.add(copy.applyAsInt(id(row, Dimension.STACK)), context, row.getLong(1), row.getLong(2), timeMs);
     }
 

@@ -47,7 +47,7 @@ public final class TestBatch {
     }
 
     public TestBatch sample(String type, String stack, long weight, Context context) {
-        Signal signal = new Signal(type, type.equals("alloc") ? "bytes" : "nanoseconds", "test");
+        Signal signal = new Signal(type, type.matches("alloc|heap") ? "bytes" : "nanoseconds", "test");
         profiles.computeIfAbsent(type, first -> ProfileBuilder.summing(signal, new Stacks.Builder()))
                 .add(Arrays.stream(stack.split(";")).map(TestBatch::frame).toList(), context, weight, 1);
         return this;

@@ -12,6 +12,9 @@ public final class RecordFolder {
 
     public static final String DURATION_NANOS = "duration.nanos";
 
+    /** A property for the type {@code heap}: which collections the agent may ask for. {@code FULL}, {@code CONCURRENT}, or by default {@code NONE}. */
+    public static final String COLLECTIONS = "dwell.record.collections";
+
     /** The {@code .dwell} file that the agent appends to. */
     public static final String RECORDING = "recording.dwell";
 

@@ -6,6 +6,7 @@ import dev.dwell.agent.hook.executor.ForkJoinHook;
 import dev.dwell.agent.hook.executor.FutureHook;
 import dev.dwell.agent.hook.executor.JbossExecutorHook;
 import dev.dwell.agent.hook.executor.ThreadHook;
+import dev.dwell.agent.hook.gc.ExplicitGcHook;
 import dev.dwell.agent.hook.grpc.GrpcClientHook;
 import dev.dwell.agent.hook.grpc.GrpcServerHook;
 import dev.dwell.agent.hook.httpclient.HttpClientHooks;
@@ -98,6 +99,7 @@ enum HookKind {
     THREADS(false, "java/lang/Thread", "java/lang/VirtualThread", "*java/lang/Thread"),
     VIRTUAL_THREADS(false, "java/lang/VirtualThread"),
     STAMPED_LOCK(false, "java/util/concurrent/locks/StampedLock"),
+    EXPLICIT_GC(false, "java/lang/System"),
     SERVER_QUEUE(
             false,
             "org/apache/tomcat/util/net/SocketProcessorBase",
@@ -209,6 +211,8 @@ enum HookKind {
                 return new VirtualThreadHook(work, reflection);
             case STAMPED_LOCK:
                 return new StampedLockHook(work);
+            case EXPLICIT_GC:
+                return new ExplicitGcHook(work.collections);
             case SERVER_QUEUE:
                 return new ServerQueueHook(tracker);
             case NETTY:

@@ -8,6 +8,7 @@ import dev.dwell.agent.health.Health;
 import dev.dwell.agent.jvm.AppCode;
 import dev.dwell.agent.jvm.Internals;
 import dev.dwell.agent.lock.LockTimer;
+import dev.dwell.agent.memory.ExplicitCollections;
 import dev.dwell.agent.pool.Pools;
 import dev.dwell.agent.request.RequestTracker;
 import dev.dwell.agent.sample.Carriers;
@@ -32,6 +33,7 @@ public final class Hooks implements BatchPart {
     private final Work work;
     private final Weaver weaver;
     private boolean installed;
+    private boolean followsCollections;
 
     public Hooks(
             Settings settings,
@@ -39,6 +41,7 @@ public final class Hooks implements BatchPart {
             Pools pools,
             LockTimer locks,
             Carriers carriers,
+            ExplicitCollections collections,
             AppCode app,
             Internals internals,
             Health health) {
@@ -46,7 +49,7 @@ public final class Hooks implements BatchPart {
         this.health = health;
         MethodPatterns methods = new MethodPatterns(settings.list(Setting.REQUEST_METHODS));
         Reflection reflection = new Reflection(internals);
-        work = new Work(tracker, pools, locks, carriers, app, reflection, health);
+        work = new Work(tracker, pools, locks, carriers, collections, app, reflection, health);
         List<String> wanted = new ArrayList<>(settings.list(Setting.HOOKS));
         boolean all = wanted.remove("all");
         wanted.remove("none");
@@ -103,6 +106,11 @@ public final class Hooks implements BatchPart {
     @Override
     public boolean tick() {
         work.sweepIfDue();
+        Instrumentation instrumentation = internals.instrumentation();
+        if (installed && instrumentation != null && !followsCollections && work.collections.wereSeen()) {
+            followsCollections = true;
+            retransform(instrumentation, weaver.targetsAmong(new Class<?>[] {System.class}, instrumentation));
+        }
         for (ActiveHook hook : active) {
             Throwable failure = hook.failure();
             if (failure != null && said.add(hook.kind)) {

@@ -4,6 +4,7 @@ import dev.dwell.agent.health.Health;
 import dev.dwell.agent.jvm.AppCode;
 import dev.dwell.agent.lock.LockTimer;
 import dev.dwell.agent.lock.TimedWait;
+import dev.dwell.agent.memory.ExplicitCollections;
 import dev.dwell.agent.pool.Pool;
 import dev.dwell.agent.pool.Pools;
 import dev.dwell.agent.request.HandOvers;
@@ -26,6 +27,7 @@ public final class Work {
     public final LockTimer locks;
     public final Carriers carriers;
     public final Health health;
+    final ExplicitCollections collections;
 
     private final WeakTable<Pool> byExecutor = new WeakTable<>(1 << 12);
     private final List<WorkTable> tables = new CopyOnWriteArrayList<>();
@@ -36,11 +38,13 @@ public final class Work {
             Pools pools,
             LockTimer locks,
             Carriers carriers,
+            ExplicitCollections collections,
             AppCode app,
             Reflection reflection,
             Health health) {
         this.locks = locks;
         this.carriers = carriers;
+        this.collections = collections;
         this.tracker = tracker;
         this.handOvers = tracker.handOvers();
         this.pools = pools;

@@ -17,7 +17,7 @@ final class AsyncCommand {
     final String text;
 
     /**
-     * @param intervals for each type but wall; at most one of them may be CPU or a perf event
+     * @param intervals for each type but wall and live; at most one of them may be CPU or a perf event
      * @param avoidSigprof leaves that signal to another
      * @param wallNanos 0 for no wall samples; without that type, they are only of the threads in async-profiler's filter
      */
@@ -38,6 +38,10 @@ final class AsyncCommand {
                 command.append(",lock=").append(intervals.get(type));
                 typeByEvent.put("jdk.JavaMonitorEnter", type);
                 typeByEvent.put("jdk.ThreadPark", type);
+            } else if (type.equals(Types.LIVE)) {
+                command.append(",live");
+            } else if (type.equals(Types.NATIVE)) {
+                command.append(",nativemem=").append(intervals.get(type));
             } else if (type.equals(Types.WALL)) {
                 typeByEvent.put(WallStacks.EVENT, type);
             } else {
@@ -50,6 +54,11 @@ final class AsyncCommand {
             }
         }
         text = command.append(wallNanos > 0 ? ",wall=" + wallNanos : "").toString();
+    }
+
+    /** Whether it follows memory from its allocation on, so that a new run would lose what this one knows. */
+    boolean followsMemory() {
+        return types.contains(Types.LIVE) || types.contains(Types.NATIVE);
     }
 
     boolean isFiltered() {

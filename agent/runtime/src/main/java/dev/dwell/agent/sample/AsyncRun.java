@@ -1,6 +1,7 @@
 package dev.dwell.agent.sample;
 
 import dev.dwell.agent.jvm.Daemons;
+import dev.dwell.agent.jvm.HeapShare;
 import dev.dwell.agent.jvm.PrivateFiles;
 import dev.dwell.agent.request.Ticker;
 import dev.dwell.jfr.JfrHeader;
@@ -21,8 +22,14 @@ final class AsyncRun {
     private static final long MAX_NANOS = TimeUnit.MINUTES.toNanos(5);
     private static final long MAX_FILE_BYTES = 4 << 20;
 
+    /** With {@code nativemem}, every free is written. */
+    private static final long MAX_FOLLOWING_FILE_BYTES = 32 << 20;
+
+    private static final long MAX_NATIVE_CHUNK_BYTES = HeapShare.atMost(16 << 20);
+
     final AsyncCommand command;
     final long start = Ticker.now();
+    final UnfreedBlocks unfreed = new UnfreedBlocks();
 
     private final RandomAccessFile file;
     private byte[] settings = new byte[0];
@@ -32,6 +39,7 @@ final class AsyncRun {
 
     /** What a run recorded between two cuts. */
     static final class Chunk {
+        final AsyncRun run;
         final AsyncCommand command;
         final byte[] bytes;
 
@@ -41,8 +49,12 @@ final class AsyncRun {
         final long start;
         final long nanos;
 
-        private Chunk(AsyncCommand command, byte[] bytes, byte[] settings, long start) {
-            this.command = command;
+        /** Whether the run stopped with it. */
+        boolean last;
+
+        private Chunk(AsyncRun run, byte[] bytes, byte[] settings, long start) {
+            this.run = run;
+            this.command = run.command;
             this.bytes = bytes;
             this.settings = settings;
             this.start = start;
@@ -73,7 +85,24 @@ final class AsyncRun {
         }
     }
 
+    /** The share of what a chunk with frees may hold that the present one has. */
+    double freesFill() {
+        try {
+            return command.types.contains(Types.NATIVE)
+                    ? (double) (file.length() - chunkOffset) / MAX_NATIVE_CHUNK_BYTES
+                    : 0;
+        } catch (IOException e) {
+            return 0;
+        }
+    }
+
     boolean isFull() {
+        if (command.types.contains(Types.NATIVE)) {
+            return Ticker.now() - start > MAX_NANOS || chunkOffset > MAX_FOLLOWING_FILE_BYTES || unfreed.isFull();
+        }
+        if (command.followsMemory()) {
+            return chunkOffset > MAX_FOLLOWING_FILE_BYTES;
+        }
         return AsyncProfiler.getInstance().getSamples() > MAX_SAMPLES
                 || Ticker.now() - start > MAX_NANOS
                 || chunkOffset > MAX_FILE_BYTES;
@@ -99,7 +128,9 @@ final class AsyncRun {
     Chunk stop() throws IOException {
         try (file) {
             execute("stop");
-            return read();
+            Chunk chunk = read();
+            chunk.last = true;
+            return chunk;
         }
     }
 
@@ -112,8 +143,12 @@ final class AsyncRun {
             if (size < JfrHeader.BYTES || size > file.length() - chunkOffset) {
                 throw new IOException("its file is cut short");
             }
+            if (command.types.contains(Types.NATIVE) && size > 2 * MAX_NATIVE_CHUNK_BYTES) {
+                chunkOffset += size;
+                throw new IOException("it is too large to read");
+            }
         }
-        Chunk chunk = new Chunk(command, new byte[Math.toIntExact(size)], settings, chunkStart);
+        Chunk chunk = new Chunk(this, new byte[Math.toIntExact(size)], settings, chunkStart);
         file.seek(chunkOffset);
         file.readFully(chunk.bytes);
         chunkOffset += size;

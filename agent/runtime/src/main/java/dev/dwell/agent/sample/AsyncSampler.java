@@ -1,6 +1,7 @@
 package dev.dwell.agent.sample;
 
 import dev.dwell.agent.request.Ticker;
+import dev.dwell.jfr.FreedAddresses;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
@@ -32,6 +33,11 @@ final class AsyncSampler {
     /** On a deep stack one takes 0.1 ms, and 0.6 ms with cold caches: about 1% of the application's own work. */
     private static final double ALLOC_PER_CPU_SECOND = 25;
 
+    /** A prime, since async-profiler counts the bytes without jitter. */
+    private static final long LEAST_NATIVE_BYTES = 8191;
+
+    private static final String LIVE_EVENT = "profiler.LiveObject";
+
     private final ScratchFolders folders;
     private final LateStacks lateStacks;
     private final long cpuIntervalNanos;
@@ -43,13 +49,28 @@ final class AsyncSampler {
     private @Nullable AsyncRun run;
     private long lastBreak;
     private long closeUntil;
+    private long liveInterval;
 
     AsyncSampler(ScratchFolders folders, long cpuIntervalNanos, LateStacks lateStacks) {
         this.lateStacks = lateStacks;
         this.folders = folders;
         this.cpuIntervalNanos = cpuIntervalNanos;
         intervals.put(Types.LOCK, new AdaptiveInterval(100_000, 100));
+        intervals.put(Types.NATIVE, new AdaptiveInterval(LEAST_NATIVE_BYTES, 300));
         sampleClosely();
+    }
+
+    void setLiveInterval(long bytes) {
+        liveInterval = bytes;
+    }
+
+    /** Whether the run must go on if it can. */
+    boolean followsMemory() {
+        return run != null && run.command.followsMemory();
+    }
+
+    double freesFill() {
+        return run == null ? 0 : run.freesFill();
     }
 
     void sampleClosely() {
@@ -82,13 +103,16 @@ final class AsyncSampler {
 
     private AsyncCommand command(Set<String> types, boolean avoidSigprof) {
         Map<String, Long> rates = new HashMap<>();
-        long wallNanos = lateStacks.isInDemand() ? LateStacks.INTERVAL_NANOS : 0;
+        boolean follows = types.contains(Types.LIVE) || types.contains(Types.NATIVE);
+        long wallNanos = lateStacks.isInDemand() && !follows ? LateStacks.INTERVAL_NANOS : 0;
         for (String type : types) {
             if (type.equals(Types.WALL)) {
                 wallNanos = Math.max(WALL_NANOS, threadCount() * WALL_NANOS_PER_THREAD);
             } else if (type.equals(Types.CPU)) {
                 rates.put(type, cpuIntervalNanos);
-            } else {
+            } else if (type.equals(Types.ALLOC) && types.contains(Types.LIVE)) {
+                rates.put(type, liveInterval);
+            } else if (!type.equals(Types.LIVE)) {
                 rates.put(type, intervalOf(type).value());
             }
         }
@@ -116,12 +140,18 @@ final class AsyncSampler {
 
     /** Whether the watchdog wants wall samples that only a new run can take. */
     boolean lacksWallSamples() {
-        return run != null && run.command.wallNanos == 0 && lateStacks.isInDemand();
+        return run != null && run.command.wallNanos == 0 && !followsMemory() && lateStacks.isInDemand();
     }
 
     /** Ends a chunk and samples on. Null if a new run is needed: for other rates, or to write out batched wall samples. */
     AsyncRun.@Nullable Chunk split() throws IOException {
-        if (run == null || run.command.wallNanos > 0 || run.isFull()) {
+        if (run == null || run.isFull()) {
+            return null;
+        }
+        if (run.command.followsMemory()) {
+            return run.split();
+        }
+        if (run.command.wallNanos > 0) {
             return null;
         }
         return run.command.text.equals(command(run.command.types, run.command.avoidSigprof).text) ? run.split() : null;
@@ -155,12 +185,36 @@ final class AsyncSampler {
         }
         recorded.nanos = chunk.nanos;
         command.intervals.forEach((type, used) -> {
-            if (!type.equals(Types.CPU)) {
+            if (!type.equals(Types.CPU) && !type.equals(Types.NATIVE)) {
                 long samples = recorded.samples(type) + (type.equals(Types.LOCK) ? locks.removed() : 0);
                 intervalOf(type).observe(used, samples, chunk.nanos);
             }
         });
         return recorded;
+    }
+
+    /** What its run has allocated and not freed. Null if it does not follow that. */
+    @Nullable
+    Recorded readUnfreed(AsyncRun.Chunk chunk) throws IOException {
+        Long interval = chunk.command.intervals.get(Types.NATIVE);
+        if (interval == null) {
+            return null;
+        }
+        intervalOf(Types.NATIVE).observe(interval, chunk.run.unfreed.add(chunk.bytes), chunk.nanos);
+        return Recorded.level(
+                chunk.run.unfreed.chunks(), FreedAddresses.MALLOC, Set.of(Types.NATIVE), new byte[0], false);
+    }
+
+    /** The objects that its run sampled and that are still there. Null unless it is the last chunk of a run that follows them. */
+    @Nullable
+    Recorded readLive(AsyncRun.Chunk chunk) throws IOException {
+        if (!chunk.last || !chunk.command.types.contains(Types.LIVE)) {
+            return null;
+        }
+        Recorded live = Recorded.level(chunk.bytes, LIVE_EVENT, Set.of(Types.HEAP), chunk.settings, false);
+        live.sampledFrom = chunk.run.start;
+        live.writtenAt = chunk.start + chunk.nanos;
+        return live;
     }
 
     private AdaptiveInterval intervalOf(String type) {

@@ -2,6 +2,7 @@ package dev.dwell.agent.sample;
 
 import dev.dwell.agent.jvm.Daemons;
 import dev.dwell.agent.jvm.Internals;
+import dev.dwell.agent.request.Ticker;
 import dev.dwell.jfr.rewrite.JfrRewriter;
 import java.io.IOException;
 import java.io.InputStream;
@@ -18,6 +19,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.stream.Collectors;
 import jdk.jfr.FlightRecorder;
 import jdk.jfr.FlightRecorderListener;
 import jdk.jfr.Recording;
@@ -54,6 +56,7 @@ final class JfrSampler implements FlightRecorderListener {
     private final CompletableFuture<byte[]> atStop = new CompletableFuture<>();
     private final Map<String, String> typeByEvent = new HashMap<>();
     private @Nullable ExceptionThrottle exceptions;
+    private @Nullable OldObjects oldObjects;
     private volatile Instant readUntil = Instant.now();
     private long lastChunkStart;
     private boolean first = true;
@@ -80,6 +83,7 @@ final class JfrSampler implements FlightRecorderListener {
     /** Records these types from now on, CPU with the given event. */
     void record(Set<String> types, String cpuEvent) {
         Map<String, String> wanted = new HashMap<>();
+        recordOldObjects(types.stream().filter(OldObjects.TYPES::contains).collect(Collectors.toSet()));
         types.forEach(type -> eventsOf(type, cpuEvent).forEach(event -> wanted.put(event, type)));
         for (String event : typeByEvent.keySet()) {
             // Stopping the CPU-time sampler can crash the JVM (JDK-8392187), so it is left on and its events dropped.
@@ -110,6 +114,25 @@ final class JfrSampler implements FlightRecorderListener {
         marks.mark();
     }
 
+    private void recordOldObjects(Set<String> types) {
+        if (types.isEmpty()) {
+            if (oldObjects != null) {
+                oldObjects.close();
+            }
+            oldObjects = null;
+            return;
+        }
+        if (oldObjects == null) {
+            oldObjects = new OldObjects(recording);
+        }
+        oldObjects.record(types);
+    }
+
+    @Nullable
+    OldObjects oldObjects() {
+        return oldObjects;
+    }
+
     void tick() {
         if (!typeByEvent.isEmpty()) {
             marks.markIfDue();
@@ -126,7 +149,14 @@ final class JfrSampler implements FlightRecorderListener {
             return new byte[0];
         }
         synchronized (recorderLock) {
-            if (!exiting && recording.getState() == RecordingState.RUNNING) {
+            boolean running = !exiting && recording.getState() == RecordingState.RUNNING;
+            if (oldObjects != null) {
+                oldObjects.cut(!running);
+            }
+            if (running && typeByEvent.isEmpty() && oldObjects != null && oldObjects.written.isEmpty()) {
+                return new byte[0];
+            }
+            if (running) {
                 return unread(snapshot());
             }
         }
@@ -138,7 +168,8 @@ final class JfrSampler implements FlightRecorderListener {
     }
 
     private byte[] snapshot() throws IOException {
-        try (Recording snapshot = FlightRecorder.getFlightRecorder().takeSnapshot()) {
+        try (Recording snapshot =
+                oldObjects == null ? FlightRecorder.getFlightRecorder().takeSnapshot() : oldObjects.takeSnapshot()) {
             byte[] chunks = read(snapshot);
             readUntil = Objects.requireNonNullElse(snapshot.getStopTime(), readUntil);
             return chunks;
@@ -163,6 +194,18 @@ final class JfrSampler implements FlightRecorderListener {
             }
         }
         return recorded;
+    }
+
+    /** Null if none were written into the chunks. */
+    @Nullable
+    Recorded readOldObjects(byte[] chunks) throws IOException {
+        if (chunks.length == 0 || oldObjects == null || oldObjects.written.isEmpty()) {
+            return null;
+        }
+        Recorded objects = Recorded.level(chunks, OldObjects.EVENT, oldObjects.written, new byte[0], true);
+        objects.sampledFrom = oldObjects.start;
+        objects.writtenAt = Ticker.now();
+        return objects;
     }
 
     /** Whether the recording can end without stopping the CPU-time sampler. */
@@ -231,6 +274,9 @@ final class JfrSampler implements FlightRecorderListener {
                 return List.of("jdk.JavaMonitorEnter", "jdk.ThreadPark");
             case Types.EXCEPTION:
                 return List.of(THROW);
+            case Types.HEAP:
+            case Types.HEAP_PATHS:
+                return List.of();
             default:
                 throw new IllegalArgumentException(type);
         }

@@ -35,6 +35,12 @@ final class Recorded {
     /** How long async-profiler ran for it; 0 for JFR. */
     long nanos;
 
+    /** For the type heap: when sampling began, and when the objects were written, as ticker readings. */
+    long sampledFrom;
+
+    long writtenAt;
+    private long youngestAgeNanos;
+
     private final byte[] chunks;
     private final boolean beginsRecording;
     private final Map<String, Long> samplesByType = new HashMap<>();
@@ -71,6 +77,20 @@ final class Recorded {
         });
     }
 
+    /** Memory that is held at one moment, which is tied to no request. */
+    static Recorded level(byte[] raw, String event, Set<String> types, byte[] settings, boolean ofJdk)
+            throws IOException {
+        Set<String> events = ofJdk ? Set.of(event) : Set.of(event, AsyncRun.SETTING_EVENT);
+        Recorded level = new Recorded(raw, Map.of(), events, JfrRewriter.Filter.ALL, settings, false, ofJdk);
+        level.types.addAll(types);
+        return level;
+    }
+
+    /** Only objects that were allocated before this ticker reading count. */
+    void countUntil(long collection) {
+        youngestAgeNanos = Math.max(0, writtenAt - collection);
+    }
+
     long samples(String type) {
         return samplesByType.getOrDefault(type, 0L);
     }
@@ -85,6 +105,8 @@ final class Recorded {
                 .setData(packed.toByteString())
                 .setBeginsRecording(beginsRecording)
                 .addAllTypes(types)
+                .setOldestAgeNanos(writtenAt - sampledFrom)
+                .setYoungestAgeNanos(youngestAgeNanos)
                 .putAllWeightScales(weightScales);
     }
 

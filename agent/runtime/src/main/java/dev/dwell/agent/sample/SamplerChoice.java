@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class SamplerChoice {
     private static final String PAUSED = "sampling-paused";
+    private static final Set<String> ONLY_JFR = Set.of(Types.EXCEPTION, Types.HEAP, Types.HEAP_PATHS);
 
     final AsyncSampler async;
 
@@ -111,7 +112,7 @@ final class SamplerChoice {
         if (type.equals(Types.ALLOC) || type.equals(Types.LOCK)) {
             return !engine.isAsync() && !loadAsync();
         }
-        return type.equals(Types.EXCEPTION) || (type.equals(Types.CPU) && !engine.isAsync());
+        return ONLY_JFR.contains(type) || (type.equals(Types.CPU) && !engine.isAsync());
     }
 
     /** False if it failed, after changing what the next start will try. */
@@ -155,10 +156,8 @@ final class SamplerChoice {
             if (Daemons.isJvmExiting()) {
                 return true;
             }
-            if (types.contains(Types.EXCEPTION)) {
-                refuse(Types.EXCEPTION, String.valueOf(e.getMessage()));
-            }
-            if (!engine.isAsync() && !Set.of(Types.EXCEPTION).containsAll(types)) {
+            types.stream().filter(ONLY_JFR::contains).forEach(type -> refuse(type, String.valueOf(e.getMessage())));
+            if (!engine.isAsync() && !ONLY_JFR.containsAll(types)) {
                 abandonEngine();
                 note("no-jfr", "", "Using async-profiler instead of JFR: " + e.getMessage());
             }
@@ -237,7 +236,7 @@ final class SamplerChoice {
                 : CpuEngine.ASYNC;
     }
 
-    private void refuse(String type, String reason) {
+    void refuse(String type, String reason) {
         refused.add(type);
         note("event-refused", type, Types.cannotRecord(type, reason));
     }

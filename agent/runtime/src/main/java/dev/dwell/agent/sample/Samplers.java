@@ -5,6 +5,7 @@ import dev.dwell.agent.config.Settings;
 import dev.dwell.agent.health.Health;
 import dev.dwell.agent.jvm.AppCode;
 import dev.dwell.agent.jvm.Internals;
+import dev.dwell.agent.memory.GcLog;
 import dev.dwell.agent.request.RequestTracker;
 import dev.dwell.agent.request.Ticker;
 import dev.dwell.protocol.Protocol;
@@ -36,6 +37,7 @@ public final class Samplers {
     private final AsyncLibrary library;
     private final LateStacks lateStacks;
     private final Carriers carriers;
+    private final GcLog collections;
     private final Health health;
     private final long cpuIntervalNanos;
     private final SamplerChoice choice;
@@ -54,9 +56,11 @@ public final class Samplers {
             AsyncLibrary library,
             LateStacks lateStacks,
             Carriers carriers,
+            GcLog collections,
             Internals internals,
             Health health) {
         this.carriers = carriers;
+        this.collections = collections;
         this.lateStacks = lateStacks;
         this.library = library;
         this.health = health;
@@ -78,6 +82,28 @@ public final class Samplers {
     /** Whether nobody has begun to look for a while, and no JFR needs its clock marks. */
     public boolean isSteady() {
         return choice.async.isSteady() && choice.jfr() == null;
+    }
+
+    /** Whether objects can be followed without cost to what is being recorded. */
+    public boolean canFollowObjects() {
+        return types().contains(Types.ALLOC)
+                && choice.async.lastBreak() != 0
+                && !types().contains(Types.WALL)
+                && choice.takingTurns().isEmpty();
+    }
+
+    /** The bytes between two samples, from the next start of the type live on. */
+    public void setLiveInterval(long bytes) {
+        choice.async.setLiveInterval(bytes);
+    }
+
+    /** Pauses the JVM to walk its heap, if the type heap-paths is being recorded. */
+    public void findPathsAtNextCut() {
+        JfrSampler jfr = choice.jfr();
+        OldObjects objects = jfr == null ? null : jfr.oldObjects();
+        if (objects != null) {
+            objects.walkNext();
+        }
     }
 
     /** The types that are being recorded. */
@@ -110,6 +136,7 @@ public final class Samplers {
         if (switching
                 || choice.async.isFlooded()
                 || choice.async.lacksWallSamples()
+                || choice.async.freesFill() > 0.25
                 || carriers.isHalfFull()
                 || chunks.size() >= MAX_TURNS_PER_BATCH) {
             return true;
@@ -153,28 +180,42 @@ public final class Samplers {
         status.addAllNotes(notes());
         long until = Ticker.now();
         List<Recorded> recordings = new ArrayList<>();
+        List<Recorded> levels = new ArrayList<>();
+        // Read first: a collection that comes after the objects are written says nothing of them.
+        GcLog.State collected = collections.state();
         Map<String, Long> unsampled = hadCpu && !used.isAsync() ? cpu.jvmThreadsSinceLast() : Map.of();
         long processNanos = cpu.processSinceLast();
         async.setLoad(processNanos < 0 ? Double.MAX_VALUE : (double) processNanos / Math.max(1, until - lastCut));
         lastCut = until;
         if (jfr != null) {
-            attempt("JFR", status, () -> jfr.read(jfr.rotate(exiting))).ifPresent(recordings::add);
+            byte[] bytes = attempt("JFR", status, () -> jfr.rotate(exiting)).orElse(new byte[0]);
+            attempt("JFR", status, () -> jfr.read(bytes)).ifPresent(recordings::add);
+            attempt("JFR", status, () -> jfr.readOldObjects(bytes)).ifPresent(levels::add);
+            notePaths(jfr.oldObjects(), status);
+        }
+        if (async.freesFill() > 1) {
+            choice.refuse(Types.NATIVE, "this program frees native memory too often for that to be followed");
+            switching = true;
         }
 
         // Nothing is sampled between two runs, so the next starts before this one is read.
         boolean flooded = async.isFlooded();
         List<String> takingTurns = choice.takingTurns();
-        boolean unchanged = wanted.equals(next) && jfr == null && takingTurns.isEmpty() && !switching;
+        boolean unchanged = wanted.equals(next) && takingTurns.isEmpty() && !switching;
+        boolean goesOn = async.followsMemory() ? !choice.isJfrShortOfRoom() : jfr == null && !restart;
         Optional<AsyncRun.Chunk> split =
-                unchanged && !restart && !exiting ? attempt("async-profiler", status, async::split) : Optional.empty();
+                unchanged && goesOn && !exiting ? attempt("async-profiler", status, async::split) : Optional.empty();
         split.ifPresent(chunks::add);
         if (split.isEmpty()) {
             attempt("async-profiler", status, async::stop).ifPresent(chunks::add);
             proceed(next, exiting);
         }
         Mounts mounts = carriers.drain(until);
-        chunks.forEach(chunk -> attempt("async-profiler", status, () -> async.read(chunk, mounts))
-                .ifPresent(recordings::add));
+        for (AsyncRun.Chunk chunk : chunks) {
+            attempt("async-profiler", status, () -> async.read(chunk, mounts)).ifPresent(recordings::add);
+            attempt("async-profiler", status, () -> async.readUnfreed(chunk)).ifPresent(levels::add);
+            attempt("async-profiler", status, () -> async.readLive(chunk)).ifPresent(levels::add);
+        }
         chunks.clear();
         scaleTurns(takingTurns, recordings, status);
         if (flooded && next != null) {
@@ -194,8 +235,41 @@ public final class Samplers {
         }
         ScopeJoin join = new ScopeJoin(tracker.drainTasks(until), mounts, recordings, app);
         addPayloads(recordings, join, batch, status);
+        for (Recorded level : levels) {
+            if (!level.types.contains(Types.HEAP) || judgeSurvival(level, collected, status)) {
+                attempt("a payload", status, level::toPayload).ifPresent(batch::addPayloads);
+            }
+        }
         if (mounts.hasCarriers() || join.hasVirtualThreads()) {
             recordings.forEach(recorded -> VirtualThreadNotes.add(recorded, mounts.hasCarriers(), status));
+        }
+    }
+
+    /** Settles which objects have shown that they stay alive. False if none can have. */
+    private static boolean judgeSurvival(Recorded objects, GcLog.State state, AgentStatus.Builder status) {
+        boolean walked = objects.types.contains(Types.HEAP_PATHS);
+        boolean confirmed = state.lastOldStart > objects.sampledFrom + (objects.writtenAt - objects.sampledFrom) / 2;
+        if (!walked && state.lastStart <= objects.sampledFrom) {
+            return false;
+        }
+        objects.countUntil(walked ? objects.writtenAt : confirmed ? state.lastOldStart : state.lastStart);
+        if (!walked && !confirmed) {
+            status.addNotes(
+                    Health.note(
+                            "heap-unconfirmed",
+                            Types.HEAP,
+                            "The old generation has not been collected since most of these objects were allocated, so some may be garbage."));
+        }
+        return true;
+    }
+
+    private static void notePaths(@Nullable OldObjects objects, AgentStatus.Builder status) {
+        if (objects != null && objects.written.contains(Types.HEAP_PATHS)) {
+            status.addNotes(Health.note(
+                    "paths-found",
+                    "",
+                    "Finding what holds the objects paused the JVM for at most "
+                            + Math.max(1, objects.walkNanos / 1_000_000) + " ms."));
         }
     }
 

@@ -13,8 +13,17 @@ public final class Types {
     public static final String LOCK = "lock";
     public static final String WALL = "wall";
     public static final String EXCEPTION = "exception";
+    public static final String NATIVE = "native";
 
-    private static final List<String> BUILT_IN = List.of(CPU, ALLOC, LOCK, WALL, EXCEPTION);
+    /** For the samplers, this is JFR's, which goes on for as long as it is wanted. */
+    public static final String HEAP = "heap";
+
+    /** async-profiler's way to the type {@link #HEAP}, which gives one result when it stops. Users cannot name it. */
+    public static final String LIVE = "live";
+
+    public static final String HEAP_PATHS = "heap-paths";
+
+    private static final List<String> BUILT_IN = List.of(CPU, ALLOC, LOCK, WALL, EXCEPTION, HEAP, NATIVE);
 
     private Types() {}
 

@@ -9,6 +9,7 @@ import dev.dwell.agent.health.Log;
 import dev.dwell.agent.jvm.AppCode;
 import dev.dwell.agent.jvm.Internals;
 import dev.dwell.agent.lock.LockTimer;
+import dev.dwell.agent.memory.ExplicitCollections;
 import dev.dwell.agent.pool.Pools;
 import dev.dwell.agent.request.RequestTracker;
 import dev.dwell.agent.sample.AsyncLibrary;
@@ -34,6 +35,7 @@ class WeaverTest {
                     new Pools(),
                     new LockTimer(System::nanoTime, health),
                     new Carriers(new AsyncLibrary(new Internals(null)), tracker, new Internals(null), health),
+                    new ExplicitCollections(),
                     new AppCode(List.of(), new Internals(null)),
                     reflection,
                     health),

@@ -4,6 +4,7 @@ import dev.dwell.core.compare.Diff;
 import dev.dwell.core.compare.Judgement;
 import dev.dwell.core.counters.Correlation;
 import dev.dwell.core.diagnose.Diagnosis;
+import dev.dwell.core.diagnose.MemoryReport;
 import dev.dwell.core.diagnose.UseReport;
 import dev.dwell.core.query.Question;
 import dev.dwell.core.recording.Summary;
@@ -32,6 +33,7 @@ public record Report<T>(String path, Class<T> type, BiFunction<Reports, Question
     public static final Report<Endpoints> ENDPOINTS = new Report<>("endpoints", Endpoints.class, Reports::endpoints);
     public static final Report<UseReport> RESOURCES = new Report<>("resources", UseReport.class, Reports::resources);
     public static final Report<Diagnosis> FINDINGS = new Report<>("findings", Diagnosis.class, Reports::findings);
+    public static final Report<MemoryReport> MEMORY = new Report<>("memory", MemoryReport.class, Reports::memory);
     public static final Report<Diff> DIFF = new Report<>(
             "diff", Diff.class, (reports, asked) -> reports.comparisons().diff(asked));
     public static final Report<Flame> DIFF_FLAME = new Report<>(
@@ -66,6 +68,7 @@ public record Report<T>(String path, Class<T> type, BiFunction<Reports, Question
             ENDPOINTS,
             RESOURCES,
             FINDINGS,
+            MEMORY,
             DIFF,
             DIFF_FLAME,
             GATE,

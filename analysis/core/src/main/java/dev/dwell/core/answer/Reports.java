@@ -3,6 +3,7 @@ package dev.dwell.core.answer;
 import dev.dwell.core.Note;
 import dev.dwell.core.diagnose.Diagnosis;
 import dev.dwell.core.diagnose.Evidence;
+import dev.dwell.core.diagnose.MemoryReport;
 import dev.dwell.core.diagnose.UseReport;
 import dev.dwell.core.profile.AppFrames;
 import dev.dwell.core.profile.Profile;
@@ -10,6 +11,7 @@ import dev.dwell.core.profile.Signal;
 import dev.dwell.core.query.NamePattern;
 import dev.dwell.core.query.Query;
 import dev.dwell.core.query.Question;
+import dev.dwell.core.query.TimeBound;
 import dev.dwell.core.recording.Summary;
 import dev.dwell.core.report.Calls;
 import dev.dwell.core.report.Flame;
@@ -26,6 +28,7 @@ import dev.dwell.core.source.Detail;
 import dev.dwell.core.source.Dimension;
 import dev.dwell.core.source.Source;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -134,27 +137,67 @@ public record Reports(Source source) {
 
     /** @param notes gains what weakens the evidence */
     public Evidence evidence(Question question, List<Note> notes) {
-        List<Profile> profiles = new ArrayList<>();
-        AppFrames app = AppFrames.DEFAULT;
-        for (String type : source.types(question)) {
-            Dimension context = type.equals(Signal.WALL) ? Dimension.THREAD : Dimension.CLASS;
-            Source.Samples samples = source.samples(question.withType(type), Detail.of(Dimension.STACK, context));
-            profiles.add(samples.profile());
-            app = app.plus(samples.app());
-        }
+        Evidence sampled = sampled(question, source.types(question));
         Query query = question.query();
         Source.Found<SlowSummary> slow = source.slowSummaries(question, false);
         notes.addAll(source.notes(question));
         notes.addAll(slow.notes());
         return new Evidence(
-                profiles,
-                source.readings(question),
-                slow.items(),
-                // Counts are kept by name alone, so they say nothing of one trace.
-                query.trace() == null ? RequestStats.only(source.endpoints(question), query.request()) : List.of(),
-                source.counted(question),
-                List.of(),
-                query.app().or(app));
+                        sampled.profiles(),
+                        sampled.usage(),
+                        slow.items(),
+                        // Counts are kept by name alone, so they say nothing of one trace.
+                        query.trace() == null
+                                ? RequestStats.only(source.endpoints(question), query.request())
+                                : List.of(),
+                        source.counted(question),
+                        List.of(),
+                        sampled.app())
+                .until(sampled.untilNanos());
+    }
+
+    MemoryReport memory(Question question) {
+        List<Note> notes = new ArrayList<>();
+        MemoryReport report = MemoryReport.of(memoryEvidence(question, notes), notes);
+        return question.hasBase()
+                ? report.against(MemoryReport.of(sampled(question.base(), List.of()), List.of()))
+                : report;
+    }
+
+    /** @param notes gains what weakens the evidence */
+    public Evidence memoryEvidence(Question question, List<Note> notes) {
+        Evidence evidence = sampled(
+                question,
+                source.types(question).stream()
+                        .filter(MemoryReport.TYPES::contains)
+                        .toList());
+        notes.addAll(source.notes(question));
+        return evidence;
+    }
+
+    /** The readings, and the profiles of some types. */
+    private Evidence sampled(Question question, List<String> types) {
+        List<Profile> profiles = new ArrayList<>();
+        AppFrames app = AppFrames.DEFAULT;
+        for (String type : types) {
+            Detail detail = MemoryReport.TYPES.contains(type)
+                    ? new Detail(EnumSet.of(Dimension.STACK, Dimension.CLASS, Dimension.STATE), true, false)
+                    : Detail.of(Dimension.STACK, type.equals(Signal.WALL) ? Dimension.THREAD : Dimension.CLASS);
+            Source.Samples samples = source.samples(question.withType(type), detail);
+            profiles.add(samples.profile());
+            app = app.plus(samples.app());
+        }
+        TimeBound to = question.query().to();
+        long now = TimeBound.at(question.clock().instant()).nanos();
+        return new Evidence(
+                        profiles,
+                        source.readings(question),
+                        List.of(),
+                        List.of(),
+                        null,
+                        List.of(),
+                        question.query().app().or(app))
+                .until(to == null ? now : to.fromStart() ? 0 : Math.min(now, to.nanos()));
     }
 
     /** With the packages that the agents found, unless the user named some. */

@@ -39,6 +39,10 @@ public enum Basis {
             throw new BadInputException(
                     "the duration is not known for every profile, so they cannot be compared per second");
         }
+        if (wanted == null
+                && profiles.stream().anyMatch(profile -> profile.signal().isLevel())) {
+            return RUN;
+        }
         return wanted != null ? wanted : counted ? OPERATION : timed ? SECOND : SHARE;
     }
 

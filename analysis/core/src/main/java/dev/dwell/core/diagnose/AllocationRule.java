@@ -11,6 +11,8 @@ import java.util.Map;
 
 /** Allocation is fast, or the collections that it drives take much of the time. */
 final class AllocationRule {
+    static final String CODE = "allocation-pressure";
+
     private static final double FAST_BYTES = 50 << 20;
 
     private AllocationRule() {}
@@ -35,7 +37,7 @@ final class AllocationRule {
                 ? "Allocate less at these sites ('dwell top --type alloc --by line'), and hold the gain with 'dwell gate --type alloc'."
                 : "Find the sites with an allocation profile. If little is allocated, the heap is too small for what stays alive.";
         return List.of(new Finding(
-                        "allocation-pressure",
+                        CODE,
                         Finding.Severity.highIf(Measures.orZero(paused) >= ResourceRows.GC_BOUND),
                         message,
                         advice)

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What the rules found, the most urgent first. */
@@ -14,6 +15,7 @@ public record Diagnosis(List<Finding> findings, List<Note> notes) {
     /** Within one severity, a cause comes before the symptoms that it explains. */
     private static final List<Function<Evidence, List<Finding>>> RULES = List.of(
             DeadlockRule::check,
+            MemoryRules::check,
             CpuThrottledRule::check,
             AllocationRule::check,
             LockRule::check,
@@ -28,7 +30,6 @@ public record Diagnosis(List<Finding> findings, List<Note> notes) {
             MemoryStallRule::check,
             HotSpotRule::check,
             GrowingBufferRule::check,
-            NativeMemoryRule::check,
             ResourceLimitRule::check,
             BranchMissRule::check,
             RecordingRule::check);
@@ -42,7 +43,10 @@ public record Diagnosis(List<Finding> findings, List<Note> notes) {
         List<Finding> findings = RULES.stream()
                 .flatMap(rule -> rule.apply(evidence).stream())
                 .sorted(Comparator.comparing(Finding::severity))
-                .toList();
+                .collect(Collectors.toCollection(ArrayList::new));
+        if (findings.stream().anyMatch(MemoryRules::explainsPauses)) {
+            findings.removeIf(finding -> finding.code().equals(AllocationRule.CODE));
+        }
         List<String> unseen = new ArrayList<>(List.of(Signal.CPU, Signal.ALLOC, Signal.LOCK));
         unseen.removeIf(type -> !evidence.profile(type).signal().event().isEmpty());
         if (evidence.measures().level("cpu.limit") == null) {

@@ -2,6 +2,7 @@ package dev.dwell.core.diagnose;
 
 import dev.dwell.core.Units;
 import dev.dwell.core.counters.CounterRun;
+import dev.dwell.core.memory.JvmMemory;
 import dev.dwell.core.profile.AppFrames;
 import dev.dwell.core.profile.Frame;
 import dev.dwell.core.profile.Profile;
@@ -39,6 +40,7 @@ import org.jspecify.annotations.Nullable;
  * @param requests one for each endpoint
  * @param counted null where requests are not looked for
  * @param measures all of {@code usage}, taken together
+ * @param untilNanos the moment up to which a JVM that runs would have sent readings; 0 if unknown
  */
 public record Evidence(
         List<Profile> profiles,
@@ -48,7 +50,8 @@ public record Evidence(
         @Nullable Counted counted,
         List<CounterRun> counters,
         AppFrames app,
-        Measures measures) {
+        Measures measures,
+        long untilNanos) {
     public Evidence(
             List<Profile> profiles,
             List<List<Usage>> usage,
@@ -65,11 +68,20 @@ public record Evidence(
                 counted,
                 counters,
                 app,
-                new Measures(usage.stream().flatMap(List::stream).toList()));
+                new Measures(usage.stream().flatMap(List::stream).toList()),
+                0);
     }
 
     public static Evidence ofUsage(List<List<Usage>> usage) {
         return new Evidence(List.of(), usage, List.of(), List.of(), null, List.of(), AppFrames.DEFAULT);
+    }
+
+    public Evidence until(long nanos) {
+        return new Evidence(profiles, usage, slow, requests, counted, counters, app, measures, nanos);
+    }
+
+    List<JvmMemory> memory() {
+        return JvmMemory.all(usage);
     }
 
     /** With readings and counters that were taken from outside the process, in place of the agent's of the same things. */

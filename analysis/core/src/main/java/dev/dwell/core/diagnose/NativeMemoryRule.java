@@ -5,8 +5,11 @@ import dev.dwell.core.resources.Measures;
 import dev.dwell.core.resources.Usage;
 import java.util.List;
 
-/** Resident memory keeps growing by more than the heap can account for. */
+/** Resident memory keeps growing by more than the heap can account for. It is for readings that do not split it into parts. */
 final class NativeMemoryRule {
+    static final String CODE = "native-memory-growth";
+    static final String ADVICE = "'dwell memory PID' samples the calls of malloc, and names the Java line.";
+
     /** The JIT and class loading alone add up to about this much while a JVM warms up. */
     private static final double LEAST_BYTES = 128 << 20;
 
@@ -43,11 +46,11 @@ final class NativeMemoryRule {
         double seconds = (last.endNanos() - first.endNanos()) / 1e9;
         double left = level(last, "memory.limit.bytes") - level(last, "memory.used.bytes");
         return List.of(new Finding(
-                        "native-memory-growth",
+                        CODE,
                         Finding.Severity.highIf(outside >= 2 * LEAST_BYTES && left < outside / seconds * 3600),
                         "RSS grew by " + Units.size(growth) + " in " + Units.duration(seconds * 1e9) + ", and at least "
                                 + Units.size(outside) + " of that is not the Java heap.",
-                        "Look for direct buffers, unclosed Inflaters, threads and classes: run with -XX:NativeMemoryTracking=summary and compare 'jcmd PID VM.native_memory' over time.")
+                        ADVICE)
                 .with("rssGrowthBytes", growth)
                 .with("outsideHeapBytes", outside)
                 .with("seconds", seconds)

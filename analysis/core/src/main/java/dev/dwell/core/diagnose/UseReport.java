@@ -86,7 +86,8 @@ public record UseReport(
         if (row.saturation() != null) {
             words.add(row.details().saturation());
         }
-        if (row.name().equals(ResourceRows.THREAD_POOLS) && Measures.orZero(row.errors()) > 0) {
+        if (List.of(ResourceRows.THREAD_POOLS, ResourceRows.HEAP).contains(row.name())
+                && Measures.orZero(row.errors()) > 0) {
             words.add(row.details().errors());
         }
         return words.toString();

@@ -1,6 +1,7 @@
 package dev.dwell.core.profile;
 
 import dev.dwell.core.BadInputException;
+import dev.dwell.core.Units;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -19,7 +20,17 @@ public record Signal(String type, String unit, String event, String sampler, boo
     public static final String ALLOC = "alloc";
     public static final String LOCK = "lock";
     public static final String EXCEPTION = "exception";
+    public static final String HEAP = "heap";
+
+    /** Its samples' class is the path of references that holds them. */
+    public static final String HEAP_PATHS = "heap-paths";
+
+    /** In bytes. JFR's samples of threads in native code have this type too, in nanoseconds. */
+    public static final String NATIVE = "native";
+
+    public static final String HUMONGOUS = "humongous";
     public static final String AND = " + ";
+    private static final Set<String> LEVELS = Set.of(HEAP, HEAP_PATHS, "live", "inuse_space", "inuse_objects");
 
     public Signal(String type, String unit, String event) {
         this(type, unit, event, event, false);
@@ -37,6 +48,11 @@ public record Signal(String type, String unit, String event, String sampler, boo
         Set<String> events = new TreeSet<>(events());
         events.addAll(other.events());
         return new Signal(type, unit, String.join(AND, events), sampler, biased || other.biased);
+    }
+
+    /** Whether it says what there is at one moment. Such profiles of one JVM are never added. */
+    public boolean isLevel() {
+        return LEVELS.contains(type) || (type.equals(NATIVE) && unit.equals(Units.BYTES));
     }
 
     public List<String> events() {

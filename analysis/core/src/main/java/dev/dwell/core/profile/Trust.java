@@ -53,6 +53,29 @@ public record Trust(
         return of(profile).notes(profile);
     }
 
+    /** For a level: its source's notes, and how rough it is. */
+    public static List<Note> notesOnLevel(Profile profile) {
+        List<Note> notes = new ArrayList<>(profile.provenance().notes());
+        notes.addAll(roughness(profile));
+        return notes;
+    }
+
+    /** Twice the standard error of a count. pprof does not say how many samples a row stands for. */
+    private static List<Note> roughness(Profile profile) {
+        long samples = profile.totalCount();
+        String event = profile.signal().event();
+        if (samples == 0 || !profile.signal().unit().equals(Units.BYTES) || !event.matches("(jdk|profiler)\\..*")) {
+            return List.of();
+        }
+        return List.of(new Note(
+                "rough-level",
+                "The " + profile.signal().type()
+                        + " profile is of one moment, and of what was allocated while it was sampled. It rests on "
+                        + Units.count(samples) + (samples == 1 ? " sample" : " samples")
+                        + ", so by chance alone its total may be off by "
+                        + Math.min(100, Math.round(200 / Math.sqrt((double) samples))) + "%, and a line's by more."));
+    }
+
     public List<Note> notes(Profile profile) {
         List<Note> notes = new ArrayList<>(profile.provenance().notes());
         if (lost > 0) {
@@ -91,7 +114,9 @@ public record Trust(
                     "The samples account for " + Units.percent(coverage) + " of the CPU time that the process used."));
         }
         long samples = profile.totalCount();
-        if (samples > 0 && samples < FEW_SAMPLES) {
+        if (profile.signal().isLevel()) {
+            notes.addAll(roughness(profile));
+        } else if (samples > 0 && samples < FEW_SAMPLES) {
             notes.add(new Note(
                     "few-samples",
                     "Only " + samples + (samples == 1 ? " sample" : " samples") + ": shares are rough."));

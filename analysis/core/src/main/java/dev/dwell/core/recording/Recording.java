@@ -74,9 +74,12 @@ public record Recording(
                 profiles, defaultType, slowRequests, requests, recorded, hooks, usageByJvm, changed, facts, period);
     }
 
+    /** Also without the samples of levels, which are the whole JVM's too. */
     public Recording withoutCountsOrReadings() {
         return new Recording(
-                profiles,
+                profiles.stream()
+                        .map(profile -> profile.signal().isLevel() ? profile.where(row -> false) : profile)
+                        .toList(),
                 defaultType,
                 slowRequests,
                 List.of(),

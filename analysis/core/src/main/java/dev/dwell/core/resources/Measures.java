@@ -2,8 +2,11 @@ package dev.dwell.core.resources;
 
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -17,9 +20,11 @@ public final class Measures {
     private final Map<String, Double> amounts = new HashMap<>();
     private final Map<String, Double> levelSeconds = new HashMap<>();
     private final Map<String, Double> seconds = new HashMap<>();
+    private final List<Usage> readings;
     private final Map<String, String> reasons = new HashMap<>();
 
     public Measures(Collection<Usage> readings) {
+        this.readings = List.copyOf(readings);
         for (Usage reading : readings) {
             double elapsed = reading.durationNanos() / 1e9;
             reading.amounts().forEach((name, amount) -> add(amounts, name, amount, elapsed));
@@ -51,6 +56,23 @@ public final class Measures {
 
     public @Nullable Double level(String name) {
         return ratio(levelSeconds.get(name), seconds.get(name));
+    }
+
+    /** A level as it was read last. */
+    public @Nullable Double latest(String name) {
+        return readings.stream()
+                .filter(reading -> reading.levels().containsKey(name))
+                .max(Comparator.comparingLong(Usage::endNanos))
+                .map(reading -> reading.levels().get(name))
+                .orElse(null);
+    }
+
+    public @Nullable Double highest(String name) {
+        return readings.stream()
+                .map(reading -> reading.levels().get(name))
+                .filter(Objects::nonNull)
+                .max(Double::compare)
+                .orElse(null);
     }
 
     /** The devices or pools for which a measure was read. */

@@ -31,6 +31,8 @@ public final class ResourceRows {
     /** The share of time in collection pauses from which the heap is the limit. */
     public static final double GC_BOUND = 0.1;
 
+    private static final double FULL_HEAP = 0.9;
+
     /** A process that uses fewer CPUs than this is idle. */
     private static final double IDLE = 0.02;
 
@@ -176,19 +178,33 @@ public final class ResourceRows {
                 utilization.orZero() >= 0.9);
     }
 
-    /** A full heap is normal just before a collection, so only the pauses tell whether it is too small. */
+    /** A full heap is normal just before a collection, so it is judged by what collections leave, and by their pauses. */
     public Resource heap() {
-        Double used = all.level("heap.used.bytes");
-        Double limit = all.level("heap.max.bytes");
-        Cell utilization = Cell.of(
-                ratio(used, limit),
-                share -> Units.size(orZero(used)) + " of " + Units.size(orZero(limit)),
-                all.reason("gc.pause.nanos"));
+        double limit = orZero(all.level("heap.max.bytes"));
+        Double latest = all.latest("heap.collected.bytes");
+        double live = orZero(all.highest("heap.live.bytes"));
+        double worst = orZero(all.highest("heap.collected.bytes"));
+        Cell utilization = latest == null
+                ? Cell.of(
+                        ratio(all.level("heap.used.bytes"), limit),
+                        share -> Units.size(share * limit) + " of " + Units.size(limit)
+                                + " on average, garbage included",
+                        all.reason("gc.pause.nanos"))
+                : Cell.of(
+                                ratio(Math.max(latest, live), limit),
+                                share -> "the last collection left " + Units.size(latest) + " of " + Units.size(limit),
+                                "the heap's limit is not known")
+                        .and(worst, 1.05 * latest, bytes -> "the worst left " + Units.size(bytes));
+        Double thrown = all.highest("memory.out-of-memory-errors");
+        Cell errors = thrown == null
+                ? NO_ERRORS
+                : new Cell(thrown, thrown == 0 ? "no OutOfMemoryError" : "an OutOfMemoryError since the JVM started");
+        boolean full = limit > 0 && Math.max(live, orZero(thrown) > 0 ? worst : 0) >= FULL_HEAP * limit;
         Cell saturation = Cell.of(
                 all.load("gc.pause.nanos"),
                 share -> Units.percent(share) + " of the time in GC pauses",
                 all.reason("gc.pause.nanos"));
-        return new Resource(HEAP, utilization, saturation, NO_ERRORS, saturation.orZero() >= GC_BOUND);
+        return new Resource(HEAP, utilization, saturation, errors, full || saturation.orZero() >= GC_BOUND);
     }
 
     /** Busy workers alone do not show that work is queued behind them, so only a pool whose queue is seen can limit. */

@@ -50,9 +50,11 @@ public record Usage(
                 Stream.concat(loopBlocks.stream(), other.loopBlocks.stream()).toList());
     }
 
-    /** Only what cannot be read from outside the JVM: its executors and event loops. */
+    /** Only what cannot be read from outside the JVM: its executors, its event loops and the causes of its collections. */
     public Usage insideOnly() {
-        return new Usage(endNanos, durationNanos, ofExecutors(amounts), ofExecutors(levels), Map.of(), loopBlocks);
+        Map<String, Double> inside = new HashMap<>(amounts);
+        inside.keySet().removeIf(name -> !name.startsWith(EXECUTOR) && !name.matches("gc\\.[a-z.]+:.*"));
+        return new Usage(endNanos, durationNanos, inside, ofExecutors(levels), Map.of(), loopBlocks);
     }
 
     /** Whether a level is the mean of its period, and not the value at its end. */

@@ -8,7 +8,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +23,16 @@ public record UseSeries(Instant from, Instant to, long stepMs, Map<String, List<
 
     /** A reading counts in every step that it overlaps. */
     public static UseSeries of(Collection<Usage> readings, long fromNanos, long toNanos, long stepNanos) {
+        return of(readings, fromNanos, toNanos, stepNanos, UseSeries::figures);
+    }
+
+    /** @param figures gives each series' value for the readings of one step */
+    public static UseSeries of(
+            Collection<Usage> readings,
+            long fromNanos,
+            long toNanos,
+            long stepNanos,
+            Function<List<Usage>, Map<String, @Nullable Double>> figures) {
         long steps = (toNanos - fromNanos + stepNanos - 1) / stepNanos;
         if (steps > MAX_STEPS) {
             throw new BadInputException("a series may have at most " + MAX_STEPS + " steps");
@@ -37,18 +47,24 @@ public record UseSeries(Instant from, Instant to, long stepMs, Map<String, List<
             }
         }
         Map<String, List<@Nullable Double>> series = new LinkedHashMap<>();
-        BiConsumer<String, @Nullable Double> add = (name, value) ->
-                series.computeIfAbsent(name, added -> new ArrayList<>()).add(value);
         for (List<Usage> step : byStep) {
-            Measures measures = new Measures(step);
-            ResourceRows rows = new ResourceRows(measures);
-            rows.rows().forEach(row -> add.accept(row.name(), row.utilization()));
-            add.accept("runQueue", measures.load("cpu.queue.nanos"));
-            add.accept("throttled", rows.throttledShare());
-            add.accept("gcPause", measures.load("gc.pause.nanos"));
-            add.accept("rss", measures.level("memory.rss.bytes"));
-            add.accept("heapUsed", measures.level("heap.used.bytes"));
+            figures.apply(step)
+                    .forEach((name, value) -> series.computeIfAbsent(name, added -> new ArrayList<>())
+                            .add(value));
         }
         return new UseSeries(Units.instant(fromNanos), Units.instant(toNanos), stepNanos / 1_000_000, series);
+    }
+
+    private static Map<String, @Nullable Double> figures(List<Usage> step) {
+        Measures measures = new Measures(step);
+        ResourceRows rows = new ResourceRows(measures);
+        Map<String, @Nullable Double> figures = new LinkedHashMap<>();
+        rows.rows().forEach(row -> figures.put(row.name(), row.utilization()));
+        figures.put("runQueue", measures.load("cpu.queue.nanos"));
+        figures.put("throttled", rows.throttledShare());
+        figures.put("gcPause", measures.load("gc.pause.nanos"));
+        figures.put("rss", measures.level("memory.rss.bytes"));
+        figures.put("heapUsed", measures.level("heap.used.bytes"));
+        return figures;
     }
 }

@@ -73,9 +73,15 @@ public final class BatchDecoder {
             types.addAll(payload.getTypesCount() == 0 ? part.types() : payload.getTypesList());
             for (String type : part.types()) {
                 Profile best = best(part, type, options);
-                if (best != null
-                        && (payload.getTypesCount() == 0
-                                || payload.getTypesList().contains(type))) {
+                String asked = type.equals(Signal.HUMONGOUS) ? Signal.ALLOC : type;
+                if (best == null
+                        || (payload.getTypesCount() > 0
+                                && !payload.getTypesList().contains(asked))) {
+                    continue;
+                }
+                if (best.signal().isLevel()) {
+                    byType.put(type, List.of(atItsMoment(best, batch, options)));
+                } else {
                     byType.computeIfAbsent(type, added -> new ArrayList<>())
                             .add(withMainNamed(best, batch).times(payload.getWeightScalesOrDefault(type, 1)));
                 }
@@ -112,6 +118,18 @@ public final class BatchDecoder {
                 period.withNotes(notesWithoutProfile(batch, byType.keySet())));
     }
 
+    /** The time that the levels of a batch with this end are given. A store finds them by it. */
+    public static long momentOfLevels(long endNanos) {
+        return (endNanos / 1_000_000 - 1) * 1_000_000;
+    }
+
+    private static Profile atItsMoment(Profile level, Batch batch, ReadOptions options) {
+        long moment = momentOfLevels(batch.getEndUnixNanos());
+        boolean inside = options.range(batch.getStartUnixNanos()).contains(moment);
+        Profile kept = level.where(row -> inside);
+        return options.timed() ? kept.mapTimes(nanos -> moment) : kept;
+    }
+
     private static void check(Batch batch) {
         if (batch.getFormatVersion() < 1 || batch.getFormatVersion() > Protocol.FORMAT_VERSION) {
             throw new BadInputException("the batch has format version " + batch.getFormatVersion()
@@ -130,7 +148,13 @@ public final class BatchDecoder {
                 payload.getBeginsRecording(),
                 batch.hasAgent(),
                 batch.getAgent().getCpuIntervalNanos(),
-                PayloadRequests.of(payload, options.stacked()));
+                PayloadRequests.of(payload, options.stacked()),
+                new JfrHints.Memory(
+                        payload.getOldestAgeNanos(),
+                        payload.getYoungestAgeNanos(),
+                        batch.getResources().getAmountsOrDefault("gc.count:G1 Humongous Allocation", 0) > 0
+                                ? Math.round(batch.getResources().getLevelsOrDefault("heap.region.bytes", 0))
+                                : 0));
         try (Unpacked input = Unpacked.of(Bytes.of(payload.getData().toByteArray()), options.maxBytes())) {
             Format format = Format.of(input.bytes());
             if (format == Format.DWELL) {

@@ -4,12 +4,10 @@ import dev.dwell.core.profile.Frame;
 import dev.dwell.core.profile.Profile;
 import dev.dwell.core.profile.ProfileBuilder;
 import dev.dwell.core.query.TimeRange;
-import dev.dwell.core.resources.Usage;
 import dev.dwell.formats.ReadOptions;
 import dev.dwell.jfr.JfrChunk;
 import dev.dwell.jfr.JfrEvents;
 import dev.dwell.jfr.JfrException;
-import dev.dwell.jfr.JfrHeader;
 import dev.dwell.jfr.JfrRows;
 import dev.dwell.jfr.JfrType;
 import java.util.ArrayList;
@@ -20,7 +18,7 @@ import java.util.Map;
 
 /** Turns one chunk's events into profiles. */
 final class ChunkProfiles {
-    record Result(List<Profile> profiles, List<Usage> usage, Map<String, String> facts) {}
+    record Result(List<Profile> profiles, GcEvents collections, ChunkMemory memory, Map<String, String> facts) {}
 
     private final JfrChunk chunk;
     private final ChunkSurvey survey;
@@ -47,7 +45,7 @@ final class ChunkProfiles {
         stacks = new ChunkStacks(chunk, options.lines());
     }
 
-    Result read() throws JfrException {
+    Result read(ChunkMemory memory) throws JfrException {
         readEvents();
         for (JfrType type : chunk.types()) {
             if (samplers.watched(type.name())) {
@@ -61,7 +59,7 @@ final class ChunkProfiles {
         for (SampleSink sink : sinks.values()) {
             profiles.add(sink.build(survey.writer.title));
         }
-        return new Result(profiles, usage(), survey.jvm.isEmpty() ? Map.of() : Map.of("jvm", survey.jvm));
+        return new Result(profiles, survey.gc, memory, survey.jvm.isEmpty() ? Map.of() : Map.of("jvm", survey.jvm));
     }
 
     /** The walk stops only at each type's first event. */
@@ -108,25 +106,5 @@ final class ChunkProfiles {
         }
         sink.notes.addAll(sampler.notes);
         return sink;
-    }
-
-    private List<Usage> usage() {
-        JfrHeader header = chunk.header();
-        long duration = range.overlap(header.startNanos(), header.endNanos());
-        if (survey.gcPauses.isEmpty() || duration == 0) {
-            return List.of();
-        }
-        double nanos = 0;
-        double count = 0;
-        for (Map.Entry<Long, Long> pause : survey.gcPauses.entrySet()) {
-            nanos += range.contains(pause.getKey()) ? (double) pause.getValue() : 0;
-            count += range.contains(pause.getKey()) ? 1 : 0;
-        }
-        return List.of(new Usage(
-                Math.min(header.endNanos(), range.to()),
-                duration,
-                Map.of("gc.pause.nanos", nanos, "gc.pauses", count),
-                Map.of(),
-                Map.of()));
     }
 }

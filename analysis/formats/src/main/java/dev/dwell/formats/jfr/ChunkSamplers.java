@@ -13,8 +13,8 @@ import java.util.stream.Stream;
 /** Knows what each writer's events mean, and what they weigh under the settings in force. */
 final class ChunkSamplers {
     /** The settings that weights depend on. No other is read: some hold paths and patterns. */
-    static final Set<String> SETTINGS =
-            Set.of("period", "throttle", "interval", "event", "engine", "wall", "lock", "enabled");
+    static final Set<String> SETTINGS = Set.of(
+            "period", "throttle", "interval", "event", "engine", "wall", "lock", "enabled", "alloc", "nativemem");
 
     private static final long MILLISECOND = 1_000_000;
     private static final String SAMPLE = "jdk.ExecutionSample";
@@ -256,7 +256,11 @@ final class ChunkSamplers {
     }
 
     private long number(String key) {
-        String value = setting(key);
+        return number(settings, key);
+    }
+
+    static long number(Map<String, String> settings, String key) {
+        String value = settings.getOrDefault(key, "");
         return !value.isEmpty() && value.length() < 16 && value.chars().allMatch(digit -> digit >= '0' && digit <= '9')
                 ? Long.parseLong(value)
                 : 0;

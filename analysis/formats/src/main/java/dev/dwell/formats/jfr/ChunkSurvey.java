@@ -5,8 +5,10 @@ import dev.dwell.jfr.JfrEvents;
 import dev.dwell.jfr.JfrException;
 import dev.dwell.jfr.JfrType;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What must be known about a chunk before its samples can be weighed. Command lines are looked at here, and never kept. */
@@ -17,8 +19,7 @@ final class ChunkSurvey {
             "jdk.JVMInformation",
             "jdk.BooleanFlag",
             "jdk.ThreadStart",
-            "jdk.ObjectAllocationSample",
-            "jdk.GarbageCollection");
+            "jdk.ObjectAllocationSample");
 
     /** The JIT has compiled little of a JVM younger than this. */
     private static final long YOUNG_JVM_MILLIS = 3000;
@@ -48,8 +49,11 @@ final class ChunkSurvey {
     final Map<String, String> settings = new HashMap<>();
     /** By Java thread id. A thread that started in this chunk has an entry whose first sample needs no correction. */
     final Map<Long, Allocations> allocations = new HashMap<>();
-    /** The sum of each collection's pauses, by its start in Unix nanoseconds. */
-    final Map<Long, Long> gcPauses = new HashMap<>();
+
+    final GcEvents gc = new GcEvents();
+
+    /** Those of {@link ChunkMemory#EVENTS} that it has. */
+    final Set<String> memoryEvents = new HashSet<>();
 
     String jvm = "";
     /** Whether compiled code is known to map every instruction to its inlined method; null if the chunk does not say. */
@@ -71,13 +75,20 @@ final class ChunkSurvey {
         JfrEvents events = chunk.events();
         Map<Long, String> names = new HashMap<>();
         for (int number = 0; number < types.size(); number++) {
-            if (!SURVEYED.contains(types.get(number).name())) {
+            String name = types.get(number).name();
+            if (!SURVEYED.contains(name) && !GcEvents.NAMES.contains(name) && !ChunkMemory.EVENTS.contains(name)) {
                 events.passOver(number);
             }
             names.put(types.get(number).id(), types.get(number).name());
         }
         while (events.next()) {
-            note(events.type().name(), new EventFields(chunk, events), names);
+            String name = events.type().name();
+            if (ChunkMemory.EVENTS.contains(name)) {
+                memoryEvents.add(name);
+                events.passOver(events.typeNumber());
+            } else {
+                note(name, new EventFields(chunk, events), names);
+            }
         }
     }
 
@@ -116,7 +127,7 @@ final class ChunkSurvey {
                     thread.firstWeight = event.number("weight");
                 }
             }
-            default -> gcPauses.put(chunk.header().unixNanos(event.number("startTime")), event.nanos("sumOfPauses"));
+            default -> gc.add(name, event, chunk);
         }
     }
 

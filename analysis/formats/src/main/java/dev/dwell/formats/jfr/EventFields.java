@@ -33,8 +33,8 @@ final class EventFields {
         return index < 0 ? 0 : chunk.number(type.field(index), values[index], "javaThreadId");
     }
 
-    String text(String name) throws JfrException {
+    String text(String name, String... path) throws JfrException {
         int index = type.indexOf(name);
-        return index < 0 ? "" : chunk.text(type.field(index), values[index]);
+        return index < 0 ? "" : chunk.text(type.field(index), values[index], path);
     }
 }

@@ -14,7 +14,19 @@ public record JfrHints(
         boolean beginsRecording,
         boolean fromAgent,
         long cpuIntervalNanos,
-        @Nullable Requests requests) {
+        @Nullable Requests requests,
+        Memory memory) {
+
+    /**
+     * @param oldestAgeNanos with {@code youngestAgeNanos}, the ages of the live objects that count; 0 if unknown
+     * @param humongousRegionBytes the size of G1's regions, if objects too large for them made it collect; else 0
+     */
+    public record Memory(long oldestAgeNanos, long youngestAgeNanos, long humongousRegionBytes) {}
+
+    public JfrHints(boolean beginsRecording, boolean fromAgent, long cpuIntervalNanos, @Nullable Requests requests) {
+        this(beginsRecording, fromAgent, cpuIntervalNanos, requests, new Memory(0, 0, 0));
+    }
+
     public static final JfrHints FILE = new JfrHints(true, false, 0, null);
 
     /** Ties samples to requests. Called from several threads. */

@@ -9,7 +9,6 @@ import dev.dwell.core.recording.ProfileSums;
 import dev.dwell.core.recording.Recording;
 import dev.dwell.core.request.HookReport;
 import dev.dwell.core.request.RecordedRequests;
-import dev.dwell.core.resources.Usage;
 import dev.dwell.formats.Bytes;
 import dev.dwell.formats.ReadOptions;
 import dev.dwell.jfr.JfrChunk;
@@ -42,7 +41,9 @@ public final class JfrReader {
     private final int largest;
     private final BlockingQueue<byte[]> buffers = new LinkedBlockingQueue<>();
     private final ProfileSums sums;
-    private final List<Usage> usage = new ArrayList<>();
+    private final GcHistory collections = new GcHistory();
+    private final LiveProfiles live;
+    private final Map<String, Profile> levels = new LinkedHashMap<>();
     private final Map<String, String> facts = new LinkedHashMap<>();
     private List<Profile> ofOnlyChunk = List.of();
     private int read;
@@ -58,6 +59,7 @@ public final class JfrReader {
             size = Math.max(size, chunk.header().size());
         }
         largest = size;
+        live = new LiveProfiles(range, hints, options.timed());
         sums = new ProfileSums(Signal::key, options.timed());
     }
 
@@ -97,7 +99,9 @@ public final class JfrReader {
                 pool.shutdown();
             }
         }
-        List<Profile> profiles = layout.chunks.size() == 1 ? ofOnlyChunk : sums.build();
+        List<Profile> profiles = new ArrayList<>(layout.chunks.size() == 1 ? ofOnlyChunk : sums.build());
+        profiles.addAll(levels.values());
+        profiles.addAll(live.build(collections));
         if (read == 0 || (profiles.isEmpty() && layout.dropsAny())) {
             throw new BadInputException(layout.firstCause());
         }
@@ -109,7 +113,7 @@ public final class JfrReader {
                 List.of(),
                 RecordedRequests.UNKNOWN,
                 HookReport.FOREIGN,
-                List.of(usage),
+                List.of(collections.readings(range)),
                 AppFrames.DEFAULT,
                 facts,
                 layout.period(range));
@@ -132,7 +136,12 @@ public final class JfrReader {
             after.complete(including);
             return new ChunkProfiles(
                             chunk, survey, new ChunkSamplers(survey, earlier, including, hints), options, hints, range)
-                    .read();
+                    .read(new ChunkMemory(
+                            chunk,
+                            survey,
+                            including.settings().getOrDefault(survey.writer, Map.of()),
+                            hints,
+                            options.wanted()));
         } finally {
             if (!after.isDone()) {
                 after.complete(before.join());
@@ -147,9 +156,16 @@ public final class JfrReader {
             if (layout.chunks.size() == 1) {
                 ofOnlyChunk = result.profiles();
             } else {
-                sums.add(result.profiles());
+                sums.add(result.profiles().stream()
+                        .filter(profile -> !profile.signal().isLevel())
+                        .toList());
+                result.profiles().stream()
+                        .filter(profile -> profile.signal().isLevel())
+                        .forEach(level ->
+                                levels.merge(level.signal().key(), level, (old, next) -> next.size() > 0 ? next : old));
             }
-            usage.addAll(result.usage());
+            collections.add(chunk.header(), result.collections());
+            live.add(result.memory());
             result.facts().forEach(facts::putIfAbsent);
             read++;
         } catch (ExecutionException e) {

@@ -8,7 +8,9 @@ import dev.dwell.core.BadInputException;
 import dev.dwell.core.Units;
 import dev.dwell.core.profile.Context;
 import dev.dwell.core.profile.Frame;
+import dev.dwell.core.profile.Profile;
 import dev.dwell.core.profile.ProfileBuilder;
+import dev.dwell.core.profile.Signal;
 import dev.dwell.core.profile.Stacks;
 import dev.dwell.core.recording.Recording;
 import dev.dwell.formats.Bytes;
@@ -75,10 +77,16 @@ public final class PprofReader {
         List<ProfileBuilder> kept =
                 comments.writtenByDwell() ? profiles.subList(profiles.size() - 1, profiles.size()) : profiles;
         String preferred = string(message.getDefaultSampleType());
+        List<Profile> built = new ArrayList<>();
+        for (ProfileBuilder builder : kept) {
+            Profile profile = builder.build().with(comments.provenance());
+            built.add(profile);
+            if (profile.signal().type().equals("inuse_space")) {
+                built.add(profile.with(new Signal(Signal.HEAP, profile.signal().unit(), "inuse_space")));
+            }
+        }
         return Recording.of(
-                kept.stream()
-                        .map(profile -> profile.build().with(comments.provenance()))
-                        .toList(),
+                built,
                 preferred.isEmpty() ? types.get(types.size() - 1).name : preferred,
                 Map.of("format", "pprof"),
                 comments.period(start, Math.max(0, message.getDurationNanos())));

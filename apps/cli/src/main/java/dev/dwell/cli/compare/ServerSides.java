@@ -8,8 +8,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** Says how the earlier side of a comparison on a server differs from the later one. */
-final class ServerSides {
+/** Says how the earlier side of a comparison differs from the later one. */
+public final class ServerSides {
     private static final String NAMES = "--base-service, --base-from, --base-to or --base-label";
 
     @Option(
@@ -32,9 +32,11 @@ final class ServerSides {
     }
 
     /** @param needed whether a question to a server makes no sense without an earlier side */
-    Answers addTo(Answers later, boolean needed) {
-        if (later.server() == null && given()) {
-            throw new BadInputException(NAMES + " needs --server");
+    public Answers addTo(Answers later, boolean needed) {
+        if (later.server() == null
+                && (service != null || (given() && !later.question().hasBase()))) {
+            throw new BadInputException(
+                    service != null ? "--base-service needs --server" : NAMES + " needs --server, or earlier files");
         }
         if (later.server() != null && needed && !given()) {
             throw new BadInputException("say what to compare with: " + NAMES);

@@ -26,11 +26,12 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 @Command(
-        description = "Start a server, an example shop with six faults, and a load on it. Nothing is kept.",
+        description = "Start a server, an example shop with seven faults, and a load on it. Nothing is kept.",
         footer = {"", "Examples:", "  dwell demo", "  dwell demo --duration 5m --fix lock,n+1"})
 public final class DemoCommand implements Callable<Integer> {
     private static final int USUAL_PORT = 4141;
-    private static final List<String> FAULTS = List.of("hashset", "allocation", "lock", "downstream", "pool", "n+1");
+    private static final List<String> FAULTS =
+            List.of("hashset", "allocation", "lock", "downstream", "pool", "n+1", "leak");
     private static final DuckDbStore.Limits LIMITS = new DuckDbStore.Limits(Duration.ofDays(1), 1L << 30);
 
     @Option(names = "--duration", paramLabel = "TIME", description = "Stop after this long. Default: at Ctrl-C.")
@@ -46,7 +47,7 @@ public final class DemoCommand implements Callable<Integer> {
             names = "--fix",
             split = ",",
             paramLabel = "FAULT",
-            description = "Faults to switch off: hashset, allocation, lock, downstream, pool, n+1.")
+            description = "Faults to switch off: hashset, allocation, lock, downstream, pool, n+1, leak.")
     private List<String> fixes = new ArrayList<>();
 
     private final Terminal terminal = new Terminal();

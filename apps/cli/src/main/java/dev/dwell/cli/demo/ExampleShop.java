@@ -24,6 +24,7 @@ final class ExampleShop implements AutoCloseable {
     /** Starts the shop under the agent. The result is its address, once it listens. */
     CompletableFuture<String> start(String server, List<String> fixes) throws IOException {
         List<String> arguments = new ArrayList<>(List.of(
+                "-Xms32m",
                 "-Xmx512m",
                 "-Xlog:disable",
                 "-XX:-PrintWarnings",

@@ -66,7 +66,7 @@ final class LiveDumps {
     }
 
     /** The JDK offers jcmd's commands only on an internal class, which the jar's manifest exports. */
-    private String command(String line) throws IOException {
+    String command(String line) throws IOException {
         try {
             VirtualMachine jvm = VirtualMachine.attach(Long.toString(target.pid()));
             try (InputStream answer = (InputStream) Class.forName("sun.tools.attach.HotSpotVirtualMachine")

@@ -8,20 +8,25 @@ import dev.dwell.core.query.TimeBound;
 import dev.dwell.core.resources.Usage;
 import dev.dwell.core.threads.DumpedThread;
 import dev.dwell.core.threads.ThreadDump;
+import dev.dwell.host.JvmReports;
 import dev.dwell.host.Reading;
+import dev.dwell.host.ResidentParts;
 import dev.dwell.host.ResourceReader;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.DoubleConsumer;
+import org.jspecify.annotations.Nullable;
 
-/** Reads a process's resources at intervals. A JVM is asked once for its threads' names; nothing else is ever attached to. */
+/** Reads a process's resources at intervals. A JVM is asked for its threads' names and its errors; nothing else is ever attached to. */
 final class ResourceWatch {
     /** Readings are spaced so that they take at most this share of a core, however many threads there are. */
     private static final double BUDGET = 0.005;
@@ -30,19 +35,27 @@ final class ResourceWatch {
     private static final int FEWEST_READINGS = 4;
 
     private static final long LEAST_STEP_NANOS = 1_000_000_000;
+    private static final double CROWDED = 0.75;
 
     private final LiveProcess process;
     private final ResourceReader reader;
     private final Map<Long, String> poolByThread = new HashMap<>();
     private final Map<String, Integer> busyByPool = new HashMap<>();
     private final List<Note> notes = new ArrayList<>();
+    private @Nullable LiveDumps jvm;
+    private @Nullable LongSummaryStatistics heap;
+    private long errors;
+    private boolean wasCrowded;
 
     ResourceWatch(LiveProcess process) throws IOException {
         this.process = process;
         reader = process.resources();
         try {
             if (Target.isJvm(process.pid())) {
-                learnNames(new LiveDumps(process.pid()).platformThreads());
+                LiveDumps attached = new LiveDumps(process.pid());
+                learnNames(attached.platformThreads());
+                errors = JvmReports.outOfMemoryErrors(attached.command("VM.info"));
+                jvm = attached;
             }
         } catch (BadInputException | AccessDeniedException e) {
             notes.add(new Note(
@@ -59,6 +72,12 @@ final class ResourceWatch {
                 busyByPool.merge(thread.pool(), thread.isIdle() ? 0 : 1, Integer::sum);
             }
         }
+    }
+
+    /** With the resident memory split into parts, which takes the kernel some 10 ms for each gigabyte. */
+    ResourceWatch withParts() throws IOException {
+        heap = jvm == null ? null : JvmReports.heapAddresses(jvm.command("GC.heap_info"));
+        return this;
     }
 
     List<Note> notes() {
@@ -110,6 +129,34 @@ final class ResourceWatch {
                 (id, kernelName) -> poolByThread.computeIfAbsent(id, unknown -> DumpedThread.poolOf(kernelName)));
         reader.readJvm(reading);
         busyByPool.forEach((pool, busy) -> reading.level("pool.busy:" + pool, busy));
+        Map<String, Double> levels = reading.levels();
+        LiveDumps attached = jvm;
+        if (attached != null) {
+            double left = levels.getOrDefault("heap.collected.bytes", levels.getOrDefault("heap.used.bytes", 0.0));
+            // Asking takes the JVM 10 ms, so only while its heap is nearly full, and just after.
+            boolean crowded = left >= CROWDED * levels.getOrDefault("heap.max.bytes", Double.MAX_VALUE);
+            if (errors == 0 && (crowded || wasCrowded)) {
+                countErrors(attached);
+            }
+            wasCrowded = crowded;
+            reading.level("memory.out-of-memory-errors", (double) errors);
+        }
+        LongSummaryStatistics addresses = heap;
+        if (addresses != null) {
+            reading.attempt(
+                    "memory.part.bytes",
+                    () -> new ResidentParts(Path.of("/proc", Long.toString(process.pid()), "smaps"), addresses)
+                            .withMetaspace(Math.round(levels.getOrDefault("memory.metaspace.bytes", 0.0)))
+                            .addTo(reading));
+        }
         return reading;
+    }
+
+    private void countErrors(LiveDumps attached) {
+        try {
+            errors = JvmReports.outOfMemoryErrors(attached.command("VM.info"));
+        } catch (BadInputException | IOException e) {
+            jvm = null; // It has ended.
+        }
     }
 }

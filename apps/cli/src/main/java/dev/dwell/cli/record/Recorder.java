@@ -36,6 +36,7 @@ public final class Recorder {
     private int linesRead;
     private @Nullable String recorded;
     private boolean done;
+    private boolean explains = true;
 
     /** Refuses a pid or a duration that cannot be recorded. */
     public Recorder(long pid, long nanos) throws IOException {
@@ -52,6 +53,12 @@ public final class Recorder {
         return sampling;
     }
 
+    /** For a command whose settings are not the user's own. */
+    public Recorder quietly() {
+        explains = false;
+        return this;
+    }
+
     /** What it has already told the user. */
     Set<String> shown() {
         return shown;
@@ -63,25 +70,22 @@ public final class Recorder {
         try (Attachment attachment = new Attachment(target)) {
             boolean hasAgent = Target.hasProc() && PsCommand.hasAgent(pid);
             for (String setting : List.of("request.methods", "hooks")) {
-                if (hasAgent && settings.containsKey(setting)) {
+                if (explains && hasAgent && settings.containsKey(setting)) {
                     terminal.status(
                             "note: Dwell already runs in this JVM, and its dwell." + setting + " stays in force.");
                 }
             }
-            if (!hasAgent && !"none".equals(settings.get("hooks"))) {
-                terminal.status(
-                        "note: The first attach makes a JVM compile its code again, which slows a busy one and shows"
-                                + " in the profile. --hooks none avoids that, and finds no requests.");
-            }
             attachment.start(settings, nanos);
-            watch(attachment, interrupted);
+            boolean weaves = explains && !hasAgent && !"none".equals(settings.get("hooks"));
+            watch(attachment, weaves, interrupted);
             if (attachment.copyRecordingTo(file) == 0) {
                 throw new BadInputException("the JVM ended before it had written anything");
             }
         }
     }
 
-    private void watch(Attachment attachment, Future<Boolean> interrupted) throws IOException, InterruptedException {
+    private void watch(Attachment attachment, boolean weaves, Future<Boolean> interrupted)
+            throws IOException, InterruptedException {
         follow(attachment, ANSWER_NANOS, () -> recorded != null, waited -> {});
         if (recorded == null || recorded.isEmpty()) {
             attachment.askToStop();
@@ -90,6 +94,11 @@ public final class Recorder {
                     warnings.isEmpty() ? "the agent did not start; see the JVM's standard error" : warnings.get(0));
         }
         sampling.complete(true);
+        if (weaves) {
+            terminal.status(
+                    "note: The first attach makes a JVM compile its code again, which slows a busy one and shows"
+                            + " in the profile. --hooks none avoids that, and finds no requests.");
+        }
         showWarnings();
         terminal.status("Recording " + recorded + " of " + pid + " for " + Units.duration((double) nanos)
                 + "; Ctrl-C stops early.");

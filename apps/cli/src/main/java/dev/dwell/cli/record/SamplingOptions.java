@@ -12,7 +12,7 @@ final class SamplingOptions {
     @Option(
             names = {"-e", "--events"},
             paramLabel = "EVENT,...",
-            description = "Of cpu, alloc, lock, wall, exception, and perf events such as cache-misses or"
+            description = "Of cpu, alloc, lock, wall, exception, heap, native, and perf events such as cache-misses or"
                     + " page-faults, which take turns with cpu. Default: cpu,alloc,lock.")
     private String events = "cpu,alloc,lock";
 

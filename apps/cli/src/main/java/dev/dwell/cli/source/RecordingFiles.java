@@ -16,6 +16,8 @@ import dev.dwell.formats.ReadOptions;
 import dev.dwell.formats.Recordings;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,6 +48,10 @@ record RecordingFiles(List<String> names) {
         for (String name : names) {
             Source.Samples one = new RecordingFiles(List.of(name)).samples(typed, options);
             typed = withTypeOf(one, query);
+            if (one.profile().signal().isLevel()) {
+                Query level = typed;
+                return select(sum(names, level, file -> readFor(file, level, options)), level);
+            }
             counted &= one.profile().provenance().operations() > 0;
             app = app.plus(one.app());
             sum.add(List.of(one.profile()));
@@ -73,10 +79,17 @@ record RecordingFiles(List<String> names) {
         }
         return runs.values().stream()
                 .map(parts -> new Source.Samples(
-                        Profile.merge(
-                                parts.stream().map(Source.Samples::profile).toList()),
+                        ofOneRun(parts.stream().map(Source.Samples::profile).toList()),
                         parts.stream().map(Source.Samples::app).reduce(AppFrames.DEFAULT, AppFrames::plus)))
                 .toList();
+    }
+
+    private static Profile ofOneRun(List<Profile> parts) {
+        return parts.get(0).signal().isLevel()
+                ? Collections.max(
+                        parts,
+                        Comparator.comparingLong(part -> part.provenance().endNanos()))
+                : Profile.merge(parts);
     }
 
     Source.Samples select(Recording recording, Query query) {

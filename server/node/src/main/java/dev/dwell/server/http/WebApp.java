@@ -10,8 +10,8 @@ import java.util.List;
 /** Serves the web app from the class path. It holds no data, so it needs no token. */
 final class WebApp {
     /** Each screen's address gives the same page, which then reads the address. */
-    static final List<String> SCREENS =
-            List.of("/", "/profile", "/endpoints", "/slow", "/slow/{*id}", "/compare", "/resources", "/agents");
+    static final List<String> SCREENS = List.of(
+            "/", "/profile", "/endpoints", "/slow", "/slow/{*id}", "/compare", "/resources", "/memory", "/agents");
 
     static final List<String> ASSETS = List.of("/app.js", "/app.css", "/icon.svg");
 

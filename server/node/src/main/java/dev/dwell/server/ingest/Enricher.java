@@ -71,7 +71,9 @@ public final class Enricher {
         List<Profile> samples = new ArrayList<>();
         for (Profile profile : recording.profiles()) {
             samples.add(labelled(profile, source.getLabelsMap()).mapTimes(nanos -> {
-                long timeMs = nanos == 0 ? startMs : (nanos + batch.getShiftNanos()) / MILLI;
+                long timeMs = profile.signal().isLevel()
+                        ? BatchDecoder.momentOfLevels(source.getEndUnixNanos()) / MILLI
+                        : nanos == 0 ? startMs : (nanos + batch.getShiftNanos()) / MILLI;
                 long kept = Math.max(startMs - SLACK_MS, Math.min(endMs + SLACK_MS, timeMs));
                 span.accept(kept);
                 return kept * MILLI;

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * A profile's weight against time.
  *
  * @param from epoch milliseconds, like {@code to}
+ * @param level whether each value is what there was at one moment, and not what accrued in its step
  * @param values the weight in each step; null where nothing was recorded, which is not the same as idle
  */
 record Timeline(
@@ -23,6 +24,7 @@ record Timeline(
         long from,
         long to,
         long stepMs,
+        boolean level,
         List<@Nullable Number> values,
         List<Note> notes) {
     static Timeline of(StoreSource source, Question question) {
@@ -45,6 +47,7 @@ record Timeline(
                 steps.fromMs(),
                 steps.toMs(),
                 steps.stepMs(),
+                signal.isLevel(),
                 values,
                 profile.provenance().notes());
     }

@@ -192,10 +192,11 @@ public final class Compactor implements AutoCloseable {
         return parts;
     }
 
-    /** A rollup's samples have its version in place of a trace id. */
+    /** A rollup's samples have its version in place of a trace id. It has none of a level, which cannot be summed. */
     private List<Profile> samples(Selection hour, long version) {
         ProfileRows rows = new ProfileRows(List.of(Slice.raw(stores.raw(), hour)));
         return rows.tallies("service").getOrDefault(hour.service(), Map.of()).keySet().stream()
+                .filter(series -> !series.signal().isLevel())
                 .map(series -> rows.samples(List.of(series), Query.ALL, KEPT, 0, 1)
                         .mapTimes(none -> hour.nanos().from())
                         .mapContexts(context ->

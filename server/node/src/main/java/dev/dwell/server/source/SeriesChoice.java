@@ -65,7 +65,7 @@ public final class SeriesChoice {
         String type = Objects.requireNonNullElse(query.type(), Signal.CPU);
         String unit = switch (type) {
             case Signal.CPU, Signal.WALL, Signal.LOCK -> Units.NANOSECONDS;
-            case Signal.ALLOC -> Units.BYTES;
+            case Signal.ALLOC, Signal.HEAP -> Units.BYTES;
             default -> Units.COUNT;
         };
         String others = present.isEmpty() ? "" : " Its types then are: " + String.join(", ", types(present)) + ".";

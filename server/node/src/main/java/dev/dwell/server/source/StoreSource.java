@@ -144,6 +144,14 @@ public final class StoreSource implements Source {
         if (query.focus() != null || query.ignore() != null || query.hide() != null) {
             all.add(Dimension.STACK);
         }
+        if (series.get(0).signal().isLevel()) {
+            LevelRows levels = new LevelRows(Slice.raw(stores.raw(), raw(range)), series);
+            Profile level = by.contains(Dimension.TIME)
+                    ? levels.timeline(query, all, originMs, stepMs)
+                    : levels.latest(query, all, jvms(range));
+            return Filters.apply(
+                    level.withNotes(notes).withNotes(plan(range, Hours.Need.RAW).notes()), query.patternsOnly());
+        }
         Profile profile = new ProfileRows(plan.slices()).samples(series, query, all, originMs, stepMs);
         if (profile.size() == 0
                 && (query.request() != null

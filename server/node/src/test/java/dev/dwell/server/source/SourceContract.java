@@ -80,6 +80,20 @@ public abstract class SourceContract {
     }
 
     @Test
+    void aLevelIsEachRunningJvmsLatestAndIsNeverSummedOverTime() {
+        put(batch("replaced", 1, 0).sample("heap", "m.A.x", 90_000, Context.NONE));
+        put(batch("a", 1, 20_000).sample("heap", "m.A.x", 100, Context.NONE));
+        put(batch("b", 1, 25_000).sample("heap", "m.A.y", 7, Context.NONE));
+        put(batch("a", 2, 30_000).sample("heap", "m.A.x", 300, Context.NONE));
+        put(batch("a", 3, 40_000).cpu("m.A.x", 1));
+
+        assertThat(pairs(ask("top", "type", "heap").get("frames"), "name", "self"))
+                .containsExactly("m.A.x=300", "m.A.y=7");
+        assertThat(total("type", "heap", "to", T + 31_000)).isEqualTo(100);
+        assertThat(total("type", "heap", "instance", service + "replaced")).isEqualTo(90_000);
+    }
+
+    @Test
     void handedOverWorkIsStackedOnlyWhenAskedFor() {
         put(batch("a", 1, 0).cpu("m.A.main;[dwell: hop];m.B.run;m.B.x", 30).cpu("m.B.run;m.B.x", 10));
 

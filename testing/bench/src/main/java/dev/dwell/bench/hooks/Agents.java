@@ -20,7 +20,14 @@ enum Agents {
     OPEN_TELEMETRY("OpenTelemetry, no exporter"),
     SENDING("Dwell"),
     PYROSCOPE("Pyroscope's agent"),
-    ASYNC_PROFILER("async-profiler");
+    ASYNC_PROFILER("async-profiler"),
+    NO_LEAK_SAMPLING("Dwell, `heap.auto=false`"),
+    WATCHING("Dwell"),
+    HEAP_RECORDED("Dwell, under `record -e heap`"),
+    HEAP_KEPT("Dwell, with the event `heap`"),
+    NATIVE_KEPT("Dwell, with the event `native`");
+
+    static final List<Agents> MEMORY = List.of(BARE, NO_LEAK_SAMPLING, WATCHING, HEAP_RECORDED, HEAP_KEPT, NATIVE_KEPT);
 
     static final List<Agents> HOOKED =
             List.of(BARE, BARE_AGAIN, NO_HOOKS, HOOKS, NO_EVENTS_NO_HOOKS, NO_EVENTS, OPEN_TELEMETRY);
@@ -32,11 +39,12 @@ enum Agents {
         this.label = label;
     }
 
-    /** The one that differs from this by the hooks alone; for those without Dwell's hooks, the bare JVM. */
+    /** The one that differs from this by the hooks, or by a sampler of memory, alone; for those without Dwell's hooks, the bare JVM. */
     Agents baseline() {
         return switch (this) {
             case HOOKS -> NO_HOOKS;
             case NO_EVENTS -> NO_EVENTS_NO_HOOKS;
+            case NO_LEAK_SAMPLING, WATCHING, HEAP_RECORDED, HEAP_KEPT, NATIVE_KEPT -> NO_LEAK_SAMPLING;
             default -> BARE;
         };
     }
@@ -47,7 +55,10 @@ enum Agents {
         return switch (this) {
             case BARE, BARE_AGAIN -> jvm;
             case NO_HOOKS -> jvm.agent(file, "hooks=none");
-            case HOOKS -> jvm.agent(file);
+            case HOOKS, WATCHING, HEAP_RECORDED -> jvm.agent(file);
+            case NO_LEAK_SAMPLING -> jvm.agent(file, "heap.auto=false");
+            case HEAP_KEPT -> jvm.agent(file, "events=cpu,alloc,lock,heap");
+            case NATIVE_KEPT -> jvm.agent(file, "events=cpu,alloc,lock,native");
             case NO_EVENTS_NO_HOOKS -> jvm.agent(file, "events=none", "hooks=none");
             case NO_EVENTS -> jvm.agent(file, "events=none");
             case OPEN_TELEMETRY -> jvm.openTelemetry();

@@ -28,7 +28,7 @@ final class Rounds {
     /** Prints a row for each JVM. The format is that of one figure, with its unit. */
     void print(String title, String format) {
         System.out.println("\n| " + title + ", " + count()
-                + " rounds | Median | Against no agent | Against the same without hooks |\n|---|---|---|---|");
+                + " rounds | Median | Against no agent | Against its baseline |\n|---|---|---|---|");
         for (Agents agent : values.keySet()) {
             Figures.row(
                     "%s | " + format + " | %s | %s",

@@ -123,6 +123,14 @@ class ScreensTest {
         page.isSound();
     }
 
+    @Test
+    void theMemoryScreenSplitsTheResidentMemory() {
+        open("/memory?service=shop&label=version%3D1");
+
+        page.shows("#parts", "heap", "metaspace", "malloc", "unexplained");
+        page.shows(".chart h2", "Resident", "Outside the heap");
+    }
+
     @ParameterizedTest
     @MethodSource(Jdk.ALL)
     void showsAKnownProgramsHotMethodAndExactlyItsSlowRequests(Jdk jdk) {
@@ -258,7 +266,7 @@ class ScreensTest {
         Path file = new MadeRecording().request("GET /owners", MARKUP, 300, 2).write(folder.resolve("made.dwell"));
         Cli.run("upload", file, "--server", server.url(), "--service", "made").orFail();
 
-        for (String screen : List.of("/", "/endpoints", "/resources", "/slow")) {
+        for (String screen : List.of("/", "/endpoints", "/resources", "/memory", "/slow")) {
             open(screen + "?service=made");
             page.shows("main", MARKUP);
             page.isSound();
