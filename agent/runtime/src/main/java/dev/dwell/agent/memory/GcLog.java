@@ -45,7 +45,7 @@ public final class GcLog implements NotificationListener {
 
     private final Map<String, long[]> countAndMillis = new HashMap<>();
     private boolean concurrent;
-    private boolean weakHandlesOutliveYoung;
+    private boolean generationalZgc;
     private long markingPausesSeen;
     private long markingPausesSent;
     private long unreportedNanosSent;
@@ -92,7 +92,7 @@ public final class GcLog implements NotificationListener {
         }
         for (GarbageCollectorMXBean collector : ManagementFactory.getGarbageCollectorMXBeans()) {
             concurrent |= collector.getName().endsWith("Cycles");
-            weakHandlesOutliveYoung |= collector.getName().equals("ZGC Minor Cycles");
+            generationalZgc |= collector.getName().equals("ZGC Minor Cycles");
             if (collector instanceof NotificationEmitter) {
                 collectors.add((NotificationEmitter) collector);
             }
@@ -118,9 +118,9 @@ public final class GcLog implements NotificationListener {
         return concurrent;
     }
 
-    /** Whether a sampled object stays until the next collection of the old generation, however soon it dies. */
-    boolean keepsSampledGarbage() {
-        return weakHandlesOutliveYoung;
+    /** Whether it is ZGC with generations. Only its major collections free a sampled object, and async-profiler does not notice. */
+    boolean isGenerationalZgc() {
+        return generationalZgc;
     }
 
     public synchronized State state() {
@@ -162,8 +162,11 @@ public final class GcLog implements NotificationListener {
         long start = Ticker.now() - millis * 1_000_000;
         State last = state;
         if (collection.getGcAction().equals("end of major GC") || (concurrent && !name.contains("Minor"))) {
-            long error = concurrent ? CONCURRENT_BYTES + used / 50 : EXACT_BYTES + used / 200;
-            state = new State(used, used, error, last.oldCycles + 1, start, start);
+            // ZGC's young generation holds what was allocated during the collection.
+            MemoryUsage old = after.get("ZGC Old Generation");
+            long live = old == null ? used : old.getUsed();
+            long error = concurrent ? CONCURRENT_BYTES + live / 50 : EXACT_BYTES + live / 200;
+            state = new State(used, live, error, last.oldCycles + 1, start, start);
             markingPausesSeen = markingPauses.getAsLong();
         } else {
             // G1 frees what its marking found in the collections that follow it.
@@ -172,7 +175,7 @@ public final class GcLog implements NotificationListener {
                     Math.min(last.live, used),
                     last.liveError,
                     last.oldCycles,
-                    weakHandlesOutliveYoung ? last.lastStart : start,
+                    generationalZgc ? last.lastStart : start,
                     last.lastOldStart);
             noticeMarking();
             unmarkedStart = start;

@@ -25,12 +25,14 @@ public final class LeakSampling {
     private static final long SETTLING_NANOS = 3_000_000_000L;
 
     private static final int READINGS_OF_A_SEARCH = 12;
-    private static final long USUAL_QUIET_NANOS = 15_000_000_000L;
+    private static final long USUAL_QUIET_NANOS = 20_000_000_000L;
     private static final long LEAST_INTERVAL_BYTES = 32 << 10;
     private static final double MOST_SAMPLES_PER_SECOND = 200;
     private static final double FEWEST_SAMPLES_PER_SECOND = 25;
 
-    /** async-profiler follows 1,024 objects, and a dead one frees its place only at a collection. */
+    /** async-profiler follows about this many objects. A dead one frees its place at a collection, except with generational ZGC. */
+    private static final int PLACES = 1000;
+
     private static final double SAMPLES_BETWEEN_COLLECTIONS = 600;
 
     private final Samplers samplers;
@@ -53,6 +55,7 @@ public final class LeakSampling {
 
     private long openedAt;
     private long intervalBytes;
+    private long allocatedAtOpening;
     private String pauses = "";
     private long lastCut = Ticker.now();
     private long allocated = AllocatedBytes.total();
@@ -107,7 +110,7 @@ public final class LeakSampling {
         if (collectionsAsked < parts && Ticker.now() >= searchStart + settling + collectionsAsked * partNanos) {
             asked.collect(current.collections);
             if (collectionsAsked++ == 0) {
-                open(0, partNanos);
+                open(0, collections.isGenerationalZgc() ? current.nanos - settling : partNanos);
             }
             lastCut = 0;
         }
@@ -123,8 +126,12 @@ public final class LeakSampling {
                 open(suspicion.widestInterval(), USUAL_QUIET_NANOS);
                 lastCut = 0;
             }
-        } else if (suspicion.isEnough(
-                Ticker.now() - openedAt, now.lastOldStart - openedAt, now.collected - first.collected, intervalBytes)) {
+        } else if (hasNoPlaces()
+                || suspicion.isEnough(
+                        Ticker.now() - openedAt,
+                        now.lastOldStart - openedAt,
+                        now.collected - first.collected,
+                        intervalBytes)) {
             suspicion.accept(now.collected, now.live);
             close(automaticPaths);
             lastCut = 0;
@@ -134,27 +141,35 @@ public final class LeakSampling {
 
     /**
      * @param wantedBytes between two samples, as far as the limits on their rate allow
-     * @param quietNanos the longest time that is expected without a collection of the old generation
+     * @param quietNanos the longest time that is expected in which no place is freed
      */
     private void open(long wantedBytes, long quietNanos) {
         GcLog.State now = collections.state();
         measureAllocation();
         double quiet = bytesPerSecond * (double) quietNanos / 1e9;
         double room = (double) (Runtime.getRuntime().totalMemory() - now.collected);
-        double between = collections.keepsSampledGarbage() ? quiet : search == null ? room : Math.min(quiet, room);
-        double least = Math.max(bytesPerSecond / MOST_SAMPLES_PER_SECOND, between / SAMPLES_BETWEEN_COLLECTIONS);
+        double between = search == null ? room : Math.min(quiet, room);
+        double fitting = collections.isGenerationalZgc() ? quiet / PLACES : between / SAMPLES_BETWEEN_COLLECTIONS;
+        double least = Math.max(bytesPerSecond / MOST_SAMPLES_PER_SECOND, fitting);
         double wanted = Math.min((double) wantedBytes, bytesPerSecond / FEWEST_SAMPLES_PER_SECOND);
         intervalBytes = Math.max(LEAST_INTERVAL_BYTES, Math.round(Math.max(least, wanted)));
         samplers.setLiveInterval(intervalBytes);
         opened = now;
+        allocatedAtOpening = AllocatedBytes.total();
         openedAt = Ticker.now();
+    }
+
+    private boolean hasNoPlaces() {
+        return collections.isGenerationalZgc() && AllocatedBytes.total() - allocatedAtOpening > PLACES * intervalBytes;
     }
 
     /** A heap that has not grown is spared the pause. */
     private void close(boolean paths) {
         GcLog.State first = opened;
         GcLog.State now = collections.state();
-        if (paths && first != null && now.collected - first.collected > now.liveError) {
+        if (paths
+                && first != null
+                && Math.max(now.live - first.live, now.collected - first.collected) > now.liveError) {
             samplers.findPathsAtNextCut();
         }
         opened = null;

@@ -33,6 +33,9 @@ final class AsyncSampler {
     /** On a deep stack one takes 0.1 ms, and 0.6 ms with cold caches: about 1% of the application's own work. */
     private static final double ALLOC_PER_CPU_SECOND = 25;
 
+    /** A run that follows memory bears this many times as much, since the compilers' calls of malloc come in bursts. */
+    private static final int PATIENCE = 8;
+
     /** A prime, since async-profiler counts the bytes without jitter. */
     private static final long LEAST_NATIVE_BYTES = 8191;
 
@@ -135,7 +138,7 @@ final class AsyncSampler {
         long wallNanos = run.command.wallNanos;
         double steadyPerSecond =
                 processors * 1e9 / cpuIntervalNanos + (wallNanos > 0 ? threadCount() * 1e9 / wallNanos : 0);
-        return run.sampleRate() > steadyPerSecond + FLOOD_PER_SECOND;
+        return run.sampleRate() > steadyPerSecond + FLOOD_PER_SECOND * (followsMemory() ? PATIENCE : 1);
     }
 
     /** Whether the watchdog wants wall samples that only a new run can take. */

@@ -56,8 +56,8 @@ final class ClassLoaderLeakRule {
                 + Units.count(Math.round(trend.from().value())) + " to "
                 + Units.count(Math.round(trend.to().value())) + " in "
                 + Leak.time(trend.seconds())
-                + (sites.isEmpty() ? "" : ", made in " + sites.get(0).place())
-                + (path == null ? "" : " and held by " + path) + "."
+                + (sites.isEmpty() ? "" : ", made in " + sites.get(0).place()) + "."
+                + (path == null ? "" : " They are held by " + path + ".")
                 + (bytesPerSecond <= 0 ? "" : " Metaspace grows by " + Leak.rate(bytesPerSecond) + ".")
                 + Leak.endInWords(left, limit == null ? "memory runs out" : "it is full");
         Finding finding = new Finding(

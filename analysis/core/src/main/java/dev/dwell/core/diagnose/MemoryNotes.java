@@ -30,7 +30,9 @@ final class MemoryNotes {
                 .max()
                 .orElse(0);
         if (collections < 3
-                && findings.stream().noneMatch(finding -> finding.code().equals(HeapLeakRule.CODE))) {
+                && findings.stream()
+                        .noneMatch(finding ->
+                                finding.code().matches(HeapLeakRule.CODE + "|" + ClassLoaderLeakRule.CODE))) {
             notes.add(new Note(
                     "heap-not-judged",
                     "Whether the heap leaks is not known. That takes three collections of the old generation, and "

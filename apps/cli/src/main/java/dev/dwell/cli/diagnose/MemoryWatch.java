@@ -30,7 +30,7 @@ final class MemoryWatch {
     private static final double AGENT_BYTES = 12 << 20;
 
     private static final double JFR_BYTES = 24 << 20;
-    private static final double GROWN_BYTES = 128 << 10;
+    private static final double GROWN_BYTES = 64 << 10;
     private static final List<String> OUTSIDE_HEAP =
             List.of("malloc", "metaspace", "thread-stacks", JvmMemory.UNEXPLAINED);
 
@@ -66,10 +66,11 @@ final class MemoryWatch {
         } else if (paths && free < JFR_BYTES) {
             notes.add(new Note("no-paths", "No path was looked for: the heap has too little room for JFR."));
         }
-        double grown = JvmMemory.growth(outside.partPoints(OUTSIDE_HEAP), 0);
+        boolean grown = OUTSIDE_HEAP.stream()
+                .anyMatch(part -> JvmMemory.growth(outside.partPoints(List.of(part)), 0) >= GROWN_BYTES);
         Map<String, String> settings = Map.of(
                 "events",
-                grown >= GROWN_BYTES ? "heap,native" : "heap",
+                grown ? "heap,native" : "heap",
                 "hooks",
                 "explicit-gc",
                 "heap.paths",
