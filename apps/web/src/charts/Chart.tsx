@@ -16,6 +16,8 @@ export interface Series {
   style: "bars" | "line" | "dots";
   /** Its axis steps by round numbers of KB, MB and GB, which are powers of 1,024. */
   bytes?: boolean;
+  /** It is measured only now and then, so its line joins the values over the gaps. */
+  sparse?: boolean;
   /** Has an axis of its own, on the right. */
   right?: boolean;
 }
@@ -151,9 +153,9 @@ function looks(
     ],
     series: [
       {},
-      ...series.map(({ color, style, right }): uPlot.Series => {
+      ...series.map(({ color, style, right, sparse }): uPlot.Series => {
         const base = { stroke: color, scale: right ? "right" : "y" };
-        if (style === "line") return { ...base, width: 1.5, points: { size: 3, fill: color } };
+        if (style === "line") return { ...base, width: 1.5, spanGaps: sparse, points: { size: 3, fill: color } };
         if (style === "dots") return { ...base, paths: () => null, points: { show: true, size: 7, fill: color } };
         return {
           ...base,

@@ -9,6 +9,8 @@ const LABELS = new Map([
   ["lock", "Locks"],
   ["exception", "Exceptions"],
   ["heap", "Live heap"],
+  ["heap-paths", "Heap paths"],
+  ["humongous", "Humongous"],
 ]);
 
 export function typeLabel(type: string): string {

@@ -1,30 +1,26 @@
 import type { Memory } from "../../api/types";
-import { BLUE, byteRate, bytes, LineCharts, lines, ORANGE } from "../../charts/LineCharts";
+import { BLUE, byteRate, bytes, LineCharts, lines, ORANGE, PINK } from "../../charts/LineCharts";
 import { percent } from "../../format";
 
-/** For the parts outside the heap. */
-const COLORS = [ORANGE, BLUE, "#cc79a7", "#2f9e77", "#b8a000", "#8a6fd1", "#888888"];
+/** One for each of the fastest-growing parts outside the heap. */
+const COLORS = [ORANGE, BLUE, PINK];
 
 export function MemoryCharts({ memory: { charts, parts } }: { memory: Memory }) {
   const line = lines(charts);
-  const { rss, heap, heapCollected, heapLive, allocation, gcPause } = charts.series;
-  const outside = parts.filter(({ name }) => !name.startsWith("heap"));
+  const { rss, heapCollected, heapLive, allocation, gcPause } = charts.series;
+  const part = (name: string, label: string, color: string) =>
+    line(charts.series[name], label, color, bytes).map((series) => ({ ...series, sparse: true }));
+  const outside = parts
+    .filter(({ name }) => !name.startsWith("heap"))
+    .sort((a, b) => (b.growthBytesPerSecond ?? 0) - (a.growthBytesPerSecond ?? 0))
+    .slice(0, COLORS.length);
   return (
     <LineCharts
       charts={charts}
       groups={[
-        [
-          "Heap",
-          [
-            ...line(heapCollected, "After any collection", BLUE, bytes),
-            ...line(heapLive, "After an old one", ORANGE, bytes),
-          ],
-        ],
-        ["Resident", [...line(rss, "All", ORANGE, bytes), ...line(heap, "Heap", BLUE, bytes)]],
-        [
-          "Outside the heap",
-          outside.flatMap(({ name }, at) => line(charts.series[name], name, COLORS[at % COLORS.length], bytes)),
-        ],
+        ["Heap", [...line(heapCollected, "After any GC", BLUE, bytes), ...line(heapLive, "Live", ORANGE, bytes)]],
+        ["Resident", [...line(rss, "All", ORANGE, bytes), ...part("heap", "Heap", BLUE)]],
+        ["Outside the heap", outside.flatMap(({ name }, at) => part(name, name, COLORS[at]))],
         [
           "Garbage",
           [

@@ -51,9 +51,9 @@ final class LeakSuspicion {
         return clear || urgent || nanos >= LONGEST_NANOS;
     }
 
-    /** The widest interval between samples that gives enough of them before sampling has to end. */
+    /** The widest interval between samples that gives enough of them well before sampling has to end. */
     long widestInterval() {
-        return affordableBytes() / ENOUGH_SAMPLES;
+        return affordableBytes() / ENOUGH_SAMPLES / 4;
     }
 
     private long affordableBytes() {

@@ -1,5 +1,6 @@
 package dev.dwell.agent.memory;
 
+import dev.dwell.agent.jvm.Daemons;
 import dev.dwell.agent.jvm.HotSpot;
 import dev.dwell.agent.request.Ticker;
 import dev.dwell.host.JvmReports;
@@ -37,11 +38,11 @@ final class ResidentProbe {
         boolean moved = Math.abs(resident - lastResident) > MOVED * resident;
         if (resident > 0 && (closely || (moved && Ticker.now() >= affordableFrom))) {
             boolean first = heap == null;
-            long start = Ticker.now();
+            long start = Daemons.cpuNanos(Thread.currentThread());
             last = read();
             lastResident = resident;
             // The first loads classes.
-            affordableFrom = first ? 0 : Ticker.now() + BUDGET * (Ticker.now() - start);
+            affordableFrom = first ? 0 : Ticker.now() + BUDGET * (Daemons.cpuNanos(Thread.currentThread()) - start);
         } else if (moved) {
             return;
         }

@@ -171,7 +171,11 @@ public record Reports(Source source) {
                 source.types(question).stream()
                         .filter(MemoryReport.TYPES::contains)
                         .toList());
-        notes.addAll(source.notes(question));
+        // Of all that an agent drops, only whole batches matter here.
+        source.notes(question).stream()
+                .filter(note ->
+                        !note.code().startsWith("dropped-") || note.code().endsWith("batches"))
+                .forEach(notes::add);
         return evidence;
     }
 

@@ -5,6 +5,7 @@ import static dev.dwell.core.resources.Measures.orZero;
 import dev.dwell.core.Units;
 import dev.dwell.core.memory.JvmMemory;
 import dev.dwell.core.memory.LiveSite;
+import dev.dwell.core.profile.Profile;
 import dev.dwell.core.profile.Signal;
 import dev.dwell.core.resources.Measures;
 import dev.dwell.core.resources.ResourceRows;
@@ -99,9 +100,12 @@ final class CollectionRules {
         if (count < LEAST_COLLECTIONS || count < orZero(measures.total("gc.pauses")) / 10) {
             return List.of();
         }
-        List<LiveSite> sites = LiveSite.all(evidence.profile(Signal.HUMONGOUS), evidence.app()).stream()
-                .limit(1)
-                .toList();
+        Profile large = evidence.profile(Signal.HUMONGOUS);
+        List<LiveSite> sites = LiveSite.all(large, evidence.app());
+        // The others are Dwell's own, made while it reads what its samplers wrote.
+        if (sites.stream().mapToLong(LiveSite::bytes).sum() < large.totalWeight() / 2) {
+            return List.of();
+        }
         Double region = measures.level("heap.region.bytes");
         double share = pauseShare(measures, HUMONGOUS);
         Finding finding = new Finding(
@@ -116,7 +120,8 @@ final class CollectionRules {
                         "Work in smaller pieces, or reuse the array. Or raise -XX:G1HeapRegionSize to over twice their size.")
                 .with("collections", count)
                 .with("gcPauseShare", share);
-        return List.of(Leak.at(finding, Signal.HUMONGOUS, sites));
+        return List.of(
+                Leak.at(finding, Signal.HUMONGOUS, sites.stream().limit(1).toList()));
     }
 
     /** A cause is in the readings only once it has occurred, so it is set against the time of all of them. */

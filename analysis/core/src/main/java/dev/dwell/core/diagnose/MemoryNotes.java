@@ -1,12 +1,16 @@
 package dev.dwell.core.diagnose;
 
 import dev.dwell.core.Note;
+import dev.dwell.core.Units;
 import dev.dwell.core.memory.JvmMemory;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** What a report on memory could not tell. */
 final class MemoryNotes {
+    private static final double NOTABLE_BYTES = 8 << 20;
+
     private MemoryNotes() {}
 
     static List<Note> of(List<JvmMemory> jvms, List<Finding> findings) {
@@ -29,16 +33,25 @@ final class MemoryNotes {
                         jvm -> jvm.started().afterOldCollections(JvmMemory.LIVE).size())
                 .max()
                 .orElse(0);
-        if (collections < 3
-                && findings.stream()
-                        .noneMatch(finding ->
-                                finding.code().matches(HeapLeakRule.CODE + "|" + ClassLoaderLeakRule.CODE))) {
+        if (findings.stream()
+                .anyMatch(finding -> finding.code().matches(HeapLeakRule.CODE + "|" + ClassLoaderLeakRule.CODE))) {
+            return notes;
+        }
+        if (collections < 3) {
             notes.add(new Note(
                     "heap-not-judged",
                     "Whether the heap leaks is not known. That takes three collections of the old generation, and "
                             + List.of("none was", "one was", "two were").get(collections)
                             + " seen; what other collections leave grows in a healthy program too."));
         }
+        jvms.stream()
+                .flatMap(jvm -> Stream.ofNullable(jvm.started().heapTrend(NOTABLE_BYTES)))
+                .findFirst()
+                .ifPresent(trend -> notes.add(new Note(
+                        "heap-growing",
+                        "The live heap grew by " + Units.size(trend.growth()) + " in "
+                                + Leak.time(trend.seconds())
+                                + ". That is too little to be sure of a leak; a longer time will tell.")));
         return notes;
     }
 }

@@ -121,6 +121,10 @@ public record JvmMemory(List<Usage> readings) {
 
     /** The rise of the live heap that goes on until now, or until the heap was full. */
     public @Nullable Trend heapTrend() {
+        return heapTrend(2 * liveError());
+    }
+
+    public @Nullable Trend heapTrend(double leastGrowth) {
         List<Point> points = afterOldCollections(LIVE);
         double max = latestOrZero(MAX_HEAP);
         double peak = points.stream().mapToDouble(Point::value).max().orElse(0);
@@ -131,14 +135,14 @@ public record JvmMemory(List<Usage> readings) {
                 long below = points.stream()
                         .takeWhile(point -> point.value() < share * peak)
                         .count();
-                Trend rise = Trend.find(points.subList(0, (int) Math.min(points.size(), below + 1)), 2 * liveError());
+                Trend rise = Trend.find(points.subList(0, (int) Math.min(points.size(), below + 1)), leastGrowth);
                 if (rise != null) {
                     return rise;
                 }
             }
             return null;
         }
-        Trend trend = Trend.find(points, 2 * liveError());
+        Trend trend = Trend.find(points, leastGrowth);
         if (trend == null || last().endNanos() - trend.to().nanos() < trend.seconds() * 1e9 / 2) {
             return trend;
         }

@@ -59,7 +59,7 @@ class MemoryRulesTest {
         ProfileBuilder profile = ProfileBuilder.summing(new Signal(type, Units.BYTES, "test"), new Stacks.Builder());
         sites.forEach((method, halves) -> {
             for (int half = 0; half < 2; half++) {
-                String age = Ages.state((1 - half) * 2 * STEP, 2 * STEP);
+                String age = Ages.state(2 * STEP * (1 - half), 2 * STEP);
                 profile.add(
                         List.of(new Frame(method, 7, Frame.Kind.JAVA)),
                         new Context("", age, "byte[]", "", "", Map.of()),
@@ -149,6 +149,21 @@ class MemoryRulesTest {
         assertThat(MemoryRules.check(evidence(growing, live(Signal.NATIVE, Map.of("app.Zip.pack", List.of(20, 20))))))
                 .extracting(Finding::code)
                 .containsExactly("native-leak");
+    }
+
+    @Test
+    void humongousObjectsThatAreDwellsOwnAreNoFinding() {
+        List<Usage> collected = List.of(new Usage(
+                STEP, STEP, Map.of("gc.count:G1 Humongous Allocation", 9.0, "gc.pauses", 20.0), Map.of(), Map.of()));
+
+        assertThat(MemoryRules.check(evidence(
+                        collected, live(Signal.HUMONGOUS, Map.of("app.Export.all", List.of(5, 5))))))
+                .extracting(Finding::code)
+                .containsExactly("humongous-allocation");
+        assertThat(MemoryRules.check(evidence(
+                        collected,
+                        live(Signal.HUMONGOUS, Map.of("dev.dwell.agent.sample.AsyncRun.read", List.of(5, 5))))))
+                .isEmpty();
     }
 
     @Test

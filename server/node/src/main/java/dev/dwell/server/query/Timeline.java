@@ -37,7 +37,11 @@ record Timeline(
         }
         List<@Nullable Number> values = new ArrayList<>();
         for (int step = 0; step < weights.length; step++) {
-            values.add(weights[step] > 0 || recorded.get(step) ? profile.amount(weights[step]) : null);
+            values.add(
+                    weights[step] > 0
+                                    || (recorded.get(step) && !profile.signal().isLevel())
+                            ? profile.amount(weights[step])
+                            : null);
         }
         Signal signal = profile.signal();
         return new Timeline(
