@@ -67,8 +67,8 @@ public final class MemoryProbe implements BatchPart {
     /** A heap that is filling may not last until the interval's end. */
     @Override
     public boolean tick() {
-        boolean pressed = outOfMemory.isPressed();
         GcLog.State now = collections.state();
+        boolean pressed = outOfMemory.isPressed() && now.collected > maxHeap / 2;
         boolean filling = now.live > maxHeap / 2 && now.live > sent.live + maxHeap / 50;
         return (pressed || filling) && Ticker.now() - sentAt >= EARLY_NANOS;
     }

@@ -25,13 +25,8 @@ final class OutOfMemoryRule {
 
     /** @param growing the findings on what grows, the likeliest first */
     static List<Finding> check(Evidence evidence, List<Finding> growing) {
-        String before = growing.isEmpty() ? "" : inWords(growing.get(0));
-        String advice = growing.isEmpty()
-                ? "No steady growth was seen before it. Look for one large request ('dwell top --type alloc'), or a limit that"
-                        + " is too low; 'dwell memory PID' watches for a leak."
-                : "Fix what the finding " + growing.get(0).code() + " names. More memory only puts this off.";
         return evidence.memory().stream()
-                .flatMap(jvm -> Stream.ofNullable(check(jvm, evidence.untilNanos(), before, advice)))
+                .flatMap(jvm -> Stream.ofNullable(check(jvm, evidence.untilNanos(), growing)))
                 .sorted(Comparator.comparing(Finding::severity))
                 .limit(1)
                 .map(finding -> growing.isEmpty()
@@ -40,7 +35,7 @@ final class OutOfMemoryRule {
                 .toList();
     }
 
-    private static @Nullable Finding check(JvmMemory jvm, long untilNanos, String before, String advice) {
+    private static @Nullable Finding check(JvmMemory jvm, long untilNanos, List<Finding> growing) {
         Usage thrown = jvm.outOfMemory();
         Usage last = jvm.last();
         String text;
@@ -60,12 +55,32 @@ final class OutOfMemoryRule {
                     Finding.Severity.highIf(fillsHeap(jvm)),
                     "The JVM has thrown an OutOfMemoryError, at some time before "
                             + moment(jvm.readings().get(0)) + ".",
-                    "Threads may have died of it, so restart the JVM. Its log has the error; 'dwell memory PID' watches for a leak.");
+                    "Threads may have died of it, so restart the JVM. Its log has the error. To find a leak, run 'dwell memory PID' while the heap still has room.");
         } else {
             return null;
         }
+        String before = growing.isEmpty() ? residentGrowth(jvm) : inWords(growing.get(0));
+        String advice = !growing.isEmpty()
+                ? "Fix what the finding " + growing.get(0).code() + " names. More memory only puts this off."
+                : "Look for one large request ('dwell top --type alloc'), or a limit that is too low. 'dwell memory PID' watches"
+                        + " for a leak.";
         return new Finding(CODE, Finding.Severity.HIGH, text + before, advice)
                 .worstAt(Units.instant((thrown == null ? last : thrown).endNanos()));
+    }
+
+    /** For growth that was too short or too little for a finding of its own. */
+    private static String residentGrowth(JvmMemory jvm) {
+        Trend trend = Trend.find(jvm.points(JvmMemory.RESIDENT), jvm.latestOrZero(JvmMemory.RESIDENT) / 10);
+        if (trend == null) {
+            return "";
+        }
+        Usage split = jvm.split().get(jvm.split().size() - 1);
+        String part = JvmMemory.fastest(
+                List.copyOf(JvmMemory.parts(split).keySet()),
+                name -> jvm.partPoints(List.of(name)),
+                trend.from().nanos());
+        return " Before that, RSS grew by " + Leak.rate(trend.perSecond())
+                + (JvmMemory.isSplit(split) ? ", above all in the part " + part : "") + ".";
     }
 
     private static String inWords(Finding leak) {

@@ -71,12 +71,14 @@ public record JvmMemory(List<Usage> readings) {
         return latest("jvm.running") != null;
     }
 
-    /** What follows the colon in the names of a level. */
+    /** What follows the colon in the names of a level, in the last reading that has any. */
     public Set<String> kinds(String level) {
         Set<String> kinds = new TreeSet<>();
-        last().levels().keySet().stream()
-                .filter(name -> name.startsWith(level + ":"))
-                .forEach(name -> kinds.add(name.substring(level.length() + 1)));
+        for (int at = readings.size() - 1; at >= 0 && kinds.isEmpty(); at--) {
+            readings.get(at).levels().keySet().stream()
+                    .filter(name -> name.startsWith(level + ":"))
+                    .forEach(name -> kinds.add(name.substring(level.length() + 1)));
+        }
         return kinds;
     }
 

@@ -131,6 +131,29 @@ class MemoryRulesTest {
     }
 
     @Test
+    void aKillNamesTheGrowingPartEvenIfItWasTooSmallForAFinding() {
+        List<Usage> growing = readings(
+                0,
+                at -> Map.of(
+                        MALLOC,
+                        10 + 5 * at,
+                        "memory.part.bytes:heap",
+                        100,
+                        "memory.rss.bytes",
+                        150 + 5 * at,
+                        "memory.used.bytes",
+                        150 + 5 * at,
+                        "memory.limit.bytes",
+                        200));
+
+        assertThat(MemoryRules.check(evidence(growing).until(20 * STEP)))
+                .singleElement()
+                .extracting(Finding::message)
+                .asString()
+                .contains("killed", "512 KB/s", "malloc");
+    }
+
+    @Test
     void aJvmThatFallsSilentFarFromAnyLimitIsNoFinding() {
         assertThat(MemoryRules.check(evidence(heap(at -> 300)).until(100 * STEP)))
                 .isEmpty();
@@ -149,6 +172,23 @@ class MemoryRulesTest {
         assertThat(MemoryRules.check(evidence(growing, live(Signal.NATIVE, Map.of("app.Zip.pack", List.of(20, 20))))))
                 .extracting(Finding::code)
                 .containsExactly("native-leak");
+    }
+
+    @Test
+    void trackingNamesTheCategoryThoughTheLastReadingLacksIt() {
+        List<Usage> tracked = readings(
+                0,
+                at -> at == 9
+                        ? Map.of(MALLOC, 280, "memory.rss.bytes", 780)
+                        : Map.of(
+                                MALLOC,
+                                100 + 20 * at,
+                                "memory.rss.bytes",
+                                600 + 20 * at,
+                                "memory.nmt.bytes:Symbol",
+                                20 * at));
+
+        assertThat(MemoryRules.check(evidence(tracked)).get(0).message()).contains("160 MB of it under Symbol");
     }
 
     @Test
