@@ -17,7 +17,7 @@ paths:
       responses: {"200": {description: Healthy.}, default: &error {$ref: "#/components/responses/Error"}}
   /metrics:
     get:
-      summary: The server's metrics, and those of the agents that send to this node.
+      summary: The server's metrics, the services' requests and findings, and the agents' health.
       responses: {"200": {description: Prometheus's text format., content: {text/plain: {}}}, default: *error}
   /api/v1/services:
     get:
@@ -52,7 +52,7 @@ paths:
         - &app {name: app, in: query, schema: {type: string}, description: "The application's package prefixes, with commas between them."}
         - &limit {name: limit, in: query, schema: {type: integer, minimum: 0}, description: "The most rows or nodes; 0 for all."}
         - &by {name: by, in: query, schema: {enum: [method, line, class, package, app, thread, state, request, object], default: method}}
-        - {name: sort, in: query, schema: {enum: [self, total], default: self}}
+        - &sort {name: sort, in: query, schema: {enum: [self, total], default: self}}
       responses:
         "200": {description: Frames by weight., content: {application/json: {schema: {$ref: "#/components/schemas/Top"}}}}
         default: *error
@@ -100,15 +100,23 @@ paths:
       responses:
         "200": {description: "Its weight, callers and callees.", content: {application/json: {schema: {$ref: "#/components/schemas/Calls"}}}}
         default: *error
+  /api/v1/compare:
+    get:
+      summary: What changed for each endpoint. The sides are chosen as for `diff`; without a base they are the last two versions.
+      parameters: [*service, *from, *to, *request, *label, *app, *limit,
+         &baseService {name: base-service, in: query, schema: {type: string}},
+         &baseFrom {name: base-from, in: query, schema: {type: string}},
+         &baseTo {name: base-to, in: query, schema: {type: string}},
+         &baseLabel {name: base-label, in: query, schema: {type: array, items: {type: string}}}]
+      responses:
+        "200": {description: "The endpoints, and the regressions.", content: {application/json: {schema: {$ref: "#/components/schemas/Comparison"}}}}
+        default: *error
   /api/v1/diff:
     get:
       summary: What changed. The plain parameters select the later side, and each `base-NAME` replaces `NAME` for the earlier one.
       parameters:
         [*service, *from, *to, *type, *event, *thread, *request, *label, *instance, *host, *pod, *focus, *ignore, *hide, *stacked, *limit, *by,
-         &baseService {name: base-service, in: query, schema: {type: string}},
-         &baseFrom {name: base-from, in: query, schema: {type: string}},
-         &baseTo {name: base-to, in: query, schema: {type: string}},
-         &baseLabel {name: base-label, in: query, schema: {type: array, items: {type: string}}},
+         *sort, *baseService, *baseFrom, *baseTo, *baseLabel,
          &per {name: per, in: query, schema: {enum: [operation, second, run, share]}, description: By default the best that both sides allow.},
          &ops {name: ops, in: query, schema: {type: string}, description: "Both sides' numbers of operations, such as `1000,1200`."}]
       responses:
@@ -211,7 +219,7 @@ paths:
         default: *error
   /api/v1/findings:
     get:
-      summary: What is worth acting on, the most urgent first.
+      summary: What is worth acting on, the most harmful first.
       parameters: [*service, *from, *to, *request, *label, *instance, *host, *pod, *app]
       responses:
         "200": {description: "The findings.", content: {application/json: {schema: {$ref: "#/components/schemas/Findings"}}}}
@@ -230,6 +238,30 @@ paths:
       responses:
         "200": {description: "Each as its last batch there describes it.", content: {application/json: {schema: {properties: {agents: {type: array, items: {$ref: "#/components/schemas/Agent"}}}}}}}
         default: *error
+  /api/v1/settings:
+    get:
+      summary: The settings that agents are asked for just now.
+      responses:
+        "200": {description: "One for each service that has any.", content: {application/json: {schema: {properties: {services: {type: array, items: {$ref: "#/components/schemas/AgentSettings"}}}}}}}
+        default: *error
+    post:
+      summary: Replaces a service's. It needs an `admin` token.
+      parameters:
+        - *service
+        - {name: set, in: query, required: true, schema: {type: array, items: {type: string}}, example: ["events=cpu,wall"]}
+        - {name: for, in: query, schema: {type: string, default: 10m}, description: From `1s` to `24h`.}
+      responses: &settings
+        "200": {description: "Those now in force.", content: {application/json: {schema: {$ref: "#/components/schemas/AgentSettings"}}}}
+        default: *error
+    delete:
+      summary: Ends them. It needs an `admin` token.
+      parameters: [*service]
+      responses: *settings
+  /api/v1/push:
+    post:
+      summary: A `dwell.v1.Batch`, from an agent behind a proxy that does not pass gRPC.
+      requestBody: {required: true, content: {application/x-protobuf: {}}}
+      responses: {"200": {description: "A `dwell.v1.PushReply`.", content: {application/x-protobuf: {}}}, default: *error}
   /api/v1/upload:
     post:
       summary: Stores a file of any format that Dwell reads. Sending it again changes nothing.
@@ -271,7 +303,7 @@ paths:
       requestBody: {required: true, content: {text/plain: {}}}
       responses: {"200": {description: The cookie is set.}, default: *error}
     delete:
-      summary: Clears the cookie.
+      summary: Ends the session on the server, and clears the cookie.
       security: []
       responses: {"200": {description: The cookie is cleared.}}
 components:
@@ -309,7 +341,8 @@ components:
         depth: {type: array, items: {type: number}}
         name: {type: array, items: {type: number}, description: "An index into `names`."}
         weight: {type: array, items: {type: number}}
-        self: {type: array, items: {type: number}}
+        self: {type: array, items: {type: number}, description: "In an inverted graph, the first row has all of it."}
+        ending: {oneOf: [{type: array, items: {type: number}}, {type: "null"}], description: "In an inverted graph, the weight of the stacks that go no further."}
         before: {oneOf: [{type: array, items: {type: number}}, {type: "null"}], description: "In a differential graph."}
         per: {oneOf: [{$ref: "#/components/schemas/Per"}, {type: "null"}]}
         prunedNodes: {type: number}
@@ -353,8 +386,9 @@ components:
         callees: {type: array, items: {$ref: "#/components/schemas/Edge"}}
     Timeline:
       type: object
-      required: [type, unit, from, to, stepMs, level, values]
+      required: [type, unit, from, to, stepMs, level, values, deploys]
       properties:
+        deploys: {type: array, items: {$ref: "#/components/schemas/Deploy"}}
         type: {type: string}
         unit: {type: string}
         from: {type: number, description: "Epoch milliseconds, like `to`."}
@@ -382,11 +416,19 @@ components:
         notes: {type: array, items: {$ref: "#/components/schemas/Note"}}
     Finding:
       type: object
-      required: [code, severity, message, advice, evidence, frames, type, peak]
+      required: [code, severity, headline, details, message, cost, advice, evidence, frames, type, peak]
       properties:
         code: {type: string}
         severity: {enum: [high, medium, low]}
-        message: {type: string}
+        headline: {type: string, description: "The cause and the place."}
+        details: {type: string}
+        message: {type: string, description: "The two together."}
+        cost:
+          description: "The time that it takes from requests, or else from the process. Findings are ranked by `seconds`."
+          oneOf:
+            - {type: "null"}
+            - required: [share, text, toRequests, endpoint, seconds]
+              properties: {share: {type: number}, text: {type: string}, toRequests: {type: boolean}, endpoint: {type: [string, "null"]}, seconds: {type: number}}
         advice: {type: string}
         evidence: {type: object, additionalProperties: {}}
         frames: {type: array, items: {type: string}}
@@ -394,10 +436,73 @@ components:
         peak: {type: [string, "null"], description: "When it was worst."}
     Findings:
       type: object
-      required: [findings, notes]
+      required: [summary, checked, findings, notes]
       properties:
+        summary: {type: string}
+        checked: {type: array, items: {type: string}, description: "The kinds of data that there were to check."}
         findings: {type: array, items: {$ref: "#/components/schemas/Finding"}}
         notes: {type: array, items: {$ref: "#/components/schemas/Note"}}
+    Deploy:
+      type: object
+      required: [time, version, previous]
+      properties: {time: {type: string}, version: {type: string}, previous: {type: string}}
+    Change:
+      type: object
+      required: [before, after, beyondNoise]
+      properties: {before: {type: [number, "null"]}, after: {type: [number, "null"]}, beyondNoise: {type: boolean}}
+    EndpointChange:
+      type: object
+      required: [name, beforeCount, afterCount, meanMs, p50Ms, p90Ms, p99Ms, errorRate, cpuNanosPerRequest, bytesPerRequest, callsPerRequest, calls, frames, tail]
+      properties:
+        name: {type: string}
+        beforeCount: {type: number}
+        afterCount: {type: number}
+        meanMs: &change {$ref: "#/components/schemas/Change"}
+        p50Ms: *change
+        p90Ms: *change
+        p99Ms: *change
+        errorRate: *change
+        cpuNanosPerRequest: *change
+        bytesPerRequest: *change
+        callsPerRequest: *change
+        calls:
+          type: array
+          items:
+            required: [kind, name, shortName, caller, perRequest, msPerRequest, requestShare]
+            properties: {kind: {type: string}, name: {type: string}, shortName: {type: string}, caller: {type: [string, "null"]}, perRequest: *change, msPerRequest: *change, requestShare: *change}
+        frames:
+          type: array
+          items: {required: [type, name, perRequest], properties: {type: {enum: [cpu, alloc]}, name: {type: string}, perRequest: *change}}
+        tail:
+          required: [fromMs, share, causes]
+          properties:
+            fromMs: {type: [number, "null"], description: "The latency from which there are now far more requests."}
+            share: {type: number}
+            causes:
+              type: array
+              items:
+                required: [cause, culprit, call, kept, medianMs, exampleId]
+                properties: {cause: {type: string}, culprit: {type: [string, "null"]}, call: {type: [string, "null"]}, kept: {type: number}, medianMs: {type: number}, exampleId: {type: string}}
+    Comparison:
+      type: object
+      required: [summary, before, after, overall, endpoints, findings, notes]
+      properties:
+        summary: {type: string}
+        before: &side
+          required: [version, runs, requests, from, to]
+          properties: {version: {type: [string, "null"]}, runs: {type: number}, requests: {type: number}, from: {type: string}, to: {type: string}}
+        after: *side
+        overall: {description: "Both sides at the later one's mix of endpoints.", properties: {meanMs: *change, cpuNanosPerRequest: *change, bytesPerRequest: *change}}
+        endpoints: {type: array, items: {$ref: "#/components/schemas/EndpointChange"}}
+        findings: {type: array, items: {$ref: "#/components/schemas/Finding"}}
+        notes: {type: array, items: {$ref: "#/components/schemas/Note"}}
+    AgentSettings:
+      type: object
+      required: [service, settings, until]
+      properties:
+        service: {type: string}
+        settings: {type: object, additionalProperties: {type: string}}
+        until: {type: [string, "null"]}
     Resource:
       type: object
       required: [name, utilization, saturation, errors, limiting, details]
@@ -473,16 +578,18 @@ components:
         notes: {type: array, items: {$ref: "#/components/schemas/Note"}}
     Config:
       type: object
-      required: [version, files, tokens, traceUrl]
+      required: [version, files, tokens, admin, traceUrl]
       properties:
+        admin: {type: boolean, description: "The asker may change agents' settings."}
         version: {type: string}
         files: {type: boolean, description: "The server shows files that it was started on, and takes no agents."}
         tokens: {type: boolean}
         traceUrl: {type: [string, "null"], description: "The address of a trace in the tracing UI, with `{traceId}` and perhaps `{spanId}` in it."}
     Service:
       type: object
-      required: [name, from, to, types, instances, cpuCores, allocBytesPerSecond, requests, slowRequests, appPackages, labels]
+      required: [name, from, to, types, instances, cpuCores, allocBytesPerSecond, requests, slowRequests, appPackages, labels, deploys]
       properties:
+        deploys: {type: array, items: {$ref: "#/components/schemas/Deploy"}}
         name: {type: string}
         from: {type: string}
         to: {type: string}
@@ -655,7 +762,7 @@ components:
           properties:
             summary: {type: string}
             stack: {type: array, items: {type: string}}
-            lockOwners: {type: array, items: {required: [thread, lockClass, waitedMs, stack], properties: {thread: {type: string}, lockClass: {type: string}, waitedMs: {type: number}, stack: {type: array, items: {type: string}}}}}
+            lockOwners: {type: array, items: {required: [thread, lockClass, waitedMs, stack, lines], properties: {lines: {type: array, items: {type: string}}, thread: {type: string}, lockClass: {type: string}, waitedMs: {type: number}, stack: {type: array, items: {type: string}}}}}
             tree: {type: array, items: {$ref: "#/components/schemas/TreeNode"}}
             timeline: {type: array, items: {$ref: "#/components/schemas/LaneSpan"}}
             notes: {type: array, items: {$ref: "#/components/schemas/Note"}}

@@ -5,7 +5,6 @@ type Scale = [factor: number, suffix: string][];
 
 const TIME: Scale = [
   [3.6e12, " h"],
-  [6e10, " min"],
   [1e9, " s"],
   [1e6, " ms"],
   [1e3, " µs"],

@@ -2,10 +2,11 @@ import type { FunctionComponent } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { SIGNED_OUT, useApi } from "../api/client";
 import type { Config, Service } from "../api/types";
+import { Deploys } from "../charts/deploys";
 import { Choice } from "../parts/Field";
 import { Empty, Loaded } from "../parts/Loaded";
 import { ThemeButton } from "../parts/theme";
-import { AgentsScreen } from "../screens/AgentsScreen";
+import { AgentsScreen } from "../screens/agents/AgentsScreen";
 import { CompareScreen } from "../screens/compare/CompareScreen";
 import { EndpointsScreen } from "../screens/EndpointsScreen";
 import { MemoryScreen } from "../screens/memory/MemoryScreen";
@@ -15,7 +16,7 @@ import { ResourcesScreen } from "../screens/resources/ResourcesScreen";
 import { RequestScreen } from "../screens/slow/RequestScreen";
 import { SlowScreen } from "../screens/slow/SlowScreen";
 import { RangePicker } from "./RangePicker";
-import { go, here, link, param, pick, useRoute } from "./route";
+import { go, here, link, param, pick, ROOT, screenPath, useRoute } from "./route";
 import { SignIn, SignOutButton } from "./SignIn";
 import type { ScreenProps } from "./screen";
 
@@ -53,9 +54,10 @@ function Shell() {
     isEmpty: ({ services }) => services.every((service) => service.types.length === 0),
   });
   const services = answer.data?.services ?? [];
-  const path = location.pathname;
+  const path = screenPath();
   const screen = path.startsWith("/slow/") ? ONE_REQUEST : (SCREENS.find((one) => one.path === path) ?? SCREENS[0]);
   const name = param("service");
+  const service = services.find((one) => one.name === name);
   const first = (services.find((service) => service.types.length > 0) ?? services[0])?.name;
 
   useEffect(() => {
@@ -67,7 +69,7 @@ function Shell() {
     <>
       <header class="top">
         <a class="brand" href={link("/")}>
-          <img src="/icon.svg" alt="" width={20} height={20} />
+          <img src={`${ROOT}/icon.svg`} alt="" width={20} height={20} />
           Dwell
         </a>
         <nav>
@@ -95,11 +97,13 @@ function Shell() {
           {() =>
             screen.oneService && !name ? (
               <Empty>
-                No service has sent data yet. <a href="/">See how to add one.</a>
+                No service has sent data yet. <a href={`${ROOT}/`}>See how to add one.</a>
               </Empty>
             ) : (
               config && (
-                <screen.View config={config} services={services} service={services.find((one) => one.name === name)} />
+                <Deploys.Provider value={service?.deploys ?? []}>
+<screen.View config={config} services={services} service={service} />
+</Deploys.Provider>
               )
             )
           }

@@ -8,6 +8,17 @@ const MOVED = "dwell-route";
 /** What every screen shares, and a link to another screen carries along. */
 const SCOPE = ["service", "from", "to"];
 
+/** The path under which a proxy serves the app, without its last slash. The app's script lies directly in it. */
+export const ROOT = new URL(
+  ".",
+  (globalThis.document?.currentScript as HTMLScriptElement | null)?.src || "file:///",
+).pathname.slice(0, -1);
+
+/** This screen's path within the app. */
+export function screenPath(): string {
+  return location.pathname.slice(ROOT.length);
+}
+
 export function param(name: string): string {
   return new URLSearchParams(location.search).get(name) ?? "";
 }
@@ -22,12 +33,13 @@ export function scope(): Params {
   return pick(...SCOPE);
 }
 
+/** The address of a path within the app. */
 export function withParams(path: string, params: Params): string {
   const query = new URLSearchParams();
   for (const [name, values] of Object.entries(params)) {
     for (const value of [values].flat()) if (value != null && value !== "") query.append(name, String(value));
   }
-  return query.size > 0 ? `${path}?${query}` : path;
+  return ROOT + (query.size > 0 ? `${path}?${query}` : path);
 }
 
 /** The address of another screen, for the same service and time. */
@@ -37,7 +49,7 @@ export function link(path: string, params: Params = {}): string {
 
 /** The address of this screen with some parameters changed. */
 export function here(changes: Params): string {
-  return withParams(location.pathname, { ...pick(...new URLSearchParams(location.search).keys()), ...changes });
+  return withParams(screenPath(), { ...pick(...new URLSearchParams(location.search).keys()), ...changes });
 }
 
 /** `replace` is for changes too small to be a step of the back button, such as one typed letter. */
@@ -55,6 +67,7 @@ export function useRoute(): void {
     const clicked = (event: MouseEvent) => {
       const anchor = (event.target as Element).closest("a");
       if (!anchor || anchor.origin !== location.origin || anchor.hasAttribute("download") || anchor.target) return;
+      if (!anchor.pathname.startsWith(`${ROOT}/`)) return;
       if (event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
       event.preventDefault();
       go(anchor.pathname + anchor.search);

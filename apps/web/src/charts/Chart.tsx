@@ -1,11 +1,13 @@
 import "uplot/dist/uPlot.min.css";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useContext, useEffect, useRef, useState } from "preact/hooks";
 import uPlot from "uplot";
+import type { Deploy } from "../api/types";
 import { go, here } from "../app/route";
 import { clock } from "../format";
 import { Swatch } from "../parts/Legend";
 import { useSize } from "../parts/size";
 import { useDark } from "../parts/theme";
+import { Deploys, drawDeploys } from "./deploys";
 
 export interface Series {
   label: string;
@@ -32,6 +34,8 @@ interface Props {
   height: number;
   /** A range to show as selected. */
   marked?: [from: number, to: number];
+  /** By default those of the screen's service. */
+  deploys?: Deploy[];
   /** Where a drag leads; by default to this screen, for the range dragged over. */
   onRange?(from: number, to: number): void;
   /** A click on the point of this index. */
@@ -52,7 +56,9 @@ export function Chart(props: Props) {
   const { width } = useSize(box);
   const dark = useDark();
   const [index, setIndex] = useState<number | null>(null);
-  const content = JSON.stringify([times, from, to, series, marked]);
+  const ofService = useContext(Deploys);
+  const deploys = (props.deploys ?? ofService).filter(({ time }) => Date.parse(time) > from && Date.parse(time) < to);
+  const content = JSON.stringify([times, from, to, series, marked, deploys]);
 
   useEffect(() => {
     if (!box.current || width === 0) return;
@@ -72,6 +78,7 @@ export function Chart(props: Props) {
               self.setSelect({ left, width: right - left, top: 0, height: self.over.clientHeight }, false);
             },
           ],
+          draw: [(self) => drawDeploys(self, deploys, getComputedStyle(self.root).color)],
           setCursor: [(self) => setIndex(self.cursor.idx ?? null)],
           setSelect: [
             (self) => {
@@ -104,6 +111,11 @@ export function Chart(props: Props) {
             <li key={name}>
               <Swatch color={color} />
               {name} <b>{hovered !== null && values[hovered] !== null && format(values[hovered])}</b>
+            </li>
+          ))}
+          {deploys.slice(-1).map(({ time, version }) => (
+            <li key={time} class="deploy">
+              ┆ version {version} at {clock(time)}
             </li>
           ))}
         </ul>

@@ -20,7 +20,7 @@ export function TimelineChart({ params, marked, onRange }: Props) {
   return (
     <div class="timeline">
       <Loaded answer={answer}>
-        {({ type, unit, from, to, stepMs, level, values }) => {
+        {({ type, unit, from, to, stepMs, level, values, deploys }) => {
           const isTime = unit === "nanoseconds";
           const perSecond = level ? 1 : 1000 / stepMs / (isTime ? 1e9 : 1);
           const series = {
@@ -40,7 +40,7 @@ export function TimelineChart({ params, marked, onRange }: Props) {
               to={to}
               series={[series]}
               height={72}
-              marked={marked}
+              marked={marked} deploys={deploys}
               onRange={onRange}
             />
           );

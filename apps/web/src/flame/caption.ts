@@ -16,7 +16,13 @@ export function caption(flame: Flame): string {
     const [from, to] = [before[0] ?? 0, weight[0] ?? 0];
     return `${type} ${PER[per]}: ${quantity(from, unit)} → ${quantity(to, unit)} (${change(from, to)})`;
   }
-  const source = flame.event ? ` of ${flame.event}` : "";
-  const engines = flame.trust?.engines.join(", ");
-  return `${type}: ${quantity(flame.total, unit)} in ${count(flame.samples)} samples${source}${engines ? ` (${engines})` : ""}`;
+  const samples = `${count(flame.samples)} ${flame.samples === 1 ? "sample" : "samples"}`;
+  return `${type}: ${quantity(flame.total, unit)} in ${samples}${source(flame)}`;
+}
+
+/** async-profiler writes under the JDK's names, which stand for samplers with other faults. */
+function source({ event, trust }: Flame): string {
+  const engines = trust?.engines.join(", ");
+  if (engines === "async-profiler" && event?.startsWith("jdk.")) return ` of ${engines}`;
+  return (event ? ` of ${event}` : "") + (engines ? ` (${engines})` : "");
 }

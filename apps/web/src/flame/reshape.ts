@@ -44,8 +44,11 @@ export function graft(tree: FlameTree, node: number, detail: FlameTree): FlameTr
   const fit = (values: number[], room: number, taken: number) =>
     taken === room || taken === 0 ? values : values.map((value) => (value * room) / taken);
   const fitAfter = (values: number[]) => fit(values, outer.weight[node], inner.weight[top]);
-  const self = splice(outer.self, fitAfter(inner.self));
-  self[node] = fitAfter(inner.self)[top];
+  const spliceOwn = (kept: number[], added: number[]) => {
+    const values = splice(kept, fitAfter(added));
+    values[node] = fitAfter(added)[top];
+    return values;
+  };
   return new FlameTree({
     ...outer,
     names: outer.names.concat(inner.names),
@@ -56,7 +59,8 @@ export function graft(tree: FlameTree, node: number, detail: FlameTree): FlameTr
       inner.name.map((name) => name + outer.names.length),
     ),
     weight: splice(outer.weight, fitAfter(inner.weight)),
-    self,
+    self: spliceOwn(outer.self, inner.self),
+    ending: outer.ending && inner.ending && spliceOwn(outer.ending, inner.ending),
     before:
       outer.before && inner.before && splice(outer.before, fit(inner.before, outer.before[node], inner.before[top])),
   });

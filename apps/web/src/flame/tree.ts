@@ -74,7 +74,8 @@ export class FlameTree {
   /** Whether some of the node's weight is in frames that were left out. */
   isPruned(node: number): boolean {
     let shown = 0;
-    for (let at = node; at < this.end[node]; at++) shown += this.flame.self[at];
+    const ending = this.flame.ending ?? this.flame.self;
+    for (let at = node; at < this.end[node]; at++) shown += ending[at];
     return shown < this.flame.weight[node] * (1 - 1e-9);
   }
 

@@ -11,21 +11,18 @@ import { Empty, Loaded } from "../../parts/Loaded";
 import { Panel } from "../../parts/Panel";
 import { Table } from "../../parts/Table";
 import { currentType, TypeTabs } from "../../parts/TypeTabs";
+import { EndpointChanges } from "./EndpointChanges";
 import { Side, side } from "./Side";
 
 /** What to compare before the user has said: two files, two versions, or the two halves of the last hour's data. */
 function firstComparison(service: Service, services: Service[], files: boolean): Params {
   const other = services.find((one) => one !== service);
   if (files && other) return { "before-service": service.name, "after-service": other.name };
-  const key = Object.keys(service.labels).find(
-    (name) => /^(service\.)?version$/.test(name) && service.labels[name].length > 1,
-  );
-  if (key) {
-    const [before, after] = [...service.labels[key]]
-      .sort((a, b) => a.localeCompare(b, "en", { numeric: true }))
-      .slice(-2);
-    return { "before-label": `${key}=${before}`, "after-label": `${key}=${after}` };
-  }
+  const deploy = service.deploys.at(-1);
+  const key = "version" in service.labels ? "version" : "service.version";
+  const versions = [...(service.labels[key] ?? [])].sort((a, b) => a.localeCompare(b, "en", { numeric: true }));
+  const [before, after] = deploy ? [deploy.previous, deploy.version] : versions.slice(-2);
+  if (after) return { "before-label": `${key}=${before}`, "after-label": `${key}=${after}` };
   const to = Number(param("to")) || Date.parse(service.to) + 1;
   const from = Math.max(Number(param("from")) || to - 3_600_000, Date.parse(service.from));
   const middle = Math.round((from + to) / 2);
@@ -62,19 +59,23 @@ export function CompareScreen({ config, service, services }: ScreenProps) {
           <Empty>Both sides are the same. Drag over a timeline, or give one side another label or service.</Empty>
         </section>
       ) : (
+<>
+{(service?.requests ?? 0) > 0 && <EndpointChanges params={{ ...after, ...base }} service={after.service} />}
         <div class="beside wide-aside">
           <FlamePanel route="diff/flame" params={params} />
           <Changes params={params} />
         </div>
+</>
       )}
     </div>
   );
 }
 
 function Changes({ params }: { params: Params }) {
-  const answer = useApi<Diff>("diff", { ...params, limit: 200 });
+  const sort = param("weight") || "self";
+  const answer = useApi<Diff>("diff", { ...params, sort, limit: 200 });
   return (
-    <Panel title="Largest changes in self weight">
+    <Panel title="Largest changes" aside={<Choice name="weight" label="Weight" value={sort} options={["self", "total"]} />}>
       <Loaded answer={answer}>
         {({ frames, per, unit }) => {
           const show = (value: number) => quantity(value, per === "share" ? per : unit);

@@ -75,7 +75,7 @@ export function MemoryScreen({ service }: ScreenProps) {
               <Sizes memory={memory} />
             </div>
             <Panel title="Findings">
-              <FindingList findings={memory.findings} service={param("service")} />
+              <FindingList findings={memory.findings} summary="No leak was found in this time range." service={param("service")} />
               <Notes notes={memory.notes} />
             </Panel>
           </div>

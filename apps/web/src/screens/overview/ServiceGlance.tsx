@@ -40,7 +40,7 @@ export function ServiceGlance({ service: { name }, names }: { service: Service; 
         </Panel>
         <Panel title="Top findings" aside={<a href={link("/resources", params)}>All findings</a>}>
           <Loaded answer={findings}>
-            {(all) => <FindingList findings={all.findings.slice(0, 3)} service={name} brief />}
+            {(all) => <FindingList findings={all.findings.slice(0, 3)} service={name} summary={all.summary} brief />}
           </Loaded>
         </Panel>
       </div>

@@ -13,10 +13,13 @@ const ROWS = 200;
 
 /** Where a row leads: to a frame's callers and callees, or to the profile narrowed to that row. */
 function target(by: string, name: string): string | undefined {
+  if (by === "app" && name.startsWith("[")) return undefined;
   if (by === "method" || by === "app") return here({ frame: name, search: exactly(name) });
   if (by === "line") return target("method", name.replace(/:\d+$/, ""));
-  if (by === "class" || by === "package") return here({ search: exactly(`${name}.`).slice(0, -1) });
   if (name.startsWith("[")) return undefined;
+  // A package's row leaves out the packages below it, so its search does too.
+  if (by === "package") return here({ search: `${exactly(`${name}.`).slice(0, -1)}[^.]+\\.[^.]+$` });
+  if (by === "class") return here({ search: `${exactly(`${name}.`).slice(0, -1)}[^.]+$` });
   if (by === "thread") return here({ thread: exactly(name) });
   return by === "request" ? here({ request: name }) : undefined;
 }

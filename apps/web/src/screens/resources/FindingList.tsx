@@ -1,5 +1,5 @@
 import type { Finding } from "../../api/types";
-import { link, pick } from "../../app/route";
+import { link, pick, screenPath } from "../../app/route";
 import { clock, shortFrame } from "../../format";
 import { exactly } from "../../parts/FrameName";
 import { Empty } from "../../parts/Loaded";
@@ -9,17 +9,26 @@ import { Sentence } from "../../parts/Sentence";
 const BEFORE_PEAK_MS = 20_000;
 const AFTER_PEAK_MS = 10_000;
 
-export function FindingList({ findings, service, brief }: { findings: Finding[]; service: string; brief?: boolean }) {
-  if (findings.length === 0) return <Empty>Nothing stands out.</Empty>;
+interface Props {
+  findings: Finding[];
+  service: string;
+  /** What to say if there is none. */
+  summary: string;
+  brief?: boolean;
+}
+
+export function FindingList({ findings, service, summary, brief }: Props) {
+  if (findings.length === 0) return <Empty>{summary}</Empty>;
   const filters = { ...pick("instance", "label"), service };
   return (
     <ol class={brief ? "findings brief" : "findings"}>
-      {findings.map(({ code, severity, message, advice, frames, type, peak, evidence }) => (
+      {findings.map(({ code, severity, headline, details, message, cost, advice, frames, type, peak, evidence }) => (
         <li key={code + message}>
           <b class={`badge ${severity}`}>{severity}</b>
           <p title={brief ? message : undefined}>
-            <Sentence text={message} />
+            <Sentence text={headline} /> {cost && <span class="muted">Costs {cost.text}.</span>}
           </p>
+          {!brief && details && <p><Sentence text={details} /></p>}
           {!brief && <p class="muted">{advice}</p>}
           {!brief && (
             <p class="toolbar">
@@ -40,6 +49,7 @@ export function FindingList({ findings, service, brief }: { findings: Finding[];
                     <code>{shortFrame(frame)}</code>
                   </a>
                 ))}
+              {code === "regression" && screenPath() !== "/compare" && <a class="button" href={link("/compare", { service })}>Compare the versions</a>}
               {peak && (
                 <a
                   class="button"

@@ -109,7 +109,7 @@ export function ResourcesScreen({ service }: ScreenProps) {
           <Loaded answer={findings}>
             {(all) => (
               <>
-                <FindingList findings={all.findings} service={param("service")} />
+                <FindingList findings={all.findings} summary={all.summary} service={param("service")} />
                 <Notes notes={all.notes} />
               </>
             )}

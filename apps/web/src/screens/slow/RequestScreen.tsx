@@ -1,6 +1,6 @@
 import { apiUrl, useApi } from "../../api/client";
 import type { SlowDetail } from "../../api/types";
-import { link, withParams } from "../../app/route";
+import { link, withParams, screenPath } from "../../app/route";
 import type { ScreenProps } from "../../app/screen";
 import { clock, millis } from "../../format";
 import { FrameName } from "../../parts/FrameName";
@@ -16,7 +16,7 @@ import { RequestCalls } from "./RequestCalls";
 import { RequestQueues } from "./RequestQueues";
 
 export function RequestScreen({ config }: ScreenProps) {
-  const route = `slow-requests/${location.pathname.slice("/slow/".length)}`;
+  const route = `slow-requests/${screenPath().slice("/slow/".length)}`;
   const answer = useApi<SlowDetail>(route, {}, { isEmpty: stillRunning });
   return (
     <Loaded answer={answer}>
@@ -43,13 +43,13 @@ export function RequestScreen({ config }: ScreenProps) {
             <Panel title="Where the time went">
               <Stack frames={request.stack} culprit={request.culprit} />
             </Panel>
-            {request.lockOwners.map(({ thread, lockClass, waitedMs, stack }) => (
+            {request.lockOwners.map(({ thread, lockClass, waitedMs, lines }) => (
               <Panel
                 key={thread + lockClass}
                 title={`Lock held by ${thread}`}
                 aside={<span class="muted">{`${lockClass}, waited for ${millis(waitedMs)}`}</span>}
               >
-                <Stack frames={stack} />
+                <Stack frames={lines} />
               </Panel>
             ))}
           </div>

@@ -5,8 +5,10 @@ import dev.dwell.agent.batch.BatchPart;
 import dev.dwell.agent.config.Identity;
 import dev.dwell.agent.health.Health;
 import dev.dwell.agent.health.OwnCpu;
+import dev.dwell.agent.jvm.HotSpot;
 import dev.dwell.agent.memory.MemoryProbe;
 import dev.dwell.agent.request.Ticker;
+import dev.dwell.agent.resources.HotSpotProbe;
 import dev.dwell.agent.resources.ResourceProbe;
 import dev.dwell.agent.sample.Types;
 import dev.dwell.agent.slow.Watchdog;
@@ -36,6 +38,7 @@ final class Batches {
                 new RequestCounts(run.tracker, run.app),
                 profiles,
                 new ResourceProbe(),
+                new HotSpotProbe(new HotSpot(run.internals)),
                 memory,
                 run.pools,
                 watchdog,

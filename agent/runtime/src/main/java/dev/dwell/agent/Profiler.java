@@ -3,6 +3,7 @@ package dev.dwell.agent;
 import dev.dwell.agent.config.Identity;
 import dev.dwell.agent.config.Setting;
 import dev.dwell.agent.config.Settings;
+import dev.dwell.agent.config.Thresholds;
 import dev.dwell.agent.export.ServerSink;
 import dev.dwell.agent.jvm.Daemons;
 import dev.dwell.agent.jvm.HotSpot;
@@ -140,7 +141,8 @@ final class Profiler implements Runnable {
                 List<Subscriber> staying = new ArrayList<>(subscribers);
                 staying.removeIf(Subscriber::isFinished);
                 long age = Ticker.now() - intervalStart;
-                boolean early = batches.tick() && age >= SHORTEST_EARLY_INTERVAL_NANOS;
+                boolean early = (batches.tick() || subscribers.stream().anyMatch(Subscriber::wantsOtherSettings))
+                        && age >= SHORTEST_EARLY_INTERVAL_NANOS;
                 if (atExit
                         || early
                         || samplers.mustStopJfr()
@@ -157,7 +159,7 @@ final class Profiler implements Runnable {
                             .forEach(leaving -> leaks.end(leaving.leakSearch()));
                     joined.forEach(each -> leaks.begin(each.leakSearch()));
                     last = atExit || (staying.isEmpty() && closeUnlessSomebodyJoins());
-                    cut(batches, staying, last, atExit);
+                    cut(batches, samplers, staying, last, atExit);
                     joined.forEach(subscriber -> subscriber.started(samplers.types(), samplers.notes()));
                 }
             } catch (Throwable e) {
@@ -168,12 +170,21 @@ final class Profiler implements Runnable {
     }
 
     /** The last subscribers are closed by {@link #stop}, so that they hear of it only once nothing is left. */
-    private void cut(Batches batches, List<Subscriber> staying, boolean last, boolean atExit) {
+    private void cut(Batches batches, Samplers samplers, List<Subscriber> staying, boolean last, boolean atExit) {
         List<Subscriber> present = new ArrayList<>(subscribers);
         staying.stream().filter(each -> !present.contains(each)).forEach(subscribers::add);
+        List<Set<String>> asked = new ArrayList<>();
+        for (Subscriber subscriber : present) {
+            asked.add(subscriber.types());
+            Settings changed = subscriber.endInterval();
+            if (changed != null) {
+                samplers.setCpuInterval(changed.number(Setting.CPU_INTERVAL));
+                run.tracker.endpoints().setThresholds(new Thresholds(changed));
+            }
+        }
         Batch batch = batches.cut(last ? null : typesOf(staying), atExit);
         for (Subscriber subscriber : present) {
-            Batch own = Batches.limitedTo(subscriber.types(), batch);
+            Batch own = Batches.limitedTo(asked.get(present.indexOf(subscriber)), batch);
             subscriber.accept(last || !staying.contains(subscriber) ? Batches.asLast(own) : own);
             if (!last && !staying.contains(subscriber)) {
                 subscribers.remove(subscriber);

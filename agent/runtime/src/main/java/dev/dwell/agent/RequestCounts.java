@@ -5,6 +5,8 @@ import dev.dwell.agent.batch.BatchPart;
 import dev.dwell.agent.jvm.AppCode;
 import dev.dwell.agent.request.RequestTracker;
 import dev.dwell.agent.request.Ticker;
+import dev.dwell.protocol.v1.RequestCount;
+import java.util.List;
 
 /** Each endpoint's counts and calls, and the application's packages, by which the calls' callers are found. */
 final class RequestCounts implements BatchPart {
@@ -32,6 +34,9 @@ final class RequestCounts implements BatchPart {
     @Override
     public void addTo(BatchDraft draft) {
         draft.status.addAllAppPackages(app.refresh());
-        draft.batch.addAllRequestCounts(tracker.drainCounts(app::callerOf));
+        List<RequestCount> counts = tracker.drainCounts(app::callerOf);
+        draft.batch.addAllRequestCounts(counts);
+        draft.usage.putAmounts(
+                "requests", counts.stream().mapToDouble(RequestCount::getCount).sum());
     }
 }

@@ -1,5 +1,6 @@
 package dev.dwell.agent;
 
+import dev.dwell.agent.config.Settings;
 import dev.dwell.agent.export.Sink;
 import dev.dwell.agent.memory.LeakSearch;
 import dev.dwell.protocol.v1.AgentNote;
@@ -17,6 +18,16 @@ interface Subscriber extends Sink {
 
     /** Null unless it wants to see what stays alive of what is allocated while it is there. */
     default @Nullable LeakSearch leakSearch() {
+        return null;
+    }
+
+    /** Whether the interval should end, so that other settings come into force. */
+    default boolean wantsOtherSettings() {
+        return false;
+    }
+
+    /** Called before each of its batches is made. Gives the next interval's settings, and its types change, or null if they stay. */
+    default @Nullable Settings endInterval() {
         return null;
     }
 

@@ -134,6 +134,11 @@ public final class Units {
         return text.toString();
     }
 
+    /** Such as "1 error" and "2 errors". */
+    public static String count(long count, String noun) {
+        return count(count) + " " + noun + (count == 1 ? "" : "s");
+    }
+
     public static String percent(double share) {
         return fixed(share * 100, 1) + "%";
     }

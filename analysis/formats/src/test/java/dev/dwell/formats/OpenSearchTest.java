@@ -17,6 +17,7 @@ import dev.dwell.core.query.Query;
 import dev.dwell.core.query.Question;
 import dev.dwell.core.report.Grouping;
 import dev.dwell.core.report.Share;
+import dev.dwell.core.report.Top;
 import dev.dwell.core.source.RecordingSource;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -33,7 +34,7 @@ class OpenSearchTest {
     }
 
     private static Diff diff(Profile before, Profile after) {
-        return Diff.of(before, after, null, Query.ALL.withLimit(0), Grouping.METHOD);
+        return Diff.of(before, after, null, Query.ALL.withLimit(0), Grouping.METHOD, Top.Order.SELF);
     }
 
     @ParameterizedTest

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** Brings a server's schema to this version's. Each step can be repeated, so nodes may start together or be cut short. */
 final class Migration {
     /** The schema's version is the number of these that have been applied. */
-    private static final List<String> STEPS = List.of("001-tables.sql", "002-intervals.sql");
+    private static final List<String> STEPS = List.of("001-tables.sql", "002-intervals.sql", "003-shared.sql");
 
     private final Servers servers;
     private final int server;

@@ -1,8 +1,10 @@
 package dev.dwell.duckdb;
 
+import dev.dwell.core.BadInputException;
 import dev.dwell.server.Node;
 import dev.dwell.server.ingest.Retention;
 import dev.dwell.server.ingest.StoreIntake;
+import dev.dwell.server.shared.EntryFile;
 import dev.dwell.server.source.Stores;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -24,7 +26,13 @@ public final class EmbeddedNode {
             Path data, DuckDbStore.Limits limits, Duration rollupRetention, Clock clock, boolean showsFiles) {
         Node node = new Node(new Retention(limits.retention(), clock), showsFiles);
         Stores stores = open(node, data, limits, rollupRetention, clock);
-        node.ingestInto(new StoreIntake(stores.raw(), PACE, GROUP, node.metrics()));
+        try {
+            node.shareThrough(new EntryFile(data.resolve("shared.json")), null);
+        } catch (BadInputException e) {
+            node.close();
+            throw e;
+        }
+        node.ingestInto(new StoreIntake(stores.raw(), PACE, GROUP, node));
         node.answerFrom(stores);
         if (!showsFiles) {
             node.compact(stores);

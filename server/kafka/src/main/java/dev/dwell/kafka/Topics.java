@@ -2,13 +2,13 @@ package dev.dwell.kafka;
 
 import dev.dwell.core.BadInputException;
 import dev.dwell.protocol.Protocol;
+import dev.dwell.server.shared.Entry;
 import dev.dwell.server.store.UnavailableException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
@@ -21,7 +21,7 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 
-/** Dwell's two topics on one Kafka cluster. A record's value is an encoded batch, which carries its format version. */
+/** Dwell's topics on one Kafka cluster. A record's value is an encoded batch, which carries its format version. */
 public final class Topics implements AutoCloseable {
     /** The largest batch, with room for a key and headers. */
     private static final int MAX_RECORD_BYTES = Protocol.MAX_BATCH_BYTES + (1 << 20);
@@ -32,6 +32,8 @@ public final class Topics implements AutoCloseable {
     private final Map<String, String> client;
     private final String batches;
     private final Admin admin;
+    private final short copies;
+    private boolean hasShared;
 
     /**
      * Creates the topics if they are missing.
@@ -46,31 +48,38 @@ public final class Topics implements AutoCloseable {
         try {
             admin = Admin.create(
                     settings(Map.of("default.api.timeout.ms", PATIENCE_MS, "request.timeout.ms", PATIENCE_MS)));
-            create(
-                    Integer.parseInt(options.getOrDefault("partitions", "12")),
-                    Optional.ofNullable(options.get("replication")).map(Short::valueOf));
+            int partitions = Integer.parseInt(options.getOrDefault("partitions", "12"));
+            int brokers = waitFor(admin.describeCluster().nodes()).size();
+            copies = Short.parseShort(options.getOrDefault("replication", String.valueOf(Math.min(3, brokers))));
+            create(batches, partitions, Map.of());
+            create(deadLetters(), 1, Map.of());
         } catch (KafkaException | NumberFormatException e) {
             throw new BadInputException("the Kafka settings are wrong: " + reason(e), e);
         }
     }
 
-    private void create(int partitions, Optional<Short> replication) {
-        Set<String> present = waitFor(admin.listTopics().names());
-        int brokers = waitFor(admin.describeCluster().nodes()).size();
-        short copies = replication.orElse((short) Math.min(3, brokers));
-        Map<String, String> configuration = Map.of(
-                "max.message.bytes", String.valueOf(MAX_RECORD_BYTES), "min.insync.replicas", copies >= 3 ? "2" : "1");
-        for (NewTopic topic :
-                List.of(new NewTopic(batches, partitions, copies), new NewTopic(deadLetters(), 1, copies))) {
-            try {
-                if (!present.contains(topic.name())) {
-                    waitFor(admin.createTopics(List.of(topic.configs(configuration)))
-                            .all());
-                }
-            } catch (UnavailableException e) {
-                if (!(e.getCause() instanceof TopicExistsException)) {
-                    throw e;
-                }
+    /** Gives the name of the topic of shared entries. It is made on first use, so that a node starts without the right to. */
+    synchronized String createShared() {
+        String name = batches + "-shared";
+        if (!hasShared) {
+            create(name, 1, Map.of("retention.ms", String.valueOf(Entry.LONGEST.toMillis())));
+            hasShared = true;
+        }
+        return name;
+    }
+
+    private void create(String name, int partitions, Map<String, String> more) {
+        Map<String, String> configuration = new HashMap<>(more);
+        configuration.put("max.message.bytes", String.valueOf(MAX_RECORD_BYTES));
+        configuration.put("min.insync.replicas", copies >= 3 ? "2" : "1");
+        try {
+            if (!waitFor(admin.listTopics().names()).contains(name)) {
+                waitFor(admin.createTopics(List.of(new NewTopic(name, partitions, copies).configs(configuration)))
+                        .all());
+            }
+        } catch (UnavailableException e) {
+            if (!(e.getCause() instanceof TopicExistsException)) {
+                throw e;
             }
         }
     }

@@ -3,8 +3,13 @@ package dev.dwell.server;
 import dev.dwell.server.ingest.AgentMetrics;
 import dev.dwell.server.ingest.Ingest;
 import dev.dwell.server.ingest.Intake;
+import dev.dwell.server.ingest.RequestMetrics;
 import dev.dwell.server.ingest.Retention;
 import dev.dwell.server.query.Answers;
+import dev.dwell.server.query.FindingMetrics;
+import dev.dwell.server.shared.AgentSettings;
+import dev.dwell.server.shared.EntryStore;
+import dev.dwell.server.shared.SharedState;
 import dev.dwell.server.source.Compactor;
 import dev.dwell.server.source.Stores;
 import dev.dwell.server.store.Store;
@@ -34,11 +39,16 @@ public final class Node implements AutoCloseable {
     private @Nullable Ingest ingest;
     private @Nullable Answers answers;
     private final boolean showsFiles;
+    private final SharedState shared;
+    private final RequestMetrics requests;
 
     /** @param showsFiles it is for looking at files, so a query's range is by default all of the data */
     public Node(Retention retention, boolean showsFiles) {
         this.retention = retention;
         this.showsFiles = showsFiles;
+        shared = new SharedState(retention.clock());
+        requests = new RequestMetrics(retention.clock());
+        metrics.getPrometheusRegistry().register(requests);
     }
 
     /** Has a part closed with the node. */
@@ -62,11 +72,29 @@ public final class Node implements AutoCloseable {
 
     public void ingestInto(Intake intake) {
         require(own(intake)::check);
-        ingest = own(new Ingest(intake, retention, agents, metrics));
+        ingest = own(new Ingest(intake, retention, agents, new AgentSettings(shared), metrics));
     }
 
     public void answerFrom(Stores stores) {
         answers = new Answers(stores, showsFiles);
+        metrics.getPrometheusRegistry().register(own(new FindingMetrics(stores, answers)));
+    }
+
+    /** @param copy gets every entry too, for the nodes that cannot read the store; null if there are none */
+    public void shareThrough(EntryStore store, @Nullable EntryStore copy) {
+        own(store);
+        if (copy != null) {
+            own(copy);
+        }
+        own(shared).keepIn(store, copy);
+    }
+
+    public SharedState shared() {
+        return shared;
+    }
+
+    public RequestMetrics requestMetrics() {
+        return requests;
     }
 
     /** Makes rollups from now on. */

@@ -8,6 +8,9 @@ public final class Protocol {
     /** The gRPC method that takes a batch. */
     public static final String PUSH_METHOD = "dwell.v1.Ingest/Push";
 
+    /** The plain HTTP route that takes one, for where a proxy does not pass gRPC. */
+    public static final String PUSH_PATH = "/api/v1/push";
+
     /** The largest encoded batch. */
     public static final int MAX_BATCH_BYTES = 64 << 20;
 

@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What a JVM's batches are filed under. */
 public final class Identity {
+    private static final String VERSION = "version";
+
     private final @Nullable String given;
     private final Program program;
     private final ProcessInfo process;
@@ -33,6 +35,10 @@ public final class Identity {
         program = new Program(properties, environment);
         addLabels(settings.pairs(Setting.LABELS));
         addLabels(resource);
+        if (!labels.containsKey(VERSION)) {
+            String version = labels.containsKey("service.version") ? labels.get("service.version") : program.version();
+            addLabels(version == null ? Map.of() : Map.of(VERSION, version));
+        }
         process = ProcessFacts.find(environment, labels, Proc::read)
                 .setPid(ProcessHandle.current().pid())
                 .setStartUnixMillis(ManagementFactory.getRuntimeMXBean().getStartTime())

@@ -1,7 +1,11 @@
 package dev.dwell.agent.config;
 
+import java.io.ByteArrayInputStream;
+import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -15,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 public final class Program {
     private static final Set<String> GENERIC =
             Set.of("app", "application", "server", "service", "main", "root", "quarkus-run");
+
+    private static final int MAX_PROPERTIES_BYTES = 1 << 20;
 
     private final Properties properties;
     private final Map<String, String> environment;
@@ -52,6 +58,46 @@ public final class Program {
         return isArchive(launched)
                 ? Objects.requireNonNullElse(fromManifest("Start-Class", "Main-Class"), "")
                 : launched.substring(launched.indexOf('/') + 1);
+    }
+
+    /** What the manifest or Spring Boot's build information says, with the Git commit if that alone tells builds apart. */
+    @Nullable
+    String version() {
+        String first = isArchive(launched)
+                ? launched
+                : properties.getProperty("java.class.path", "").split(File.pathSeparator, 2)[0];
+        if (!isArchive(first)) {
+            return null;
+        }
+        try (JarFile jar = new JarFile(first, false)) {
+            String version = jar.getManifest() == null
+                    ? null
+                    : jar.getManifest().getMainAttributes().getValue("Implementation-Version");
+            // The first jar of a class path may be any library.
+            if (!isArchive(launched) && jar.getEntry(launched.replace('.', '/') + ".class") == null) {
+                return null;
+            }
+            version = version != null ? version : property(jar, "META-INF/build-info.properties", "build.version");
+            String commit = version == null || version.endsWith("-SNAPSHOT")
+                    ? property(jar, "git.properties", "git.commit.id.abbrev")
+                    : null;
+            return commit == null ? version : version == null ? commit : version + "+" + commit;
+        } catch (IOException | IllegalArgumentException | SecurityException e) {
+            return null;
+        }
+    }
+
+    private static @Nullable String property(JarFile jar, String file, String key) throws IOException {
+        for (String folder : List.of("", "BOOT-INF/classes/", "WEB-INF/classes/")) {
+            if (jar.getEntry(folder + file) != null) {
+                try (InputStream in = jar.getInputStream(jar.getEntry(folder + file))) {
+                    Properties read = new Properties();
+                    read.load(new ByteArrayInputStream(in.readNBytes(MAX_PROPERTIES_BYTES)));
+                    return read.getProperty(key);
+                }
+            }
+        }
+        return null;
     }
 
     private @Nullable String fromManifest(String... keys) {

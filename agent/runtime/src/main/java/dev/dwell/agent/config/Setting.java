@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 public enum Setting {
     SERVER("server", Kind.URL, ""),
     TOKEN("token", Kind.TOKEN, ""),
+    REMOTE("remote", Kind.FLAG, "true"),
     TLS_CA("tls.ca", Kind.TEXT, ""),
     FILE("file", Kind.TEXT, ""),
     FILE_SIZE("file.size", Kind.SIZE, "256MB", "64KB", "1024GB"),

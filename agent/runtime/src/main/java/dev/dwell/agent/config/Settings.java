@@ -30,6 +30,14 @@ public final class Settings {
         }
     }
 
+    /** These settings, with some others in place of their own. */
+    public Settings with(Map<String, String> changes) {
+        Properties all = new Properties();
+        given.forEach((setting, value) -> all.setProperty(setting.property(), value));
+        changes.forEach((key, value) -> all.setProperty("dwell." + key, value));
+        return new Settings("", all, Map.of());
+    }
+
     /** One sentence for each setting that was ignored. */
     public List<String> problems() {
         return problems;

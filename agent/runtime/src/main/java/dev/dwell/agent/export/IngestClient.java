@@ -4,9 +4,13 @@ import dev.dwell.agent.config.Identity;
 import dev.dwell.agent.config.Setting;
 import dev.dwell.agent.config.Settings;
 import dev.dwell.protocol.Protocol;
+import dev.dwell.protocol.v1.PushReply;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InterruptedIOException;
+import java.net.ConnectException;
 import java.net.Proxy;
+import java.net.URI;
 import java.net.URLDecoder;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
@@ -17,6 +21,7 @@ import java.security.KeyStore;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateFactory;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -31,18 +36,31 @@ import okhttp3.Request;
 import okhttp3.RequestBody;
 import okhttp3.Response;
 
-/** The one unary gRPC call that the agent makes, over OkHttp's HTTP/2. */
+/**
+ * Sends a batch as one unary gRPC call over OkHttp's HTTP/2. Where a proxy does not pass that, it posts the batch over
+ * plain HTTP, which older servers do not take.
+ */
 final class IngestClient {
     private static final String OK = "0";
     private static final String INVALID_ARGUMENT = "3";
     private static final Set<String> TOKEN_REFUSED = Set.of("7", "16");
+    private static final String WRONG_TOKEN = "it refused the token in dwell.token";
+    private static final String NOT_DWELL = "it is not a Dwell server";
     private static final MediaType GRPC = MediaType.get("application/grpc");
+    private static final String PROTOBUF = "application/x-protobuf";
+    private static final int FRAME_HEADER_BYTES = 5;
+    private static final int MAX_REPLY_BYTES = 16 << 10;
 
+    private final String server;
+    private final Request.Builder template = new Request.Builder();
     private final OkHttpClient http;
-    private final Request template;
+    private final OkHttpClient grpc;
+    private boolean plain;
+    /** Whether the way in use has worked, and not failed since. */
+    private boolean proven;
 
     IngestClient(Settings settings) throws PushException {
-        String server = settings.url(Setting.SERVER);
+        server = settings.url(Setting.SERVER);
         String token = settings.text(Setting.TOKEN);
         OkHttpClient.Builder client = new OkHttpClient.Builder()
                 .proxy(Proxy.NO_PROXY)
@@ -50,39 +68,115 @@ final class IngestClient {
                 .connectTimeout(Duration.ofSeconds(5))
                 .readTimeout(Duration.ofSeconds(30))
                 .callTimeout(Duration.ofSeconds(60));
-        if (server.startsWith("http:")) {
-            client.protocols(List.of(okhttp3.Protocol.H2_PRIOR_KNOWLEDGE))
-                    .connectionSpecs(List.of(ConnectionSpec.CLEARTEXT));
+        boolean cleartext = server.startsWith("http:");
+        if (cleartext) {
+            client.connectionSpecs(List.of(ConnectionSpec.CLEARTEXT));
         } else if (settings.has(Setting.TLS_CA)) {
             trustOnly(Path.of(settings.text(Setting.TLS_CA)), client);
         }
         http = client.build();
-        Request.Builder request =
-                new Request.Builder().url(server + "/" + Protocol.PUSH_METHOD).header("te", "trailers");
+        grpc = cleartext
+                ? http.newBuilder()
+                        .protocols(List.of(okhttp3.Protocol.H2_PRIOR_KNOWLEDGE))
+                        .build()
+                : http;
+        // Only a proxy puts a server under a path.
+        plain = !URI.create(server).getPath().isEmpty();
+        template.url(server);
         if (!token.isEmpty()) {
-            request.header("authorization", "Bearer " + token);
+            template.header("authorization", "Bearer " + token);
         }
-        template = request.build();
     }
 
     /** Returns once the server has stored the batch. */
-    void push(byte[] batch) throws PushException {
-        byte[] message = ByteBuffer.allocate(5 + batch.length)
+    PushReply push(byte[] batch) throws PushException {
+        try {
+            PushReply reply = plain ? post(batch) : call(batch);
+            proven = true;
+            return reply;
+        } catch (IOException first) {
+            boolean worked = proven;
+            proven = false;
+            if (worked || first instanceof ConnectException || first instanceof InterruptedIOException) {
+                throw failure(first);
+            }
+            try {
+                PushReply reply = plain ? call(batch) : post(batch);
+                plain = !plain;
+                proven = true;
+                return reply;
+            } catch (IOException second) {
+                throw failure(
+                        plain || (first instanceof ForeignAnswer && !(second instanceof ForeignAnswer))
+                                ? first
+                                : second);
+            }
+        }
+    }
+
+    /** An answer that is not a Dwell server's. */
+    private static final class ForeignAnswer extends IOException {
+        private static final long serialVersionUID = 1;
+
+        ForeignAnswer(int status) {
+            super(status == 200 ? NOT_DWELL : "it answered HTTP " + status);
+        }
+    }
+
+    private static PushException failure(IOException e) {
+        Throwable cause = e.getCause() == null ? e : e.getCause();
+        return new PushException(Objects.requireNonNullElse(cause.getMessage(), "the connection was closed"), false);
+    }
+
+    private PushReply call(byte[] batch) throws IOException, PushException {
+        byte[] message = ByteBuffer.allocate(FRAME_HEADER_BYTES + batch.length)
                 .put((byte) 0)
                 .putInt(batch.length)
                 .put(batch)
                 .array();
-        Request request =
-                template.newBuilder().post(RequestBody.create(message, GRPC)).build();
-        try (Response response = http.newCall(request).execute()) {
+        Request request = template.build()
+                .newBuilder()
+                .url(server + "/" + Protocol.PUSH_METHOD)
+                .header("te", "trailers")
+                .post(RequestBody.create(message, GRPC))
+                .build();
+        try (Response response = grpc.newCall(request).execute()) {
+            requireRoom(response);
             if (response.code() != 200) {
-                throw new PushException("it answered HTTP " + response.code(), response.code() == 413);
+                throw new ForeignAnswer(response.code());
             }
+            byte[] reply = response.body().byteStream().readNBytes(MAX_REPLY_BYTES);
             // An early error has its status in the headers, and no trailers.
             check(response.header("grpc-status") == null ? response.trailers() : response.headers());
-        } catch (IOException e) {
-            Throwable cause = e.getCause() == null ? e : e.getCause();
-            throw new PushException(Objects.requireNonNullElse(cause.getMessage(), cause.toString()), false);
+            return PushReply.parseFrom(
+                    Arrays.copyOfRange(reply, Math.min(reply.length, FRAME_HEADER_BYTES), reply.length));
+        }
+    }
+
+    private PushReply post(byte[] batch) throws IOException, PushException {
+        Request request = template.build()
+                .newBuilder()
+                .url(server + Protocol.PUSH_PATH)
+                .post(RequestBody.create(batch, MediaType.get(PROTOBUF)))
+                .build();
+        try (Response response = http.newCall(request).execute()) {
+            requireRoom(response);
+            // The server names a refusal as gRPC would. A proxy's own answers do not.
+            if (response.header("grpc-status") != null) {
+                check(response.headers());
+            }
+            if (response.code() != 200 || !PROTOBUF.equals(response.header("content-type"))) {
+                throw new ForeignAnswer(response.code());
+            }
+            return PushReply.parseFrom(response.body().byteStream().readNBytes(MAX_REPLY_BYTES));
+        }
+    }
+
+    private static void requireRoom(Response response) throws PushException {
+        if (response.code() == 413) {
+            throw new PushException(
+                    "it answered HTTP 413; if it is behind a proxy, raise that proxy's limit on a request's size",
+                    true);
         }
     }
 
@@ -109,13 +203,13 @@ final class IngestClient {
         }
     }
 
-    private static void check(Headers headers) throws PushException {
+    private static void check(Headers headers) throws IOException, PushException {
         String status = headers.get("grpc-status");
         if (status == null) {
-            throw new PushException("it is not a Dwell server", false);
+            throw new ForeignAnswer(200);
         }
         if (TOKEN_REFUSED.contains(status)) {
-            throw new PushException("it refused the token in dwell.token", false);
+            throw new PushException(WRONG_TOKEN, false);
         }
         if (!status.equals(OK)) {
             String message = Objects.requireNonNullElse(headers.get("grpc-message"), "gRPC status " + status);

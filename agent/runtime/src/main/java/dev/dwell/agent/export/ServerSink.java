@@ -7,8 +7,10 @@ import dev.dwell.agent.health.Health;
 import dev.dwell.agent.jvm.Daemons;
 import dev.dwell.agent.jvm.HeapShare;
 import dev.dwell.protocol.v1.Batch;
+import dev.dwell.protocol.v1.PushReply;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Sends batches at least once, oldest first. While the server is away it keeps the newest that fit in the backlog. */
@@ -23,12 +25,14 @@ public final class ServerSink implements Sink {
 
     private final Settings settings;
     private final Health health;
+    private final Consumer<PushReply> replies;
     private final Backlog backlog;
     private final Thread thread = Daemons.create("exporter", () -> Daemons.outliveFullHeap(this::run));
     private volatile @Nullable IngestClient client;
     private volatile boolean closing;
 
-    public ServerSink(Settings settings, Health health) {
+    public ServerSink(Settings settings, Health health, Consumer<PushReply> replies) {
+        this.replies = replies;
         this.settings = settings;
         long size = settings.number(Setting.BUFFER_SIZE);
         this.backlog = new Backlog(settings.has(Setting.BUFFER_SIZE) ? size : HeapShare.atMost(size), health);
@@ -117,7 +121,7 @@ public final class ServerSink implements Sink {
                 client = open;
             }
             long start = System.nanoTime();
-            open.push(batch);
+            replies.accept(open.push(batch));
             health.export.add(System.nanoTime() - start);
             health.exportedBytes.addAndGet(batch.length);
             return true;

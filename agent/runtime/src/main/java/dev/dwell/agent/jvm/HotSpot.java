@@ -75,6 +75,20 @@ public final class HotSpot {
         return () -> 0;
     }
 
+    /** A figure of HotSpot's runtime bean, by its getter; always -1 if there is none. */
+    public LongSupplier runtimeFigure(String getter) {
+        try {
+            Object bean = internals
+                    .open("sun.management.ManagementFactoryHelper")
+                    .getMethod("getHotspotRuntimeMBean")
+                    .invoke(null);
+            Method figure = internals.open("sun.management.HotspotRuntimeMBean").getMethod(getter);
+            return () -> read(figure, bean);
+        } catch (ReflectiveOperationException | RuntimeException | LinkageError e) {
+            return () -> -1;
+        }
+    }
+
     private static long read(Method valueOf, Object counter) {
         try {
             return (Long) valueOf.invoke(counter);

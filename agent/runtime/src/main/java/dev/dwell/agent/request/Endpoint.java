@@ -16,14 +16,14 @@ final class Endpoint {
     private static final int SUSPECT_FRACTION = 4;
 
     final String name;
-    final long thresholdNanos;
+    volatile long thresholdNanos;
     final EndpointCalls calls;
 
     /** Whether it is named after a path, which any client can make up. */
     final boolean fromPath;
 
     /** Null where a setting gives the threshold. */
-    private final @Nullable Tail tail;
+    private volatile @Nullable Tail tail;
 
     private final AtomicLongArray buckets = new AtomicLongArray(Latencies.BUCKETS);
     private final LongAdder totalNanos = new LongAdder();
@@ -39,6 +39,14 @@ final class Endpoint {
         this.tail = hasTail ? new Tail() : null;
         this.fromPath = fromPath;
         this.calls = calls;
+    }
+
+    /** For the thread that drains it. */
+    void setThreshold(long nanos, boolean hasTail) {
+        thresholdNanos = nanos;
+        if (hasTail != (tail != null)) {
+            tail = hasTail ? new Tail() : null;
+        }
     }
 
     void count(long nanos, boolean isSlow, boolean failed) {
@@ -63,11 +71,13 @@ final class Endpoint {
     }
 
     long tailNanos() {
+        Tail tail = this.tail;
         return tail == null ? Thresholds.NEVER : tail.fromNanos;
     }
 
     /** The age from which a request may turn out to be kept, though it is too young for the usual snapshots to explain. */
     long suspectNanos() {
+        Tail tail = this.tail;
         return tail == null ? suspectNanos(thresholdNanos) : tail.suspectNanos;
     }
 

@@ -32,7 +32,7 @@ public final class EndpointCounters {
     private final RateLimit unknownOrigins = new RateLimit(200_000_000, 50);
 
     private final Endpoint other;
-    private final Thresholds thresholds;
+    private volatile Thresholds thresholds;
     private final Health health;
 
     /** Removed at the last drain. A thread may have been about to count in one, so they are drained once more. */
@@ -101,6 +101,14 @@ public final class EndpointCounters {
     public long thresholdNanos(String name) {
         Endpoint endpoint = byName.get(name);
         return endpoint == null ? thresholds.nanosFor(name) : endpoint.thresholdNanos;
+    }
+
+    /** For the thread that drains it. */
+    public void setThresholds(Thresholds changed) {
+        thresholds = changed;
+        byName.values()
+                .forEach(endpoint ->
+                        endpoint.setThreshold(changed.nanosFor(endpoint.name), changed.isAutomatic(endpoint.name)));
     }
 
     /** For the thread that drains it. */

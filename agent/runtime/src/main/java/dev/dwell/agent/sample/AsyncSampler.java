@@ -43,7 +43,6 @@ final class AsyncSampler {
 
     private final ScratchFolders folders;
     private final LateStacks lateStacks;
-    private final long cpuIntervalNanos;
     private final Map<String, AdaptiveInterval> intervals = new HashMap<>();
 
     /** Asking costs a reading of the cgroup's files. */
@@ -53,6 +52,7 @@ final class AsyncSampler {
     private long lastBreak;
     private long closeUntil;
     private long liveInterval;
+    private long cpuIntervalNanos;
 
     AsyncSampler(ScratchFolders folders, long cpuIntervalNanos, LateStacks lateStacks) {
         this.lateStacks = lateStacks;
@@ -61,6 +61,16 @@ final class AsyncSampler {
         intervals.put(Types.LOCK, new AdaptiveInterval(100_000, 100));
         intervals.put(Types.NATIVE, new AdaptiveInterval(LEAST_NATIVE_BYTES, 300));
         sampleClosely();
+    }
+
+    /** For the runs that start from now on. */
+    void setCpuInterval(long nanos) {
+        cpuIntervalNanos = nanos;
+    }
+
+    /** That of the present run. */
+    long cpuIntervalNanos() {
+        return run == null ? cpuIntervalNanos : run.command.intervals.getOrDefault(Types.CPU, cpuIntervalNanos);
     }
 
     void setLiveInterval(long bytes) {

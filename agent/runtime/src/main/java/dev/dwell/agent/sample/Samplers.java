@@ -74,6 +74,11 @@ public final class Samplers {
         cpu.jvmThreadsSinceLast();
     }
 
+    /** From the next cut on. JFR keeps the interval that it started with. */
+    public void setCpuInterval(long nanos) {
+        choice.async.setCpuInterval(nanos);
+    }
+
     /** For somebody who has just begun to look. */
     public void sampleClosely() {
         choice.async.sampleClosely();
@@ -176,6 +181,7 @@ public final class Samplers {
         boolean hadCpu = types().contains(Types.CPU);
         CpuEngine used = choice.engine();
         AsyncSampler async = choice.async;
+        long intervalNanos = used.isAsync() ? async.cpuIntervalNanos() : cpuIntervalNanos;
         JfrSampler jfr = choice.jfr();
         status.addAllNotes(notes());
         long until = Ticker.now();
@@ -227,7 +233,7 @@ public final class Samplers {
         }
         if (hadCpu) {
             batch.putAllUnsampledCpuNanos(unsampled);
-            status.setCpuEngine(used.label).setCpuIntervalNanos(cpuIntervalNanos);
+            status.setCpuEngine(used.label).setCpuIntervalNanos(intervalNanos);
             long visible = processNanos
                     - unsampled.values().stream().mapToLong(Long::longValue).sum();
             checkForSilence(used, visible, recordings, status);
@@ -336,7 +342,8 @@ public final class Samplers {
                 && used == choice.engine()
                 && recordings.stream().allMatch(recorded -> recorded.samples(Types.CPU) == 0);
         unexplainedNanos = silent ? unexplainedNanos + Math.max(0, visibleNanos) : 0;
-        if (unexplainedNanos < SILENT_INTERVALS * cpuIntervalNanos || !used.canBeReplaced()) {
+        if (unexplainedNanos < SILENT_INTERVALS * Math.max(cpuIntervalNanos, status.getCpuIntervalNanos())
+                || !used.canBeReplaced()) {
             return;
         }
         switching = true;

@@ -51,7 +51,7 @@ public final class LongLockWaits {
         this.carriers = carriers;
         this.timer = timer;
         this.timed = new TimedWaitWriter(timer, stacks, budget);
-        this.budget = budget;
+        this.budget = budget.forLockWaits();
         this.stacks = stacks;
         this.tracker = tracker;
     }
@@ -173,7 +173,6 @@ public final class LongLockWaits {
         return info.getBlockedCount() + info.getWaitedCount();
     }
 
-    /** Slow requests come first for the pause budget. */
     private void describe() {
         Map<Long, @Nullable Thread> wanted = new HashMap<>();
         waits.forEach((id, wait) -> {
@@ -182,7 +181,7 @@ public final class LongLockWaits {
                 wait.request = tracker.requestOn(wait.thread);
             }
         });
-        Map<Long, ThreadView> views = stacks.read(wanted, budget, false);
+        Map<Long, ThreadView> views = stacks.read(wanted, budget, true);
         waits.forEach((id, wait) -> {
             ThreadView view = views.get(wait.thread.getId());
             ThreadInfo after = view == null ? null : bean.getThreadInfo(id, 0);

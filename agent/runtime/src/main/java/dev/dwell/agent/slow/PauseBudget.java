@@ -13,6 +13,9 @@ final class PauseBudget {
     /** The part of it that close looks at young requests may take. */
     static final double CLOSE_LOOK_SHARE = 0.002;
 
+    /** Beside it, for the stacks of long waits for locks. Each is read once. */
+    private static final double LOCK_WAIT_SHARE = 0.001;
+
     private final LongSupplier clock;
     private final double share;
     private final @Nullable PauseBudget whole;
@@ -33,6 +36,11 @@ final class PauseBudget {
     /** A smaller budget that also spends from this one, and never from its reserve. */
     PauseBudget forCloseLooks() {
         return new PauseBudget(clock, CLOSE_LOOK_SHARE, this);
+    }
+
+    /** A small budget of its own, which slow requests cannot use up. */
+    PauseBudget forLockWaits() {
+        return new PauseBudget(clock, LOCK_WAIT_SHARE, null);
     }
 
     /** Half of the burst is reserved for requests that are likely to turn out slow. */

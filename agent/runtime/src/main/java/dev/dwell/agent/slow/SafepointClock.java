@@ -1,10 +1,10 @@
 package dev.dwell.agent.slow;
 
+import dev.dwell.agent.jvm.HotSpot;
 import dev.dwell.agent.jvm.Internals;
 import java.lang.management.GarbageCollectorMXBean;
-import java.lang.reflect.Method;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.function.LongSupplier;
 
 /**
  * How long a call stopped the world. On a busy machine most of the call's own time is spent waiting for a CPU before
@@ -14,30 +14,16 @@ final class SafepointClock {
     private static final long MILLI = 1_000_000;
 
     private final List<GarbageCollectorMXBean> collectors = GcPauses.pausingCollectors();
-    private @Nullable Object runtime;
-    private @Nullable Method totalTime;
+    private final LongSupplier totalMillis;
 
     SafepointClock(Internals internals) {
-        try {
-            runtime = internals
-                    .open("sun.management.ManagementFactoryHelper")
-                    .getMethod("getHotspotRuntimeMBean")
-                    .invoke(null);
-            totalTime = internals.open("sun.management.HotspotRuntimeMBean").getMethod("getTotalSafepointTime");
-        } catch (ReflectiveOperationException | RuntimeException e) {
-            totalTime = null;
-        }
+        totalMillis = new HotSpot(internals).runtimeFigure("getTotalSafepointTime");
     }
 
     /** Time in safepoints that were not collections, since some fixed moment; {@link Long#MIN_VALUE} if unknown. */
     long pausedMillis() {
-        try {
-            return totalTime == null
-                    ? Long.MIN_VALUE
-                    : (Long) totalTime.invoke(runtime) - GcPauses.millisOf(collectors);
-        } catch (ReflectiveOperationException e) {
-            return Long.MIN_VALUE;
-        }
+        long total = totalMillis.getAsLong();
+        return total < 0 ? Long.MIN_VALUE : total - GcPauses.millisOf(collectors);
     }
 
     /** Errs on the high side: the count has whole milliseconds only. */

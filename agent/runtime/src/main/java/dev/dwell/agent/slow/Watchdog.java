@@ -138,7 +138,6 @@ public final class Watchdog implements BatchPart {
         captureThreads.forEach(capture -> Daemons.join(capture, deadline));
     }
 
-    /** It shares the watchdog's budget for pauses. */
     public LongLockWaits newLockWaits(LockTimer timer, Carriers carriers) {
         return new LongLockWaits(stacks, budget, tracker, timer, carriers);
     }

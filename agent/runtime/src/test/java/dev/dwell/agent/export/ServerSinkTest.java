@@ -35,7 +35,7 @@ class ServerSinkTest {
         server.setProtocols(List.of(okhttp3.Protocol.H2_PRIOR_KNOWLEDGE));
         server.start(InetAddress.getLoopbackAddress(), 0);
         String settings = "token=secret,buffer.size=2500B,server=http://127.0.0.1:" + server.getPort();
-        sink = new ServerSink(new Settings(settings, new Properties(), Map.of()), health);
+        sink = new ServerSink(new Settings(settings, new Properties(), Map.of()), health, reply -> {});
     }
 
     @AfterEach

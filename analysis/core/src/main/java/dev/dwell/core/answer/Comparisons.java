@@ -15,6 +15,7 @@ import dev.dwell.core.query.Query;
 import dev.dwell.core.query.Question;
 import dev.dwell.core.report.Flame;
 import dev.dwell.core.report.Grouping;
+import dev.dwell.core.report.Top;
 import dev.dwell.core.source.Detail;
 import dev.dwell.core.source.Source;
 import java.util.ArrayList;
@@ -42,7 +43,13 @@ record Comparisons(Source source) {
         Grouping by = Reports.grouping(question);
         Basis basis = basis(question);
         Sides sides = pair(question, Detail.of(by));
-        return Diff.of(sides.before.get(0), sides.after.get(0), basis, sides.query, by);
+        return Diff.of(
+                sides.before.get(0),
+                sides.after.get(0),
+                basis,
+                sides.query,
+                by,
+                Top.Order.parse(question.get("sort", "self")));
     }
 
     Flame flame(Question question) {

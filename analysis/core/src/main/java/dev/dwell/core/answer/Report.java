@@ -34,6 +34,8 @@ public record Report<T>(String path, Class<T> type, BiFunction<Reports, Question
     public static final Report<UseReport> RESOURCES = new Report<>("resources", UseReport.class, Reports::resources);
     public static final Report<Diagnosis> FINDINGS = new Report<>("findings", Diagnosis.class, Reports::findings);
     public static final Report<MemoryReport> MEMORY = new Report<>("memory", MemoryReport.class, Reports::memory);
+    public static final Report<Comparison> COMPARE = new Report<>(
+            "compare", Comparison.class, (reports, asked) -> reports.deploys().compare(asked));
     public static final Report<Diff> DIFF = new Report<>(
             "diff", Diff.class, (reports, asked) -> reports.comparisons().diff(asked));
     public static final Report<Flame> DIFF_FLAME = new Report<>(
@@ -69,6 +71,7 @@ public record Report<T>(String path, Class<T> type, BiFunction<Reports, Question
             RESOURCES,
             FINDINGS,
             MEMORY,
+            COMPARE,
             DIFF,
             DIFF_FLAME,
             GATE,

@@ -43,6 +43,10 @@ public record Reports(Source source) {
         return new Comparisons(source);
     }
 
+    DeployReports deploys() {
+        return new DeployReports(source);
+    }
+
     SlowReports slow() {
         return new SlowReports(source);
     }
@@ -131,8 +135,18 @@ public record Reports(Source source) {
     }
 
     Diagnosis findings(Question question) {
+        String absence = source.absence(question);
+        if (absence != null) {
+            return Diagnosis.ofNothing(absence).withNotes(List.of(new Note("no-service", "There is no such service.")));
+        }
+        String type = question.query().type();
+        List<String> types = source.types(question);
+        if (type != null && !types.isEmpty() && !types.contains(type)) {
+            return Diagnosis.ofNothing("there are no " + type + " samples; the types are " + String.join(", ", types));
+        }
         List<Note> notes = new ArrayList<>();
-        return Diagnosis.of(evidence(question, notes)).withNotes(notes);
+        Evidence evidence = evidence(question, notes);
+        return Diagnosis.of(evidence, deploys().regressions(question)).withNotes(notes);
     }
 
     /** @param notes gains what weakens the evidence */
@@ -186,7 +200,10 @@ public record Reports(Source source) {
         for (String type : types) {
             Detail detail = MemoryReport.TYPES.contains(type)
                     ? new Detail(EnumSet.of(Dimension.STACK, Dimension.CLASS, Dimension.STATE), true, false)
-                    : Detail.of(Dimension.STACK, type.equals(Signal.WALL) ? Dimension.THREAD : Dimension.CLASS);
+                    : Detail.of(
+                            Dimension.STACK,
+                            Dimension.REQUEST,
+                            type.equals(Signal.WALL) ? Dimension.THREAD : Dimension.CLASS);
             Source.Samples samples = source.samples(question.withType(type), detail);
             profiles.add(samples.profile());
             app = app.plus(samples.app());

@@ -2,7 +2,6 @@ package dev.dwell.core.compare;
 
 import dev.dwell.core.BadInputException;
 import dev.dwell.core.Note;
-import dev.dwell.core.profile.Frame;
 import dev.dwell.core.profile.Profile;
 import dev.dwell.core.profile.Signal;
 import dev.dwell.core.profile.Stacks;
@@ -17,16 +16,16 @@ import dev.dwell.core.report.Top;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.IntUnaryOperator;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What changed between two profiles, in self weight on the basis {@code per}.
+ * What changed between two profiles, in self or total weight on the basis {@code per}.
  *
  * @param beyondNoise whether the totals differ by more than identical runs may
  */
@@ -34,6 +33,7 @@ public record Diff(
         String type,
         String unit,
         Basis per,
+        Top.Order sort,
         double before,
         double after,
         boolean beyondNoise,
@@ -51,31 +51,32 @@ public record Diff(
             boolean beyondNoise) {}
 
     /** Both profiles must already be filtered. With no basis wanted, the best one is chosen. */
-    public static Diff of(Profile before, Profile after, @Nullable Basis wanted, Query query, Grouping by) {
+    public static Diff of(
+            Profile before, Profile after, @Nullable Basis wanted, Query query, Grouping by, Top.Order sort) {
         Signal signal = before.signal().and(after.signal());
         Basis per = Basis.choose(wanted, List.of(before, after));
         Spread spread = Spread.of(signal);
-        Map<String, FrameWeights.Entry> earlier = leaves(by.apply(before, query.app()));
-        Map<String, FrameWeights.Entry> later = leaves(by.apply(after, query.app()));
+        Map<String, Weight> earlier = weights(by.apply(before, query.app()), sort);
+        Map<String, Weight> later = weights(by.apply(after, query.app()), sort);
         Set<String> names = new HashSet<>(earlier.keySet());
         names.addAll(later.keySet());
         double beforeFactor = per.factor(before);
         double afterFactor = per.factor(after);
-        FrameWeights.Entry absent = new FrameWeights.Entry(Frame.UNKNOWN, 0, 0, 0, 0);
+        Weight absent = new Weight(0, 0);
         List<Row> rows = new ArrayList<>();
         for (String name : names) {
-            FrameWeights.Entry first = earlier.getOrDefault(name, absent);
-            FrameWeights.Entry second = later.getOrDefault(name, absent);
-            double was = first.self() * beforeFactor;
-            double is = second.self() * afterFactor;
+            Weight first = earlier.getOrDefault(name, absent);
+            Weight second = later.getOrDefault(name, absent);
+            double was = first.amount * beforeFactor;
+            double is = second.amount * afterFactor;
             rows.add(new Row(
                     name,
                     was,
                     is,
                     is - was,
-                    first.selfSamples(),
-                    second.selfSamples(),
-                    Spread.differ(was, first.selfSamples(), is, second.selfSamples(), spread.frame())));
+                    first.samples,
+                    second.samples,
+                    Spread.differ(was, first.samples, is, second.samples, spread.frame())));
         }
         rows.sort(Comparator.<Row>comparingDouble(row -> -Math.abs(row.change)).thenComparing(Row::name));
         double was = before.totalWeight() * beforeFactor;
@@ -93,6 +94,7 @@ public record Diff(
                 signal.type(),
                 signal.unit(),
                 per,
+                sort,
                 was,
                 is,
                 beyondNoise,
@@ -117,7 +119,7 @@ public record Diff(
         long[] both = new long[stacks.size()];
         Arrays.setAll(both, node ->
                 (long) Math.ceil((was[node] * beforeFactor + is[node] * afterFactor) / whole * 1e15));
-        return new FlameLayout(stacks, both, view.root(), Flame.limit(query))
+        return new FlameLayout(stacks, both, view, Flame.limit(query))
                 .toFlame(
                         after.with(signal),
                         query.app(),
@@ -133,10 +135,19 @@ public record Diff(
         return profile.restack(tree, row -> copy.applyAsInt(profile.stack(row))).selfWeights();
     }
 
-    private static Map<String, FrameWeights.Entry> leaves(Profile profile) {
-        return FrameWeights.of(profile).stream()
-                .filter(entry -> entry.self() > 0)
-                .collect(Collectors.toMap(FrameWeights.Entry::name, entry -> entry));
+    private record Weight(long amount, long samples) {}
+
+    private static Map<String, Weight> weights(Profile profile, Top.Order sort) {
+        Map<String, Weight> weights = new HashMap<>();
+        for (FrameWeights.Entry entry : FrameWeights.of(profile)) {
+            weights.put(
+                    entry.name(),
+                    sort == Top.Order.SELF
+                            ? new Weight(entry.self(), entry.selfSamples())
+                            : new Weight(entry.total(), entry.totalSamples()));
+        }
+        weights.values().removeIf(weight -> weight.amount == 0);
+        return weights;
     }
 
     private static List<Note> notes(Profile before, Profile after, Basis per) {

@@ -41,7 +41,7 @@ final class RunTable {
         total = new RunAmounts(totals, baseRuns, resolution);
         Map<String, double[]> shares = new TreeMap<>();
         for (int run = 0; run < runs.size(); run++) {
-            for (FrameWeights.Entry entry : FrameWeights.of(Grouping.APP.apply(runs.get(run), app))) {
+            for (FrameWeights.Entry entry : FrameWeights.of(Grouping.byOwnerOrLeaf(runs.get(run), app))) {
                 shares.computeIfAbsent(entry.name(), name -> new double[runs.size()])[run] =
                         runs.get(run).share(entry.self());
             }

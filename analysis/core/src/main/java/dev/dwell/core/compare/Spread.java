@@ -20,6 +20,20 @@ public record Spread(double total, double frame) {
     }
 
     /**
+     * Whether two groups of runs differ by more than three standard errors. Their spread is measured, and never taken to be
+     * under the assumed one, or under half of that with three runs a side.
+     *
+     * @param amounts the earlier runs first
+     * @param resolution the amount that one event stands for
+     */
+    public static boolean differ(double[] amounts, int earlierRuns, double resolution, double assumed) {
+        RunAmounts runs = new RunAmounts(amounts, earlierRuns, resolution);
+        int laterRuns = amounts.length - earlierRuns;
+        double deviation = runs.assuming(Math.min(earlierRuns, laterRuns) >= 3 ? assumed / 2 : assumed);
+        return Math.abs(runs.logRatio()) > 3 * deviation * Math.sqrt(1.0 / earlierRuns + 1.0 / laterRuns);
+    }
+
+    /**
      * Whether two single runs differ by more than three standard errors, sampling error included. An amount with no
      * samples is judged as if it had one of the other's size.
      */

@@ -1,19 +1,23 @@
 package dev.dwell.core.diagnose;
 
 import dev.dwell.core.Units;
+import dev.dwell.core.profile.Places;
 import dev.dwell.core.profile.Profile;
 import dev.dwell.core.profile.Signal;
-import dev.dwell.core.report.Grouping;
 import dev.dwell.core.resources.Measures;
 import dev.dwell.core.resources.ResourceRows;
 import java.util.List;
 import java.util.Map;
 
-/** Allocation is fast, or the collections that it drives take much of the time. */
+/** Allocation is fast, one place allocates much for each request, or the collections take much of the time. */
 final class AllocationRule {
     static final String CODE = "allocation-pressure";
+    static final String PER_REQUEST = "bytesPerRequest";
 
     private static final double FAST_BYTES = 50 << 20;
+    private static final double VERY_FAST_BYTES = 500 << 20;
+    private static final double HEAVY_BYTES_PER_REQUEST = 1 << 20;
+    private static final double HEAVY_PLACE_BYTES = 10 << 20;
 
     private AllocationRule() {}
 
@@ -21,27 +25,43 @@ final class AllocationRule {
         Profile alloc = evidence.profile(Signal.ALLOC);
         double rate = Evidence.rate(alloc);
         Double paused = evidence.measures().load("gc.pause.nanos");
-        if (rate < FAST_BYTES && Measures.orZero(paused) < ResourceRows.GC_BOUND / 2) {
+        Map<String, Double> sites = evidence.places(alloc);
+        String first = sites.keySet().stream().findFirst().orElse("[none]");
+        Profile heaviest = new Places(alloc, evidence.app()).at(first);
+        double perRequest = evidence.mostPerRequest(heaviest);
+        boolean heavy = perRequest >= HEAVY_BYTES_PER_REQUEST && Evidence.rate(heaviest) >= HEAVY_PLACE_BYTES;
+        boolean pauses = Measures.orZero(paused) >= ResourceRows.GC_BOUND / 2;
+        if (rate < FAST_BYTES && !pauses && !heavy) {
             return List.of();
         }
-        Map<String, Double> sites = evidence.leaders(alloc, Grouping.APP);
-        Map<String, Double> classes = evidence.leaders(alloc, Grouping.OBJECT);
-        String pauses = paused == null
-                ? "The source does not say how long GC pauses."
-                : "GC pauses take " + Units.percent(paused) + " of the time.";
-        String message = rate == 0
-                ? pauses
-                : "Allocation runs at " + Units.size(rate) + "/s. " + pauses + " The top sites are "
-                        + Evidence.listed(sites) + "; the top classes " + Evidence.listed(classes) + ".";
-        String advice = rate >= FAST_BYTES
-                ? "Allocate less at these sites ('dwell top --type alloc --by line'), and hold the gain with 'dwell gate --type alloc'."
-                : "Find the sites with an allocation profile. If little is allocated, the heap is too small for what stays alive.";
+        Map<String, Double> classes = Evidence.classes(alloc);
+        String details = (rate == 0 ? "" : "Allocation runs at " + Units.size(rate) + "/s. ")
+                + (paused == null
+                        ? "The source does not say how long GC pauses."
+                        : "GC pauses take " + Units.percent(paused) + " of the time.")
+                + (sites.isEmpty()
+                        ? ""
+                        : " The top sites are " + Evidence.listed(sites)
+                                + (classes.isEmpty() ? "" : "; the top classes " + Evidence.listed(classes)) + ".");
+        boolean much = rate >= FAST_BYTES || heavy;
         return List.of(new Finding(
                         CODE,
-                        Finding.Severity.highIf(Measures.orZero(paused) >= ResourceRows.GC_BOUND),
-                        message,
-                        advice)
+                        Finding.Severity.of(
+                                Measures.orZero(paused) >= ResourceRows.GC_BOUND,
+                                pauses || heavy || rate >= VERY_FAST_BYTES),
+                        much
+                                ? "Heavy allocation" + Evidence.in(sites.keySet())
+                                        + (heavy ? ": " + Units.size(perRequest) + " a request." : ".")
+                                : "Garbage collection pauses the JVM much.",
+                        details,
+                        much
+                                ? "Allocate less at these sites ('dwell top --type alloc --by line'), and hold the gain with 'dwell gate --type alloc'."
+                                : "Find the sites with an allocation profile. If little is allocated, the heap is too small for what stays alive.")
+                .costing(Cost.higher(
+                        Cost.ofPauses(evidence, pauses ? Measures.orZero(paused) : 0),
+                        Cost.ofCpu(evidence, new Places(evidence.profile(Signal.CPU), evidence.app()).at(first))))
                 .with("bytesPerSecond", rate == 0 ? null : rate)
+                .with(PER_REQUEST, heavy ? perRequest : null)
                 .with("gcPauseShare", paused)
                 .with("sites", sites)
                 .with("classes", classes)

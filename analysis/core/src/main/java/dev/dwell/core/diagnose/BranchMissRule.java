@@ -18,6 +18,7 @@ final class BranchMissRule {
                                 "branch-misses",
                                 Finding.Severity.LOW,
                                 Units.fixed(rate * 100, 2) + "% of branches are mispredicted.",
+                                "",
                                 "Find them with 'dwell record PID -e cycles,branch-misses', then 'dwell correlate'.")
                         .with("branchMissRate", rate))
                 .toList();

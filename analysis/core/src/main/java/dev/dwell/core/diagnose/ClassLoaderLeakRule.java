@@ -52,18 +52,21 @@ final class ClassLoaderLeakRule {
                 .limit(1)
                 .toList();
         String path = pathOf(kind, evidence);
-        String message = "Class loader leak: the loaders of the class " + kind + " went from "
+        String headline = "Class loader leak: loaders of the class " + kind
+                + (sites.isEmpty() ? "" : ", made in " + sites.get(0).place() + ",") + " are never unloaded.";
+        String details = "They went from "
                 + Units.count(Math.round(trend.from().value())) + " to "
                 + Units.count(Math.round(trend.to().value())) + " in "
                 + Leak.time(trend.seconds())
-                + (sites.isEmpty() ? "" : ", made in " + sites.get(0).place()) + "."
+                + "."
                 + (path == null ? "" : " They are held by " + path + ".")
                 + (bytesPerSecond <= 0 ? "" : " Metaspace grows by " + Leak.rate(bytesPerSecond) + ".")
                 + Leak.endInWords(left, limit == null ? "memory runs out" : "it is full");
         Finding finding = new Finding(
                         CODE,
                         Leak.severity(left),
-                        message,
+                        headline,
+                        details,
                         "Reuse one loader; or drop every reference to the old ones, their classes and their objects, as in"
                                 + " static caches, ThreadLocals and running threads.")
                 .with("loader", kind)

@@ -19,6 +19,8 @@ final class CollectionRules {
     static final String THRASHING = "gc-thrashing";
     static final String EXPLICIT = "explicit-gc";
 
+    static final String HUMONGOUS_CODE = "humongous-allocation";
+
     private static final String CALLED = "System.gc()";
     private static final String HUMONGOUS = "G1 Humongous Allocation";
     private static final double CROWDED = 0.8;
@@ -40,7 +42,8 @@ final class CollectionRules {
         return List.of(new Finding(
                         THRASHING,
                         Finding.Severity.HIGH,
-                        "The collector is thrashing: for " + Leak.time(seconds) + ", collections left "
+                        "The collector is thrashing: the heap is nearly full of live objects.",
+                        "For " + Leak.time(seconds) + ", collections left "
                                 + Units.size(orZero(then.level(JvmMemory.COLLECTED))) + " of the heap's "
                                 + Units.size(orZero(then.level(JvmMemory.MAX_HEAP))) + ", and "
                                 + (paused >= ResourceRows.GC_BOUND
@@ -78,11 +81,13 @@ final class CollectionRules {
         return List.of(new Finding(
                         EXPLICIT,
                         severity(share),
-                        "System.gc()" + (callers.isEmpty() ? "" : ", called in " + callers.get(0) + ",") + " caused "
+                        "System.gc() is called" + Evidence.in(callers) + ".",
+                        "It caused "
                                 + Units.count(count) + " collections, whose pauses took " + Units.percent(share)
                                 + " of the time."
                                 + (callers.isEmpty() ? " The caller was not seen." : ""),
                         "Remove the call. If it is a library's, -XX:+ExplicitGCInvokesConcurrent shortens G1's pause.")
+                .costing(Cost.ofPauses(evidence, share))
                 .with("collections", count)
                 .with("gcPauseShare", share)
                 .with("caller", callers.isEmpty() ? null : callers.get(0))
@@ -109,15 +114,18 @@ final class CollectionRules {
         Double region = measures.level("heap.region.bytes");
         double share = pauseShare(measures, HUMONGOUS);
         Finding finding = new Finding(
-                        "humongous-allocation",
+                        HUMONGOUS_CODE,
                         share >= ResourceRows.GC_BOUND ? Finding.Severity.HIGH : Finding.Severity.MEDIUM,
-                        "Humongous objects" + (region == null ? "" : ", of over " + Units.size(region / 2) + " each,")
-                                + " caused " + Units.count(count) + " of G1's collections"
+                        "Humongous objects"
                                 + (sites.isEmpty()
-                                        ? "."
-                                        : ". Most are " + sites.get(0).objectClass() + " allocated in "
-                                                + sites.get(0).place() + "."),
+                                        ? ""
+                                        : ", most of them " + sites.get(0).objectClass() + " allocated in "
+                                                + sites.get(0).place() + ",")
+                                + " set off collections.",
+                        (region == null ? "They" : "Objects of over " + Units.size(region / 2) + " each") + " caused "
+                                + Units.count(count) + " of G1's collections.",
                         "Work in smaller pieces, or reuse the array. Or raise -XX:G1HeapRegionSize to over twice their size.")
+                .costing(Cost.ofPauses(evidence, share))
                 .with("collections", count)
                 .with("gcPauseShare", share);
         return List.of(

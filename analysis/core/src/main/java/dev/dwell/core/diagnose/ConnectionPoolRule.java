@@ -67,19 +67,19 @@ final class ConnectionPoolRule {
         PoolHolder holder = PoolHolder.amongSlowRequests(pool.name(), evidence.slow())
                 .or(() -> PoolHolder.amongStatements(pool, all))
                 .orElse(null);
-        String message = "The connection pool " + CallText.quoted(pool.name()) + " is exhausted: "
-                + waits.requestsText() + " waited "
-                + Units.duration(waits.nanosPerRequest())
-                + (waits.requests() == 1 ? " for a connection, in " : " on average for a connection, above all in ")
-                + waits.endpoint()
-                + CallText.from(pool.caller()) + "."
+        String headline = "The connection pool " + CallText.quoted(pool.name()) + " is exhausted, above all for "
+                + waits.endpoint() + CallText.from(pool.caller()) + ".";
+        String details = waits.requestsText() + " waited " + Units.duration(waits.nanosPerRequest())
+                + (waits.requests() == 1 ? "" : " on average") + " for a connection."
                 + (pool.errors() == 0 ? "" : " Checkouts that failed: " + Units.count(pool.errors()) + ".")
                 + (holder == null ? "" : " " + holder.sentence());
         return waits.describe(
+                        evidence,
                         new Finding(
                                 StarvedPoolRule.CODE,
                                 Finding.Severity.HIGH,
-                                message,
+                                headline,
+                                details,
                                 "Shorten what runs while a connection is held: slow statements, and other work inside transactions. Or enlarge the pool, if the database can take more."))
                 .with("pool", pool.name())
                 .with("holder", holder == null ? null : holder.statement())

@@ -16,6 +16,7 @@ final class DeadlockRule {
                 : List.of(new Finding(
                                 "deadlock",
                                 Finding.Severity.HIGH,
+                                "Deadlock" + Evidence.in(Evidence.culprits(caught)) + ".",
                                 "These threads are deadlocked: "
                                         + String.join(", ", caught.get(0).deadlock())
                                         + ". Requests caught in a deadlock: " + caught.size() + ".",

@@ -9,6 +9,7 @@ import dev.dwell.core.slow.CallSummary;
 import dev.dwell.core.slow.SlowSummary;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -104,10 +105,16 @@ record EndpointCall(String endpoint, CallTotal call, double meanRequestNanos, bo
         return Units.count(requests()) + (slowOnly ? " slow" : "") + (requests() == 1 ? " request" : " requests");
     }
 
-    /** Adds the evidence and the frame that every finding about a call has. */
-    Finding describe(Finding finding) {
+    /** Adds the cost, the evidence and the frame that every finding about a call has. */
+    Finding describe(Evidence evidence, Finding finding) {
         String caller = call.caller();
-        return finding.with("endpoint", endpoint)
+        Map<String, Double> nanos = new HashMap<>();
+        (slowOnly ? List.of(this) : all(evidence))
+                .stream()
+                        .filter(one -> one.call.key().equals(call.key()))
+                        .forEach(one -> nanos.merge(one.endpoint, (double) one.call.totalNanos(), Double::sum));
+        return finding.costing(Cost.toRequests(evidence, nanos))
+                .with("endpoint", endpoint)
                 .with("kind", call.kind())
                 .with("call", call.name())
                 .with("caller", caller)

@@ -9,6 +9,7 @@ import dev.dwell.core.threads.DumpedThread;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One piece of work kept an event loop from all its other connections. */
 final class EventLoopRule {
+    static final String CODE = "event-loop-blocked";
+
     private static final long MILLI = 1_000_000;
     private static final long LEAST_NANOS = 75 * MILLI;
     private static final long WAITING_NANOS = 200 * MILLI;
@@ -48,7 +51,10 @@ final class EventLoopRule {
     private EventLoopRule() {}
 
     static List<Finding> check(Evidence evidence) {
-        return byPlace(evidence).limit(MAX_FINDINGS).map(EventLoopRule::finding).toList();
+        return byPlace(evidence)
+                .limit(MAX_FINDINGS)
+                .map(stalls -> finding(stalls, evidence))
+                .toList();
     }
 
     /** The names under which the blocked loops can appear as pools. */
@@ -147,25 +153,38 @@ final class EventLoopRule {
         return stalls.stream().mapToLong(Stall::nanos).sum();
     }
 
-    private static Finding finding(List<Stall> stalls) {
+    private static Finding finding(List<Stall> stalls, Evidence evidence) {
         Stall worst = Collections.max(stalls, Comparator.comparingLong(stall -> stall.block.durationNanos()));
         long total =
                 stalls.stream().mapToLong(stall -> stall.block.durationNanos()).sum();
         boolean one = stalls.stream().allMatch(stall -> stall.block.thread().equals(worst.block.thread()));
         String loop = one ? worst.block.thread() : worst.place.loops;
         String longest = Units.duration((double) worst.block.durationNanos());
+        // The requests that it served, and those that waited behind it.
+        Map<String, Double> lost = new HashMap<>();
+        stalls.forEach(stall -> lost.merge(stall.request, (double) stall.nanos, Double::sum));
+        evidence.slow()
+                .forEach(request -> request.queues().stream()
+                        .filter(queue -> DumpedThread.poolOf(String.valueOf(queue.pool()))
+                                .equals(worst.place.loops))
+                        .forEach(queue -> lost.merge(request.name(), queue.waitedMs() * 1e6, Double::sum)));
         String line = worst.place.site.nameAndLine();
         return new Finding(
-                        "event-loop-blocked",
+                        CODE,
                         Finding.Severity.highIf(total >= HIGH_NANOS),
-                        (one ? "The event loop " + loop + " was" : "The event loops " + loop + " were") + " blocked "
+                        (one ? "The event loop " + loop + " is" : "The event loops " + loop + " are") + " blocked"
+                                + (worst.waits ? ", waiting in " : ", computing in ") + line + ".",
+                        "That happened "
                                 + (stalls.size() == 1
-                                        ? "for " + longest
+                                        ? "once, for " + longest
                                         : Units.count(stalls.size()) + " times, for up to " + longest)
-                                + (worst.waits ? ", waiting in " : ", computing in ") + line
                                 + (worst.request.isEmpty() ? "" : ", while serving " + worst.request) + ".",
                         "A blocked loop serves none of its other connections. Move this work to a pool meant for blocking work"
                                 + (worst.waits ? ", or use an asynchronous call." : "."))
+                .costing(Cost.higher(
+                        Cost.toRequests(evidence, lost),
+                        Cost.toProcess(
+                                total / Math.max((double) total, evidence.nanos()), "one loop's time", (double) total)))
                 .with("loop", loop)
                 .with("line", line)
                 .with("blocks", stalls.size())

@@ -5,12 +5,10 @@ import dev.dwell.core.counters.CounterRun;
 import dev.dwell.core.memory.JvmMemory;
 import dev.dwell.core.profile.AppFrames;
 import dev.dwell.core.profile.Frame;
+import dev.dwell.core.profile.Places;
 import dev.dwell.core.profile.Profile;
 import dev.dwell.core.profile.Signal;
 import dev.dwell.core.profile.Trust;
-import dev.dwell.core.query.Query;
-import dev.dwell.core.report.Grouping;
-import dev.dwell.core.report.Top;
 import dev.dwell.core.request.Counted;
 import dev.dwell.core.request.RequestStats;
 import dev.dwell.core.resources.Measures;
@@ -20,13 +18,16 @@ import dev.dwell.core.slow.SlowSummary;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -52,6 +53,10 @@ public record Evidence(
         AppFrames app,
         Measures measures,
         long untilNanos) {
+
+    /** Fewer have no telling average, since the first ones load classes. */
+    private static final int FEWEST_REQUESTS = 20;
+
     public Evidence(
             List<Profile> profiles,
             List<List<Usage>> usage,
@@ -142,17 +147,87 @@ public record Evidence(
         return cpu.totalCount() >= Trust.FEW_SAMPLES / 2 && (!timed || threads(cpu) >= 0.1);
     }
 
-    /** The three heaviest names by self weight, each with its share, bracketed ones aside. */
-    Map<String, Double> leaders(Profile profile, Grouping by) {
+    /** The three heaviest {@link Places}, each with its share. */
+    Map<String, Double> places(Profile profile) {
+        return leaders(profile, new Places(profile, app)::of);
+    }
+
+    /** Likewise, of the classes that were allocated, locked or thrown. */
+    static Map<String, Double> classes(Profile profile) {
+        return leaders(profile, row -> profile.context(row).objectClass());
+    }
+
+    /** @param nameOf gives a row's name, or nothing */
+    static Map<String, Double> leaders(Profile profile, IntFunction<String> nameOf) {
         Map<String, Double> shares = new LinkedHashMap<>();
-        Top.of(profile, Query.ALL.withApp(app), by, Top.Order.SELF).frames().stream()
-                .filter(row -> !row.name().startsWith("[") && row.self().doubleValue() > 0)
+        weights(profile, nameOf).entrySet().stream()
+                .filter(entry -> entry.getValue() > 0)
+                .sorted(Map.Entry.<String, Double>comparingByValue().reversed().thenComparing(Map.Entry::getKey))
                 .limit(3)
-                .forEach(row -> shares.put(
-                        row.name(),
-                        row.self().doubleValue()
-                                / profile.amount(profile.totalWeight()).doubleValue()));
+                .forEach(entry -> shares.put(entry.getKey(), entry.getValue() / profile.totalWeight()));
         return shares;
+    }
+
+    static Map<String, Double> byRequest(Profile profile) {
+        return weights(profile, row -> profile.context(row).request());
+    }
+
+    private static Map<String, Double> weights(Profile profile, IntFunction<String> nameOf) {
+        Map<String, Double> weights = new HashMap<>();
+        for (int row = 0; row < profile.size(); row++) {
+            weights.merge(nameOf.apply(row), (double) profile.weight(row), Double::sum);
+        }
+        weights.remove("");
+        return weights;
+    }
+
+    /** The most that the requests of any endpoint have of a profile, each on average. */
+    double mostPerRequest(Profile profile) {
+        Map<String, Double> weights = byRequest(profile);
+        return requests.stream()
+                .filter(endpoint -> endpoint.count() >= FEWEST_REQUESTS)
+                .mapToDouble(endpoint -> weights.getOrDefault(endpoint.name(), 0.0) / endpoint.count())
+                .max()
+                .orElse(0);
+    }
+
+    /** The time that each endpoint's requests took, those that still run included. */
+    Map<String, Double> requestNanos() {
+        Map<String, Double> nanos = new HashMap<>();
+        requests.forEach(endpoint -> nanos.merge(endpoint.name(), (double) endpoint.totalNanos(), Double::sum));
+        slow.stream()
+                .filter(request -> !request.finished())
+                .forEach(request -> nanos.merge(request.name(), request.durationMs() * 1e6, Double::sum));
+        return nanos;
+    }
+
+    /** By endpoint, the time that slow requests spent in one part. */
+    Map<String, Double> slowNanos(Part part) {
+        Map<String, Double> nanos = new HashMap<>();
+        slow.forEach(request ->
+                nanos.merge(request.name(), request.breakdown().getOrDefault(part.key(), 0.0) * 1e6, Double::sum));
+        return nanos;
+    }
+
+    /** The time that the readings cover, summed over JVMs. */
+    double nanos() {
+        return readings().stream()
+                .filter(reading -> reading.amounts().containsKey("cpu.nanos")
+                        || reading.amounts().containsKey("gc.pause.nanos"))
+                .mapToDouble(Usage::durationNanos)
+                .sum();
+    }
+
+    /** How much longer computing takes for the waits for a CPU. Those that a quota causes have a finding of their own. */
+    double cpuStretch() {
+        return CpuThrottledRule.isNoticeable(measures)
+                ? 1
+                : 1 + Measures.orZero(Measures.ratio(measures.total("cpu.queue.nanos"), measures.total("cpu.nanos")));
+    }
+
+    /** Such as " in a", for the heaviest place; nothing if there is none. */
+    static String in(Collection<String> places) {
+        return places.stream().findFirst().map(place -> " in " + place).orElse("");
     }
 
     /** Such as "a (60.0%), b (20.0%)". Names with next to nothing are left out. */

@@ -5,8 +5,8 @@ import dev.dwell.core.profile.Frame;
 import dev.dwell.core.profile.Profile;
 import dev.dwell.core.profile.Signal;
 import dev.dwell.core.profile.Stacks;
-import dev.dwell.core.report.Grouping;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 
 /** A ForkJoinPool burns CPU on looking for work, parking and unparking, because its tasks are tiny and come one by one. */
@@ -28,17 +28,19 @@ final class ForkJoinRule {
             return List.of();
         }
         Profile submitted = churn.holding(evidence.app()::owns);
+        Set<String> places =
+                evidence.places(submitted.size() > 0 ? submitted : churn).keySet();
         return List.of(new Finding(
                         "fork-join-churn",
                         Finding.Severity.highIf(Evidence.threads(churn) >= 0.5),
+                        "A ForkJoinPool churns on tiny tasks"
+                                + (submitted.size() > 0 ? ", handed over" + Evidence.in(places) : "") + ".",
                         Units.percent(share)
-                                + " of the CPU time is a ForkJoinPool looking for work, parking and unparking, not running tasks.",
+                                + " of the CPU time is the pool looking for work, parking and unparking, not running tasks.",
                         "Hand over fewer and larger tasks, run small ones on the caller's thread, or lower the pool's parallelism.")
+                .costing(Cost.ofCpu(evidence, churn))
                 .with("share", share)
                 .with("cpus", Evidence.threads(churn))
-                .in(
-                        cpu.signal().type(),
-                        List.copyOf(evidence.leaders(submitted.size() > 0 ? submitted : churn, Grouping.APP)
-                                .keySet())));
+                .in(cpu.signal().type(), List.copyOf(places)));
     }
 }

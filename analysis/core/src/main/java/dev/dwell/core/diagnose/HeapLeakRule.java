@@ -55,15 +55,19 @@ final class HeapLeakRule {
             return null;
         }
         Double left = jvm.outOfMemory() != null ? Double.valueOf(0) : Leak.secondsLeft(jvm, trend, max);
-        String message = "Memory leak: the live heap grows by " + Leak.rate(trend.perSecond())
-                + (culprits.isEmpty() ? "" : ", " + inWords(culprits.get(0), evidence)) + ". It went from "
+        String headline = "Memory leak: the live heap grows by " + Leak.rate(trend.perSecond())
+                + (culprits.isEmpty() ? "" : ", " + inWords(culprits.get(0), evidence)) + ".";
+        String details = "It went from "
                 + Units.size(trend.from().value()) + " to "
                 + Units.size(trend.to().value()) + " in "
                 + Leak.time(trend.seconds()) + "."
                 + (jvm.outOfMemory() != null
                         ? ""
                         : Leak.endInWords(left, "the heap of " + Units.size(max) + " is full"));
-        return describe(new Finding(CODE, Leak.severity(left), message, advice(culprits, evidence)), culprits, evidence)
+        return describe(
+                        new Finding(CODE, Leak.severity(left), headline, details, advice(culprits, evidence)),
+                        culprits,
+                        evidence)
                 .with("bytesPerSecond", trend.perSecond())
                 .with("secondsLeft", left)
                 .with("liveBytes", trend.to().value())
@@ -84,7 +88,8 @@ final class HeapLeakRule {
                                         "Possible memory leak: about " + Leak.rate(site.bytesPerSecond())
                                                 + " stays alive, "
                                                 + inWords(site, evidence)
-                                                + ". The recording has too few collections of the old generation to tell that"
+                                                + ".",
+                                        "The recording has too few collections of the old generation to tell that"
                                                 + " from a cache.",
                                         "Make sure with 'dwell memory PID'."),
                                 steady,

@@ -213,14 +213,14 @@ public record MemoryReport(
                         Finding.Severity.MEDIUM,
                         "RSS rose from " + Units.size((double) before) + " to " + Units.size((double) after)
                                 + (split
-                                        ? ". The part that grew most is " + most.name + ", by "
+                                        ? ", most of all in the part " + most.name + ", by "
                                                 + Units.size(change.apply(most).doubleValue())
                                         : "")
-                                + "."
-                                + (live == null || liveBefore == null
-                                        ? ""
-                                        : " The live heap went from " + Units.size(liveBefore.doubleValue()) + " to "
-                                                + Units.size(live.doubleValue()) + "."),
+                                + ".",
+                        (live == null || liveBefore == null
+                                ? ""
+                                : " The live heap went from " + Units.size(liveBefore.doubleValue()) + " to "
+                                        + Units.size(live.doubleValue()) + "."),
                         most.name.equals("heap")
                                 ? "If the live heap is the same, the collector only uses more of what -Xmx allows it."
                                 : "'dwell memory PID' names the line, if the part is still growing.")

@@ -17,6 +17,8 @@ import java.util.stream.Stream;
 
 /** The CPU waits for memory. Counters show that; without them, hash and linked structures in the lead only suggest it. */
 final class MemoryStallRule {
+    static final String CODE = "memory-stalled";
+
     /** Current cores can retire four or more instructions a cycle; below one they mostly wait. */
     private static final double STALLED_IPC = 1;
 
@@ -63,28 +65,32 @@ final class MemoryStallRule {
         if (!measured && (ipc != null || chased < LEADING)) {
             return List.of();
         }
-        Map<String, Double> callers = evidence.leaders(chasing, Grouping.APP);
-        String message = !measured
-                ? "The CPU may be stalled on memory."
+        Map<String, Double> callers = evidence.places(chasing);
+        String headline = !measured
+                ? "The CPU may be stalled on memory" + Evidence.in(callers.keySet()) + "."
                 : ipc != null
                         ? "The CPU is stalled rather than computing: " + Units.fixed(ipc, 2) + " instructions a cycle."
-                        : "The CPU is stalled on memory in " + String.join(", ", confirmed)
-                                + ", where both cache misses and time are high.";
+                        : "The CPU is stalled on memory in " + String.join(", ", confirmed) + ".";
+        String details = measured && ipc == null ? "Both cache misses and time are high there." : "";
         String advice = confirmed.isEmpty()
                 ? "Profile cache-misses next: 'dwell record PID -e cycles,cache-misses -o misses.dwell', then 'dwell correlate misses.dwell'."
                 : "Make the data that these frames walk smaller or more contiguous.";
         if (chased >= LEADING) {
-            message += " " + Units.percent(chased)
-                    + " of it is pointer chasing through hash and linked structures, called from "
+            details += " " + Units.percent(chased)
+                    + " of the CPU time is pointer chasing through hash and linked structures, called from "
                     + Evidence.listed(callers) + ".";
             advice += " Primitive arrays, bit sets and open addressing miss the cache far less than boxed nodes.";
         }
         return List.of(new Finding(
-                        "memory-stalled",
-                        Finding.Severity.highIf(
-                                measured && !CpuSaturatedRule.check(evidence).isEmpty()),
-                        message,
+                        CODE,
+                        measured
+                                ? Finding.Severity.highIf(CpuSaturatedRule.isUsedUp(evidence))
+                                : Finding.Severity.of(
+                                        false, HotSpotRule.severity(evidence, chasing) != Finding.Severity.LOW),
+                        headline,
+                        details,
                         advice)
+                .costing(Cost.ofCpu(evidence, evidence.profile(Signal.CPU).holding(CHASES)))
                 .with("ipc", ipc)
                 .with("pointerChasingShare", time.size() > 0 ? chased : null)
                 .in(

@@ -73,7 +73,8 @@ final class NativeLeakRule {
         if (!culprits.isEmpty()) {
             finding = leak(
                     Leak.severity(left),
-                    growth + ", allocated in " + culprits.get(0).place() + " and not freed." + end,
+                    growth + ", allocated in " + culprits.get(0).place() + " and not freed.",
+                    end,
                     culprits);
         } else if (trend.growth() < LEAST_UNSAMPLED_BYTES) {
             return null;
@@ -81,7 +82,8 @@ final class NativeLeakRule {
             finding = new Finding(
                     "malloc-fragmentation",
                     Leak.severity(left),
-                    "Fragmentation, not a leak: " + growth + ", though what is allocated there is freed again." + end,
+                    "Fragmentation, not a leak: " + growth + ", though what is allocated there is freed again.",
+                    end,
                     "'jcmd PID System.trim_native_heap' gives back what it can. To prevent it, set MALLOC_ARENA_MAX=2, or"
                             + " preload jemalloc.");
         } else {
@@ -89,7 +91,8 @@ final class NativeLeakRule {
                     NativeMemoryRule.CODE,
                     Leak.severity(left),
                     "Outside the Java heap, " + growth + ": " + Units.size(trend.growth()) + " in "
-                            + Leak.time(trend.seconds()) + "." + tracked(jvm, trend) + end,
+                            + Leak.time(trend.seconds()) + ".",
+                    tracked(jvm, trend) + end,
                     evidence.profile(Signal.NATIVE).signal().isLevel()
                             ? "No Java line's calls of malloc account for it. Look for a library that calls mmap, or has an"
                                     + " allocator of its own."
@@ -138,16 +141,18 @@ final class NativeLeakRule {
                                 Finding.Severity.MEDIUM,
                                 "about " + Leak.rate(site.bytesPerSecond()) + " is allocated in " + site.place()
                                         + " and not freed.",
+                                "",
                                 List.of(site))
                         .with("bytesPerSecond", site.bytesPerSecond()))
                 .toList();
     }
 
-    private static Finding leak(Finding.Severity severity, String text, List<LiveSite> culprits) {
+    private static Finding leak(Finding.Severity severity, String text, String details, List<LiveSite> culprits) {
         Finding finding = new Finding(
                 "native-leak",
                 severity,
                 "Native memory leak: " + text,
+                details,
                 "Close, end or release what this line makes, or reuse it. Its Java object is small, so the collector is in no"
                         + " hurry to free it.");
         return Leak.at(finding, Signal.NATIVE, culprits);

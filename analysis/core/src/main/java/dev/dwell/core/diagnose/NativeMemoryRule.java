@@ -48,7 +48,8 @@ final class NativeMemoryRule {
         return List.of(new Finding(
                         CODE,
                         Finding.Severity.highIf(outside >= 2 * LEAST_BYTES && left < outside / seconds * 3600),
-                        "RSS grew by " + Units.size(growth) + " in " + Units.duration(seconds * 1e9) + ", and at least "
+                        "Memory outside the Java heap keeps growing.",
+                        "RSS grew by " + Units.size(growth) + " in " + Leak.time(seconds) + ", and at least "
                                 + Units.size(outside) + " of that is not the Java heap.",
                         ADVICE)
                 .with("rssGrowthBytes", growth)

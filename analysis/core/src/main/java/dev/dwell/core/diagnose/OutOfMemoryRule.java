@@ -55,6 +55,7 @@ final class OutOfMemoryRule {
                     Finding.Severity.highIf(fillsHeap(jvm)),
                     "The JVM has thrown an OutOfMemoryError, at some time before "
                             + moment(jvm.readings().get(0)) + ".",
+                    "",
                     "Threads may have died of it, so restart the JVM. Its log has the error. To find a leak, run 'dwell memory PID' while the heap still has room.");
         } else {
             return null;
@@ -64,7 +65,7 @@ final class OutOfMemoryRule {
                 ? "Fix what the finding " + growing.get(0).code() + " names. More memory only puts this off."
                 : "Look for one large request ('dwell top --type alloc'), or a limit that is too low. 'dwell memory PID' watches"
                         + " for a leak.";
-        return new Finding(CODE, Finding.Severity.HIGH, text + before, advice)
+        return new Finding(CODE, Finding.Severity.HIGH, text, before, advice)
                 .worstAt(Units.instant((thrown == null ? last : thrown).endNanos()));
     }
 

@@ -3,7 +3,6 @@ package dev.dwell.core.diagnose;
 import dev.dwell.core.Units;
 import dev.dwell.core.profile.Profile;
 import dev.dwell.core.profile.Signal;
-import dev.dwell.core.report.Grouping;
 import java.util.List;
 import java.util.Map;
 
@@ -22,14 +21,15 @@ final class PinnedRule {
         if (carriers < NOTICEABLE) {
             return List.of();
         }
-        Map<String, Double> sites = evidence.leaders(pinned, Grouping.APP);
+        Map<String, Double> sites = evidence.places(pinned);
         return List.of(new Finding(
                         "virtual-threads-pinned",
                         Finding.Severity.highIf(carriers >= 0.5),
-                        "On average " + Units.fixed(carriers, 2)
-                                + " carrier threads are held by virtual threads that block while pinned, in "
-                                + Evidence.listed(sites) + ".",
+                        "Virtual threads block while pinned" + Evidence.in(sites.keySet()) + ".",
+                        "On average they hold " + Units.fixed(carriers, 2) + " carrier threads"
+                                + (sites.size() > 1 ? ", in " + Evidence.listed(sites) : "") + ".",
                         "Before JDK 24, replace synchronized around the blocking call with a ReentrantLock. On any JDK, do not block inside a class initialiser or a native call.")
+                .costing(Cost.ofWaiting(evidence, pinned))
                 .with("carriersHeld", carriers)
                 .in(pinned.signal().type(), List.copyOf(sites.keySet())));
     }

@@ -10,6 +10,7 @@ import dev.dwell.core.slow.Part;
 import dev.dwell.core.slow.QueueWait;
 import dev.dwell.core.slow.SlowSummary;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,13 +35,13 @@ final class QueuedWorkRule {
                 .stream()
                 .filter(pool -> pool.getValue().size() >= LEAST_REQUESTS)
                 .sorted(Comparator.comparingInt(pool -> -pool.getValue().size()))
-                .forEach(pool -> findings.put(pool.getKey(), ofRequests(pool.getKey(), pool.getValue())));
+                .forEach(pool -> findings.put(pool.getKey(), ofRequests(pool.getKey(), pool.getValue(), evidence)));
         Measures measures = evidence.measures();
         // Without a spare CPU, every pool that computes has a queue, and more threads would not shorten it.
         boolean cpuBound = new ResourceRows(measures).cpu().limiting();
         for (PoolUsage pool : PoolUsage.all(measures)) {
             if (pool.starved() && (!cpuBound || orZero(pool.rejections()) > 0)) {
-                findings.putIfAbsent(pool.name(), ofReadings(pool));
+                findings.putIfAbsent(pool.name(), ofReadings(pool, evidence));
             }
             findings.computeIfPresent(
                     pool.name(),
@@ -61,7 +62,7 @@ final class QueuedWorkRule {
         return Objects.requireNonNullElse(request.queues().get(0).pool(), "");
     }
 
-    private static Finding ofRequests(String pool, List<SlowSummary> requests) {
+    private static Finding ofRequests(String pool, List<SlowSummary> requests, Evidence evidence) {
         List<QueueWait> waits = requests.stream()
                 .flatMap(request -> request.queues().stream())
                 .filter(queue -> pool.equals(Objects.requireNonNullElse(queue.pool(), "")))
@@ -70,6 +71,11 @@ final class QueuedWorkRule {
         Map<String, Double> behind = new TreeMap<>();
         waits.forEach(queue -> queue.busyWith()
                 .forEach(work -> behind.merge(work.inWords(), work.share() * queue.waitedMs(), Double::sum)));
+        Map<String, Double> lost = new HashMap<>();
+        evidence.slow()
+                .forEach(request -> request.queues().stream()
+                        .filter(queue -> pool.equals(Objects.requireNonNullElse(queue.pool(), "")))
+                        .forEach(queue -> lost.merge(request.name(), queue.waitedMs() * 1e6, Double::sum)));
         List<String> culprits = Evidence.culprits(requests);
         String why = behind.entrySet().stream()
                 .max(Map.Entry.comparingByValue())
@@ -78,22 +84,25 @@ final class QueuedWorkRule {
         return new Finding(
                         StarvedPoolRule.CODE,
                         Finding.Severity.HIGH,
+                        (pool.isEmpty() ? "A thread pool" : "The thread pool " + pool) + " is starved" + why + ".",
                         requests.size() + " requests were slow because they waited " + Units.millis(meanMs)
-                                + " on average for " + (pool.isEmpty() ? "a pool's thread" : "the pool " + pool) + why
-                                + ".",
+                                + " on average for it.",
                         ADVICE)
+                .costing(Cost.toRequests(evidence, lost))
                 .with("pool", pool.isEmpty() ? null : pool)
                 .with("slowRequests", requests.size())
                 .with("meanQueuedMs", meanMs)
                 .in(null, culprits);
     }
 
-    private static Finding ofReadings(PoolUsage pool) {
+    private static Finding ofReadings(PoolUsage pool, Evidence evidence) {
+        double queued = orZero(pool.queued());
         long rejections = Math.round(orZero(pool.rejections()));
         return new Finding(
                         StarvedPoolRule.CODE,
                         Finding.Severity.HIGH,
-                        "The pool " + pool.name() + " is starved: on average " + Units.fixed(orZero(pool.busy()), 1)
+                        "The thread pool " + pool.name() + " is starved.",
+                        "On average " + Units.fixed(orZero(pool.busy()), 1)
                                 + " of its "
                                 + Units.fixed(orZero(pool.threads()), 1) + " threads are busy"
                                 + (orZero(pool.queued()) == 0 ? "" : ", and " + pool.queueInWords("a thread"))
@@ -102,6 +111,13 @@ final class QueuedWorkRule {
                                         : ". It rejected " + Units.count(rejections)
                                                 + (rejections == 1 ? " task." : " tasks.")),
                         ADVICE)
+                .costing(
+                        queued == 0
+                                ? null
+                                : Cost.toProcess(
+                                        queued / (queued + orZero(pool.busy())),
+                                        "the time of its tasks",
+                                        queued * evidence.nanos()))
                 .with("pool", pool.name());
     }
 }

@@ -26,7 +26,8 @@ final class RecordingRule {
             findings.add(new Finding(
                             "recording-too-short",
                             Finding.Severity.LOW,
-                            "With " + cpu.totalCount() + " CPU samples, shares are too rough to act on.",
+                            "The recording is too short.",
+                            "With " + Units.count(cpu.totalCount(), "CPU sample") + ", shares are too rough to act on.",
                             "Record for 30 s or more, under load.")
                     .with("samples", cpu.totalCount()));
         }
@@ -45,6 +46,7 @@ final class RecordingRule {
             findings.add(new Finding(
                             "recording-biased",
                             Finding.Severity.MEDIUM,
+                            "The CPU profile cannot be trusted.",
                             message,
                             "Record again with 'dwell record PID', which samples by CPU time.")
                     .with("biased", trust.biased())

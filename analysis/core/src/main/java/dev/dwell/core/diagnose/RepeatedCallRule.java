@@ -17,7 +17,7 @@ final class RepeatedCallRule {
 
     static List<Finding> check(Evidence evidence) {
         return EndpointCall.worst(evidence, CallPattern.REPEATED, RepeatedCallRule::repeats).stream()
-                .map(RepeatedCallRule::finding)
+                .map(one -> finding(one, evidence))
                 .toList();
     }
 
@@ -29,18 +29,21 @@ final class RepeatedCallRule {
                 && nanosPerRequest >= Math.max(MIN_NANOS_PER_REQUEST, MIN_SHARE * one.meanRequestNanos());
     }
 
-    private static Finding finding(EndpointCall one) {
+    private static Finding finding(EndpointCall one, Evidence evidence) {
         CallTotal call = one.call();
-        return one.describe(new Finding(
-                "repeated-call",
-                Finding.Severity.highIf(one.nanosPerRequest() >= SEVERE_NANOS_PER_REQUEST),
-                "N+1 in " + one.endpoint() + ": " + CallText.quoted(call.name()) + " runs "
-                        + Units.count(Math.round(one.timesPerRequest())) + " times a request"
-                        + CallText.from(call.caller())
-                        + ". That takes " + Units.duration(one.nanosPerRequest()) + " a request, in "
-                        + one.requestsText() + ".",
-                call.kind().equals(CallTotal.SQL)
-                        ? "Read the rows in one statement, with a join, an IN list or the ORM's batch fetching; send writes as a batch."
-                        : "Ask for all the items in one call, or keep the answers in a cache."));
+        return one.describe(
+                evidence,
+                new Finding(
+                        "repeated-call",
+                        Finding.Severity.highIf(one.nanosPerRequest() >= SEVERE_NANOS_PER_REQUEST),
+                        "N+1 in " + one.endpoint() + ": " + CallText.quoted(call.name()) + " runs "
+                                + Units.count(Math.round(one.timesPerRequest())) + " times a request"
+                                + CallText.from(call.caller())
+                                + ".",
+                        "That takes " + Units.duration(one.nanosPerRequest()) + " a request, in " + one.requestsText()
+                                + ".",
+                        call.kind().equals(CallTotal.SQL)
+                                ? "Read the rows in one statement, with a join, an IN list or the ORM's batch fetching; send writes as a batch."
+                                : "Ask for all the items in one call, or keep the answers in a cache."));
     }
 }

@@ -23,7 +23,9 @@ final class ResourceLimitRule {
                         .map(row -> new Finding(
                                         row.name() + "-saturated",
                                         Finding.Severity.HIGH,
-                                        "At the limit of " + row.name() + ": " + UseReport.describe(row) + ".",
+                                        "The process is at the limit of "
+                                                + row.name().replace('-', ' ') + ".",
+                                        UseReport.describe(row) + ".",
                                         ADVICE.getOrDefault(row.name(), ""))
                                 .with("utilization", row.utilization())
                                 .with("saturation", row.saturation())

@@ -4,7 +4,6 @@ import dev.dwell.core.Units;
 import dev.dwell.core.profile.Frame;
 import dev.dwell.core.profile.Profile;
 import dev.dwell.core.profile.Signal;
-import dev.dwell.core.report.Grouping;
 import dev.dwell.core.threads.DumpedThread;
 import java.util.List;
 import java.util.Map;
@@ -60,13 +59,14 @@ final class StarvedPoolRule {
     }
 
     private static Finding waiting(Evidence evidence, Profile waiters, String what) {
-        Map<String, Double> sites = evidence.leaders(waiters, Grouping.APP);
+        Map<String, Double> sites = evidence.places(waiters);
         return new Finding(
                         CODE,
                         Finding.Severity.HIGH,
-                        "On average " + Units.fixed(Evidence.threads(waiters), 1) + " threads wait for " + what
-                                + ". They wait in " + Evidence.listed(sites) + ".",
+                        "A pool is exhausted, and threads wait for it" + Evidence.in(sites.keySet()) + ".",
+                        "On average " + Units.fixed(Evidence.threads(waiters), 1) + " threads wait for " + what + ".",
                         ADVICE)
+                .costing(Cost.ofWaiting(evidence, waiters))
                 .with("threadsWaiting", Evidence.threads(waiters))
                 .in(Signal.WALL, List.copyOf(sites.keySet()));
     }

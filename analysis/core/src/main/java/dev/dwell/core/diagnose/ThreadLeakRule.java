@@ -49,16 +49,21 @@ final class ThreadLeakRule {
         List<LiveSite> sites = LiveSite.all(evidence.profile(type).holding(STARTS), evidence.app()).stream()
                 .limit(1)
                 .toList();
-        String message = "Thread leak: the threads went from "
+        String headline = "Thread leak"
+                + (sites.isEmpty()
+                        ? ""
+                        : ": threads that are started in " + sites.get(0).place() + " do not end") + ".";
+        String details = "The threads went from "
                 + Units.count(Math.round(trend.from().value())) + " to "
                 + Units.count(Math.round(trend.to().value())) + " in " + Leak.time(trend.seconds())
                 + (pool.isEmpty() ? "" : ", most of the new ones named " + pool)
-                + (sites.isEmpty() ? "" : ", started in " + sites.get(0).place()) + "."
+                + "."
                 + Leak.endInWords(left, "their stacks use up the memory");
         Finding finding = new Finding(
                         CODE,
                         Leak.severity(left),
-                        message,
+                        headline,
+                        details,
                         "Share one bounded pool, or shut each executor and client down after use. 'dwell threads PID' shows"
                                 + " what they wait for.")
                 .with("pool", pool.isEmpty() ? null : pool)

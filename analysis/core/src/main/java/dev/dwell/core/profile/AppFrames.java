@@ -9,6 +9,9 @@ public record AppFrames(List<String> prefixes) {
     /** Any Java frame outside the JDK and the common libraries is the application's. */
     public static final AppFrames DEFAULT = new AppFrames(List.of());
 
+    /** The package of Dwell's own frames in a profiled JVM. */
+    public static final String AGENT = "dev.dwell.agent.";
+
     private static final List<String> JDK = List.of("java.", "javax.", "jdk.", "sun.", "com.sun.");
 
     /** The common libraries, as docs/numbers.md lists them. */

@@ -48,6 +48,14 @@ public record Trust(
                 source.weight() > 0 ? (double) source.biasedWeight() / source.weight() : 0);
     }
 
+    /** What to call the samples of an event. async-profiler writes under the JDK's names, which stand for samplers with other faults. */
+    public String sourceOf(String event) {
+        if (event.startsWith("jdk.") && engines.equals(List.of("async-profiler"))) {
+            return engines.get(0);
+        }
+        return engines.isEmpty() ? event : (event + " (" + String.join(", ", engines) + ")").strip();
+    }
+
     /** Every note on a profile: its source's, and those that its samples call for. */
     public static List<Note> notesOn(Profile profile) {
         return of(profile).notes(profile);

@@ -129,6 +129,11 @@ public record Query(
         return new Query(null, null, null, null, thread, null, null, Map.of(), focus, ignore, hide, app, null, stacked);
     }
 
+    public Query withRange(@Nullable TimeBound start, @Nullable TimeBound end) {
+        return new Query(
+                type, event, start, end, thread, request, trace, labels, focus, ignore, hide, app, limit, stacked);
+    }
+
     public Query withLabels(Map<String, String> wanted) {
         return new Query(
                 type, event, from, to, thread, request, trace, wanted, focus, ignore, hide, app, limit, stacked);

@@ -12,6 +12,7 @@ import dev.dwell.core.request.RecordedRequests;
 import dev.dwell.core.request.RequestStats;
 import dev.dwell.core.resources.Usage;
 import dev.dwell.core.slow.SlowRequest;
+import dev.dwell.core.source.JvmRun;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -36,6 +37,7 @@ public record Recording(
         RecordedRequests recorded,
         HookReport hooks,
         List<List<Usage>> usageByJvm,
+        List<JvmRun> jvms,
         AppFrames app,
         Map<String, String> facts,
         Provenance period) {
@@ -54,6 +56,7 @@ public record Recording(
                 RecordedRequests.UNKNOWN,
                 HookReport.FOREIGN,
                 List.of(),
+                List.of(),
                 AppFrames.DEFAULT,
                 facts,
                 period);
@@ -61,17 +64,27 @@ public record Recording(
 
     public Recording withProfiles(List<Profile> changed) {
         return new Recording(
-                changed, defaultType, slowRequests, requests, recorded, hooks, usageByJvm, app, facts, period);
+                changed, defaultType, slowRequests, requests, recorded, hooks, usageByJvm, jvms, app, facts, period);
     }
 
     public Recording withPeriod(Provenance changed) {
         return new Recording(
-                profiles, defaultType, slowRequests, requests, recorded, hooks, usageByJvm, app, facts, changed);
+                profiles, defaultType, slowRequests, requests, recorded, hooks, usageByJvm, jvms, app, facts, changed);
     }
 
     public Recording withApp(AppFrames changed) {
         return new Recording(
-                profiles, defaultType, slowRequests, requests, recorded, hooks, usageByJvm, changed, facts, period);
+                profiles,
+                defaultType,
+                slowRequests,
+                requests,
+                recorded,
+                hooks,
+                usageByJvm,
+                jvms,
+                changed,
+                facts,
+                period);
     }
 
     /** Also without the samples of levels, which are the whole JVM's too. */
@@ -85,6 +98,7 @@ public record Recording(
                 List.of(),
                 RecordedRequests.UNKNOWN,
                 hooks,
+                List.of(),
                 List.of(),
                 app,
                 facts,

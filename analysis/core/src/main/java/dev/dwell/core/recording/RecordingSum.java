@@ -11,6 +11,7 @@ import dev.dwell.core.request.RecordedRequests;
 import dev.dwell.core.request.RequestStats;
 import dev.dwell.core.resources.Usage;
 import dev.dwell.core.slow.SlowRequest;
+import dev.dwell.core.source.JvmRun;
 import dev.dwell.core.source.Snapshot;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -31,6 +32,7 @@ public final class RecordingSum {
     private final Map<String, Provenance> lives = new LinkedHashMap<>();
     private final List<SlowRequest> slow = new ArrayList<>();
     private final Map<String, List<Usage>> usage = new LinkedHashMap<>();
+    private final Map<String, JvmRun> jvms = new LinkedHashMap<>();
     private final Map<String, String> facts = new LinkedHashMap<>();
     private List<RequestStats> requests = List.of();
     private RecordedRequests recorded = RecordedRequests.UNKNOWN;
@@ -64,6 +66,7 @@ public final class RecordingSum {
             usage.computeIfAbsent(instance == null ? "\n" + usage.size() : instance, added -> new ArrayList<>())
                     .addAll(readings);
         }
+        part.jvms().forEach(run -> jvms.merge(run.instance(), run, JvmRun::plus));
         part.facts().forEach(facts::putIfAbsent);
         requests = RequestStats.byName(
                 Stream.concat(requests.stream(), part.requests().stream()).toList());
@@ -109,6 +112,7 @@ public final class RecordingSum {
                 recorded,
                 hooks,
                 List.copyOf(usage.values()),
+                List.copyOf(jvms.values()),
                 app,
                 facts,
                 period);

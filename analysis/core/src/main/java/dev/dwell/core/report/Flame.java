@@ -9,11 +9,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A flame graph as columns, one entry a node, in pre-order. A node that weighs more than its self weight and its
+ * A flame graph as columns, one entry a node, in pre-order. A node that weighs more than what ends in it and its
  * children together has pruned children, which a view rooted at it shows.
  *
  * @param kinds one for each of {@code names}
  * @param name an index into {@code names}
+ * @param self in an inverted graph the leaves, which have all the self weight, are the first row
+ * @param ending in an inverted graph, the weight of the stacks that go no further than each node
  * @param before in a differential graph, each node's weight in the earlier profile
  * @param per in a differential graph, what weights are divided by
  */
@@ -29,6 +31,7 @@ public record Flame(
         int[] name,
         List<Number> weight,
         List<Number> self,
+        @Nullable List<Number> ending,
         @Nullable List<Number> before,
         @Nullable String per,
         int prunedNodes,
@@ -43,7 +46,7 @@ public record Flame(
         Profile shaped = view.shape(profile, query.app());
         long[] self = shaped.selfWeights();
         long[] totals = shaped.stacks().totals(self);
-        return new FlameLayout(shaped.stacks(), totals, view.root(), limit(query))
+        return new FlameLayout(shaped.stacks(), totals, view, limit(query))
                 .toFlame(
                         profile,
                         query.app(),

@@ -24,10 +24,13 @@ public final class FlameLayout {
     private final int[] nodes;
     private final int[] depths;
     private final int pruned;
+    private final boolean inverted;
 
-    /** Keeps the {@code limit} heaviest nodes at and under the node that {@code root} names, and the way to it. */
-    public FlameLayout(Stacks stacks, long[] totals, List<String> root, int limit) {
+    /** Keeps the {@code limit} heaviest nodes at and under the node that the view's root names, and the way to it. */
+    public FlameLayout(Stacks stacks, long[] totals, FlameView view, int limit) {
         this.stacks = stacks;
+        inverted = view.inverted();
+        List<String> root = view.root();
         int top = find(stacks, totals, root);
         boolean[] under = new boolean[stacks.size()];
         under[top] = true;
@@ -102,7 +105,7 @@ public final class FlameLayout {
             Profile profile,
             AppFrames app,
             IntFunction<Number> weight,
-            IntFunction<Number> self,
+            IntFunction<Number> ending,
             @Nullable IntFunction<Number> before,
             @Nullable String per,
             List<Note> notes) {
@@ -133,7 +136,12 @@ public final class FlameLayout {
                 depths,
                 name,
                 column(weight),
-                column(self),
+                column(node -> !inverted
+                        ? ending.apply(node)
+                        : node != Stacks.ROOT && stacks.parent(node) == Stacks.ROOT
+                                ? weight.apply(node)
+                                : Long.valueOf(0)),
+                inverted ? column(ending) : null,
                 before == null ? null : column(before),
                 per,
                 pruned,

@@ -9,6 +9,7 @@ import dev.dwell.core.profile.Stacks;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.function.IntUnaryOperator;
 
 /** What the rows of a table stand for. */
@@ -49,7 +50,7 @@ public enum Grouping {
                         frame.line() > 0 ? new Frame(frame.name() + ":" + frame.line(), 0, frame.kind()) : frame);
             case CLASS -> profile.mapFrames(frame -> new Frame(frame.className(), 0, frame.kind()));
             case PACKAGE -> profile.mapFrames(frame -> new Frame(frame.packageName(), 0, frame.kind()));
-            case APP -> byOwner(profile, app);
+            case APP -> byOwner(profile, app, new UnownedStacks(profile.stacks(), app)::groupOf);
             case THREAD -> byContext(profile, Context::thread, "[unknown thread]");
             case STATE -> byContext(profile, Context::state, "[unknown state]");
             case REQUEST -> byContext(profile, Context::request, "[no request]");
@@ -57,16 +58,18 @@ public enum Grouping {
         };
     }
 
-    /** A stack with no application frame stays with its own leaf. */
-    private static Profile byOwner(Profile profile, AppFrames app) {
+    /** Like {@link #APP}, but a stack with no application frame stays with its own leaf. */
+    public static Profile byOwnerOrLeaf(Profile profile, AppFrames app) {
+        return byOwner(profile, app, profile.stacks()::frame);
+    }
+
+    private static Profile byOwner(Profile profile, AppFrames app, IntFunction<Frame> unowned) {
         Stacks.Builder tree = new Stacks.Builder();
         int[] owner = profile.stacks().nearest(app::owns);
         IntUnaryOperator copy = tree.copier(profile.stacks(), frame -> app.owns(frame) ? frame : null);
         return profile.restack(tree, row -> {
             int node = profile.stack(row);
-            return owner[node] == Stacks.ROOT
-                    ? tree.child(Stacks.ROOT, profile.stacks().frame(node))
-                    : copy.applyAsInt(node);
+            return owner[node] == Stacks.ROOT ? tree.child(Stacks.ROOT, unowned.apply(node)) : copy.applyAsInt(node);
         });
     }
 

@@ -21,6 +21,7 @@ public record Share(
         Number total,
         List<Match> frames,
         int frameCount,
+        Trust trust,
         List<Note> notes) {
     public record Match(String name, Number total) {}
 
@@ -48,6 +49,7 @@ public record Share(
                 profile.amount(profile.totalWeight()),
                 frames.stream().limit(query.limitOr(Top.DEFAULT_LIMIT)).toList(),
                 frames.size(),
+                Trust.of(profile),
                 notes);
     }
 }

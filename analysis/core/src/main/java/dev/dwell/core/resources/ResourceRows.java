@@ -23,7 +23,7 @@ public final class ResourceRows {
     public static final String THREAD_POOLS = "thread-pools";
 
     /** From here on, queues grow quickly with any more load. */
-    static final double FULL = 0.85;
+    public static final double FULL = 0.85;
 
     /** The share of its periods in which a group may be throttled before that counts as a limit. */
     public static final double THROTTLED = 0.25;
@@ -97,7 +97,9 @@ public final class ResourceRows {
                 .and(all.rate("memory.major-faults"), 0.5, faults -> two(faults) + " major faults a second")
                 .and(all.load("memory.pressure.nanos"), 0.01, share -> "pressure " + Units.percent(share));
         Cell errors = Cell.of(
-                all.total("memory.oom-kills"), kills -> whole(kills) + " OOM kills", all.reason("memory.oom-kills"));
+                all.total("memory.oom-kills"),
+                kills -> Units.count(Math.round(kills), "OOM kill"),
+                all.reason("memory.oom-kills"));
         boolean faults = orZero(all.rate("memory.major-faults")) >= 50
                 && (saturation.orZero() > 0 || orZero(all.load("memory.pressure.nanos")) >= 0.1);
         boolean fills =
@@ -123,8 +125,10 @@ public final class ResourceRows {
                         depth -> two(depth) + " requests in flight",
                         all.reason("disk.busy.nanos"))
                 .and(all.load("io.pressure.nanos"), 0.01, share -> "pressure " + Units.percent(share));
-        Cell errors =
-                Cell.of(all.total("disk.errors"), count -> whole(count) + " I/O errors", "the disks do not count them");
+        Cell errors = Cell.of(
+                all.total("disk.errors"),
+                count -> Units.count(Math.round(count), "I/O error"),
+                "the disks do not count them");
         boolean own = all.ofMachine()
                 || orZero(ratio(all.total("disk.own.bytes"), all.total("disk.bytes:" + busiest))) >= 0.2;
         return new Resource("disk", utilization, saturation, errors, own && utilization.orZero() >= FULL);
@@ -152,7 +156,11 @@ public final class ResourceRows {
                 .reduce(Double::sum)
                 .orElse(null);
         Cell errors = Cell.of(
-                count, total -> whole(total) + " errors, drops and retransmits", all.reason("network.in.bytes"));
+                count,
+                total -> Math.round(total) == 1
+                        ? "1 error, drop or retransmit"
+                        : whole(total) + " errors, drops and retransmits",
+                all.reason("network.in.bytes"));
         boolean lossy = orZero(all.rate("network.retransmits")) >= 10
                 && orZero(ratio(all.total("network.retransmits"), all.total("network.segments"))) >= 0.05;
         return new Resource(
@@ -234,7 +242,7 @@ public final class ResourceRows {
                 pools.stream().mapToDouble(pool -> orZero(pool.rejections())).sum();
         Cell errors = rejecting == null
                 ? new Cell(null, "unavailable: only the agent's hooks see queues and rejections")
-                : new Cell(rejections, whole(rejections) + " tasks rejected")
+                : new Cell(rejections, Units.count(Math.round(rejections), "task") + " rejected")
                         .and(rejecting.rejections(), 0, count -> whole(count) + " by " + rejecting.name());
         return new Resource(THREAD_POOLS, utilization, saturation, errors, starved != null);
     }

@@ -50,11 +50,14 @@ public record Usage(
                 Stream.concat(loopBlocks.stream(), other.loopBlocks.stream()).toList());
     }
 
-    /** Only what cannot be read from outside the JVM: its executors, its event loops and the causes of its collections. */
+    /** Only what cannot be read from outside the JVM: its executors, its event loops, its safepoints, its code cache and the causes of its collections. */
     public Usage insideOnly() {
         Map<String, Double> inside = new HashMap<>(amounts);
-        inside.keySet().removeIf(name -> !name.startsWith(EXECUTOR) && !name.matches("gc\\.[a-z.]+:.*"));
-        return new Usage(endNanos, durationNanos, inside, ofExecutors(levels), Map.of(), loopBlocks);
+        inside.keySet()
+                .removeIf(name -> !name.startsWith(EXECUTOR) && !name.matches("gc\\.[a-z.]+:.*|(safepoint|code)\\..*"));
+        Map<String, Double> insideLevels = new HashMap<>(levels);
+        insideLevels.keySet().removeIf(name -> !name.startsWith(EXECUTOR) && !name.startsWith("code."));
+        return new Usage(endNanos, durationNanos, inside, insideLevels, Map.of(), loopBlocks);
     }
 
     /** Whether a level is the mean of its period, and not the value at its end. */

@@ -12,9 +12,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Stacks merged by frame name, with the time that each owns. */
+/** Stacks merged by frame, with the time that each owns. */
 final class CallTree {
     /** One frame under one chain of callers. */
     static final class Node {
@@ -49,7 +50,14 @@ final class CallTree {
     }
 
     final Node root = new Node(-1, "");
+
+    private final Function<CallPath.Site, String> key;
     private final Set<SlowRequest.Snapshot> counted = Collections.newSetFromMap(new IdentityHashMap<>());
+
+    /** @param key frames for which it is equal are one node */
+    CallTree(Function<CallPath.Site, String> key) {
+        this.key = key;
+    }
 
     void add(@Nullable CallPath stack, String thread, long nanos, SlowRequest.@Nullable Snapshot snapshot) {
         int snapshots = snapshot != null && counted.add(snapshot) ? 1 : 0;
@@ -58,7 +66,7 @@ final class CallTree {
         for (CallPath.Site site :
                 stack == null ? List.of(CallPath.Site.remark(Frame.NO_STACK.name())) : CallPath.rootFirst(stack)) {
             int depth = node.depth + 1;
-            node = node.children.computeIfAbsent(site.name(), name -> new Node(depth, thread));
+            node = node.children.computeIfAbsent(key.apply(site), name -> new Node(depth, thread));
             node.sites.merge(site, nanos, Long::sum);
             node.states.merge(snapshot == null ? "" : snapshot.state(), nanos, Long::sum);
             node.totalNanos += nanos;

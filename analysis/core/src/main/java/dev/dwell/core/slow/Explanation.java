@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Why one request was slow. */
@@ -120,7 +121,7 @@ public final class Explanation {
 
     public SlowDetail detail() {
         SlowSummary summary = summary();
-        CallTree tree = new CallTree();
+        CallTree tree = new CallTree(CallPath.Site::nameAndLine);
         Map<List<String>, Long> stacks = new LinkedHashMap<>(Map.of(List.of(), 0L));
         String culprit = ownCulprit();
         long culpritNanos = 0;
@@ -138,7 +139,7 @@ public final class Explanation {
         }
         List<SlowDetail.LockOwner> lockOwners = lockOwners();
         List<SlowDetail.ThreadTree> threads = new ArrayList<>();
-        threadTrees()
+        threadTrees(CallPath.Site::nameAndLine)
                 .forEach((name, own) ->
                         threads.add(new SlowDetail.ThreadTree(name, own.root.totalNanos / 1e6, own.rows(app))));
         return new SlowDetail(
@@ -191,14 +192,14 @@ public final class Explanation {
 
     /** The request's stacks as {@code slow-requests/{id}/records} exports them. */
     public List<Map<String, @Nullable Object>> records() {
-        return StackRecords.of(threadTrees(), request.thresholdNanos());
+        return StackRecords.of(threadTrees(CallPath.Site::name), request.thresholdNanos());
     }
 
-    private Map<String, CallTree> threadTrees() {
+    private Map<String, CallTree> threadTrees(Function<CallPath.Site, String> key) {
         Map<String, CallTree> trees = new LinkedHashMap<>();
         for (TaskTimeline lane : path.lanes()) {
             for (TaskTimeline.Stretch stretch : lane.stretches) {
-                trees.computeIfAbsent(lane.task.thread(), name -> new CallTree())
+                trees.computeIfAbsent(lane.task.thread(), name -> new CallTree(key))
                         .add(stretch.stack(), lane.task.thread(), stretch.end() - stretch.start(), stretch.snapshot());
             }
         }
@@ -212,7 +213,12 @@ public final class Explanation {
             if (segment.part() == Part.LOCK && seen != null && !seen.ownerName().isEmpty()) {
                 stacksByOwner
                         .computeIfAbsent(List.of(seen.ownerName(), seen.lockClass()), owner -> new LinkedHashMap<>())
-                        .merge(CallPath.names(seen.ownerStack()), segment.nanos(), Long::sum);
+                        .merge(
+                                CallPath.leafFirst(seen.ownerStack()).stream()
+                                        .map(CallPath.Site::nameAndLine)
+                                        .toList(),
+                                segment.nanos(),
+                                Long::sum);
             }
         }
         List<SlowDetail.LockOwner> holders = new ArrayList<>();
@@ -220,7 +226,13 @@ public final class Explanation {
             double waitedMs =
                     stacks.values().stream().mapToLong(Long::longValue).sum() / 1e6;
             stacks.put(List.of(), 0L);
-            holders.add(new SlowDetail.LockOwner(owner.get(0), owner.get(1), waitedMs, CallTree.heaviest(stacks)));
+            List<String> lines = CallTree.heaviest(stacks);
+            holders.add(new SlowDetail.LockOwner(
+                    owner.get(0),
+                    owner.get(1),
+                    waitedMs,
+                    lines.stream().map(line -> CallPath.Site.parse(line).name()).toList(),
+                    lines));
         });
         holders.sort(Comparator.comparingDouble(owner -> -owner.waitedMs()));
         return holders;

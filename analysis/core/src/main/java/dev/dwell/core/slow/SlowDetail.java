@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param summary a sentence that says why it was slow
  * @param stack the stack that holds most of the cause's time, leaf first
- * @param tree the logical call tree, in which work on other threads is under the place that handed it over
+ * @param tree the logical call tree, in which work on other threads is under the place that handed it over. Each line
+ *     of a method is a node.
  */
 public record SlowDetail(
         @Inline SlowSummary request,
@@ -21,8 +22,12 @@ public record SlowDetail(
         List<ThreadTree> threads,
         List<Span> timeline,
         List<Note> notes) {
-    /** A thread that held a lock for which the request waited, and its stack for most of that time, leaf first. */
-    public record LockOwner(String thread, String lockClass, double waitedMs, List<String> stack) {}
+    /**
+     * A thread that held a lock for which the request waited, and its stack for most of that time, leaf first.
+     *
+     * @param lines the same stack with line numbers
+     */
+    public record LockOwner(String thread, String lockClass, double waitedMs, List<String> stack, List<String> lines) {}
 
     /** @param app whether the frame is the application's own */
     public record TreeNode(

@@ -41,6 +41,11 @@ public record RecordingSource(Recording recording) implements Source {
     }
 
     @Override
+    public List<JvmRun> jvmRuns(Question question) {
+        return recording.jvms();
+    }
+
+    @Override
     public List<RequestStats> endpoints(Question question) {
         return recording.requests();
     }

@@ -38,6 +38,14 @@ public interface Source {
     /** The samples of each JVM run, with its operations. */
     List<Samples> runs(Question question);
 
+    /** The JVMs that have the question's labels. Each can be asked about alone, by the label {@code instance}. */
+    List<JvmRun> jvmRuns(Question question);
+
+    /** Why the question's service is not there; null if it is. */
+    default @Nullable String absence(Question question) {
+        return null;
+    }
+
     /** Each endpoint's counts, from the JVMs that have the question's labels. */
     List<RequestStats> endpoints(Question question);
 

@@ -2,6 +2,7 @@ package dev.dwell.core.threads;
 
 import dev.dwell.core.profile.AppFrames;
 import dev.dwell.core.profile.Frame;
+import dev.dwell.core.profile.WaitingForWork;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -80,7 +81,12 @@ public record DumpedThread(
         List<String> leaves = stack.stream()
                 .takeWhile(frame -> !AppFrames.DEFAULT.owns(Frame.java(frame)))
                 .toList();
-        return stack.isEmpty() || (!state.equals("BLOCKED") && has(leaves, WAITS_FOR_WORK));
+        return stack.isEmpty() || awaitsTurnForWork() || (!state.equals("BLOCKED") && has(leaves, WAITS_FOR_WORK));
+    }
+
+    /** Whether any lock that it waits for is only its turn to wait for work. */
+    boolean awaitsTurnForWork() {
+        return stack.stream().takeWhile(AppFrames::isJdk).anyMatch(WaitingForWork::asksForWork);
     }
 
     private static boolean has(List<String> frames, List<String> parts) {

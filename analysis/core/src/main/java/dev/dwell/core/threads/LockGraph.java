@@ -70,7 +70,7 @@ final class LockGraph {
     List<ThreadReport.Blocker> blockers() {
         Map<List<Object>, List<DumpedThread>> waiters = new LinkedHashMap<>();
         for (int at = 0; at < owner.length; at++) {
-            if (owner[at] >= 0 && owner[at] != at) {
+            if (owner[at] >= 0 && owner[at] != at && !threads.get(at).awaitsTurnForWork()) {
                 waiters.computeIfAbsent(
                                 List.of(
                                         owner[at],

@@ -11,11 +11,13 @@ import dev.dwell.core.profile.ProfileBuilder;
 import dev.dwell.core.profile.Provenance;
 import dev.dwell.core.profile.Signal;
 import dev.dwell.core.profile.Stacks;
+import dev.dwell.core.profile.WaitingForWork;
 import dev.dwell.core.query.TimeRange;
 import dev.dwell.core.recording.Recording;
 import dev.dwell.core.request.HookReport;
 import dev.dwell.core.request.RecordedRequests;
 import dev.dwell.core.resources.Usage;
+import dev.dwell.core.source.JvmRun;
 import dev.dwell.formats.Bytes;
 import dev.dwell.formats.Format;
 import dev.dwell.formats.ReadOptions;
@@ -113,6 +115,7 @@ public final class BatchDecoder {
                                 .sum()),
                 hooks(batch),
                 List.of(usage(batch).stream().filter(range::holds).toList()),
+                List.of(jvm(batch, period)),
                 new AppFrames(batch.getAgent().getAppPackagesList()),
                 facts(batch),
                 period.withNotes(notesWithoutProfile(batch, byType.keySet())));
@@ -231,7 +234,7 @@ public final class BatchDecoder {
                             all);
                 }
             });
-            joined = all.build();
+            joined = waits ? WaitingForWork.removeFrom(all.build()) : all.build();
         }
         boolean measured = cpu && batch.getProcessCpuNanos() > 0 && inside == 1;
         return measured
@@ -282,6 +285,16 @@ public final class BatchDecoder {
                 Set.copyOf(status.getEnabledList()),
                 Set.copyOf(status.getFoundList()),
                 Set.copyOf(status.getFailedList()));
+    }
+
+    private static JvmRun jvm(Batch batch, Provenance period) {
+        long started = batch.getAgent().getProcess().getStartUnixMillis() * 1_000_000;
+        return new JvmRun(
+                batch.getInstance(),
+                JvmRun.versionOf(batch.getLabelsMap()),
+                started > 0 ? started : batch.getStartUnixNanos(),
+                period.startNanos(),
+                period.endNanos());
     }
 
     private static List<Usage> usage(Batch batch) {

@@ -49,6 +49,12 @@ public final class DwellReader {
                         .build();
             }
             end = Math.max(end, batch.getEndUnixNanos());
+            if (!seen.isEmpty()
+                    && !options.labels()
+                            .getOrDefault("instance", batch.getInstance())
+                            .equals(batch.getInstance())) {
+                continue;
+            }
             boolean inRange = batch.getEndUnixNanos() >= range.from() && batch.getStartUnixNanos() < range.to();
             if (seen.add(batch.getInstance() + ":" + batch.getSequence()) && (inRange || seen.size() == 1)) {
                 Recording one = labelled(BatchDecoder.decode(batch, each), batch.getLabelsMap());
@@ -87,6 +93,7 @@ public final class DwellReader {
                 all.recorded(),
                 all.hooks(),
                 all.usageByJvm(),
+                all.jvms(),
                 all.app(),
                 facts,
                 period);

@@ -56,7 +56,7 @@ final class LockWaitRows {
                     int line = options.lines().of(frame.line(), depth == sites.size() - 1);
                     node = stacks.child(node, new Frame(frame.name(), line, frame.kind()));
                 }
-                int context = profile.contextId(options.contexts() ? contextOf(wait) : Context.NONE);
+                int context = profile.contextId(contextOf(wait));
                 long weight = wait.getWeightNanos() == 0
                         ? nanos
                         : part(wait.getWeightNanos(), (double) nanos / wait.getDurationNanos());

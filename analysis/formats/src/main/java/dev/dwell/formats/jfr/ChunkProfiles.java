@@ -3,6 +3,7 @@ package dev.dwell.formats.jfr;
 import dev.dwell.core.profile.Frame;
 import dev.dwell.core.profile.Profile;
 import dev.dwell.core.profile.ProfileBuilder;
+import dev.dwell.core.profile.Signal;
 import dev.dwell.core.query.TimeRange;
 import dev.dwell.formats.ReadOptions;
 import dev.dwell.jfr.JfrChunk;
@@ -89,8 +90,9 @@ final class ChunkProfiles {
         for (Sampler sampler : samplers.of(type.name())) {
             SampleSink sink = sinkOf(sampler);
             if (options.wanted().test(sampler.signal)) {
-                ChunkContexts contexts =
-                        new ChunkContexts(chunk, type, sampler, sink.profile, options.contexts() ? hints : null);
+                // Whether a wait is for work depends on its request.
+                boolean kept = options.contexts() || sampler.signal.type().equals(Signal.LOCK);
+                ChunkContexts contexts = new ChunkContexts(chunk, type, sampler, sink.profile, kept ? hints : null);
                 readers.add(new EventSamples(
                         chunk.header(), type, sampler, samplers, stacks, contexts, sink, range, options.timed()));
             }

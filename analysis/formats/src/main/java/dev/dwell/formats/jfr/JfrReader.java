@@ -114,6 +114,7 @@ public final class JfrReader {
                 RecordedRequests.UNKNOWN,
                 HookReport.FOREIGN,
                 List.of(collections.readings(range)),
+                List.of(),
                 AppFrames.DEFAULT,
                 facts,
                 layout.period(range));

@@ -5,6 +5,7 @@ import dev.dwell.core.profile.Profile;
 import dev.dwell.core.profile.ProfileBuilder;
 import dev.dwell.core.profile.Provenance;
 import dev.dwell.core.profile.Signal;
+import dev.dwell.core.profile.WaitingForWork;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -60,11 +61,13 @@ final class SampleSink {
                             "first-allocation-samples",
                             "Each older thread's first allocation sample held bytes from before the recording, and was cut to the size of the thread's other samples."));
         }
-        Profile built = profile.build();
+        Profile built =
+                signal.type().equals(Signal.LOCK) ? WaitingForWork.removeFrom(profile.build()) : profile.build();
         long all = built.totalWeight();
         return built.with(Provenance.UNKNOWN
                 .withEngine(engine)
                 .withBias(signal.biased() ? all : biasedWeight, all)
-                .withNotes(notes));
+                .withNotes(notes)
+                .withNotes(built.provenance().notes()));
     }
 }

@@ -54,7 +54,8 @@ public final class FlameSvg {
                 MARGIN,
                 18,
                 title + ": " + flame.type() + ", " + amount(flame, total)
-                        + (flame.per() == null ? "" : " per " + flame.per()) + ", from " + flame.event()));
+                        + (flame.per() == null ? "" : " per " + flame.per()) + ", from "
+                        + flame.trust().sourceOf(flame.event())));
         out.write(
                 flame.before() == null
                         ? legend()

@@ -56,6 +56,9 @@ public final class DiffCommand implements Callable<Integer> {
     @Option(names = "--by", paramLabel = "WHAT", description = "As for top. Default: method.")
     private String by = "method";
 
+    @Option(names = "--sort", paramLabel = "WEIGHT", description = "Compare self (the default) or total weights.")
+    private String sort = "self";
+
     @Option(
             names = {"-o", "--output"},
             paramLabel = "FILE",
@@ -80,6 +83,7 @@ public final class DiffCommand implements Callable<Integer> {
         Answers answers = base.addTo(
                         remote ? options.open(files) : options.open(files.subList(1, 2), files.subList(0, 1)), true)
                 .with("by", by)
+                .with("sort", sort)
                 .with("per", per)
                 .with("ops", String.join(",", operations));
         Diff diff = answers.get(Report.DIFF);

@@ -27,7 +27,7 @@ public final class ServerSides {
     @Option(names = "--base-label", paramLabel = "K=V", description = "Its --label; may be repeated.")
     private List<String> labels = List.of();
 
-    private boolean given() {
+    boolean given() {
         return !labels.isEmpty() || Stream.of(service, from, to).anyMatch(Objects::nonNull);
     }
 

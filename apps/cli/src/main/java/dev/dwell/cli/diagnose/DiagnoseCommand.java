@@ -37,7 +37,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
-        description = "List what is wrong, the most urgent first, each with its evidence and the next step.",
+        description = "List what is wrong, the most harmful first, each with its cost, its evidence and the next step.",
         footer = {
             "",
             "Examples:",
@@ -82,11 +82,13 @@ public final class DiagnoseCommand implements Callable<Integer> {
     private int show(Diagnosis all) {
         notes.addAll(all.notes());
         Diagnosis shown = new Diagnosis(
-                all.findings().stream().limit(source.query().limitOr(0)).toList(), notes);
+                all.summary(),
+                all.checked(),
+                all.findings().stream().limit(source.query().limitOr(0)).toList(),
+                notes);
         Terminal terminal = new Terminal();
         terminal.show(shown, source.json(), notes, () -> {
-            int count = all.findings().size();
-            terminal.line(count == 0 ? "Nothing stands out." : count + (count == 1 ? " finding" : " findings"));
+            terminal.line(all.summary());
             FindingText.print(shown.findings(), terminal);
         });
         return 0;

@@ -6,10 +6,10 @@ import java.util.List;
 import java.util.Locale;
 
 /** Findings for a terminal. */
-final class FindingText {
+public final class FindingText {
     private FindingText() {}
 
-    static void print(List<Finding> findings, Terminal terminal) {
+    public static void print(List<Finding> findings, Terminal terminal) {
         for (int rank = 1; rank <= findings.size(); rank++) {
             Finding finding = findings.get(rank - 1);
             Object run = finding.evidence().get("run");
@@ -17,9 +17,14 @@ final class FindingText {
             terminal.line(
                     rank + ". " + finding.code() + " ("
                             + finding.severity().name().toLowerCase(Locale.ROOT) + ")"
-                            + (run == null ? "" : ", run " + run),
+                            + (run == null ? "" : ", run " + run) + ": " + finding.headline(),
                     finding.severity() == Finding.Severity.HIGH ? Terminal.Style.BAD : Terminal.Style.BOLD);
-            terminal.line("   " + finding.message());
+            if (finding.cost() != null) {
+                terminal.line("   Cost: " + finding.cost().text() + ".");
+            }
+            if (!finding.details().isEmpty()) {
+                terminal.line("   " + finding.details());
+            }
             terminal.line("   Next: " + finding.advice());
         }
     }

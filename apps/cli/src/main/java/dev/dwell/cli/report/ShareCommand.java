@@ -42,7 +42,12 @@ public final class ShareCommand implements Callable<Integer> {
 
     private static void print(Share share, Terminal terminal) {
         terminal.line(Units.percent(share.share()) + " of "
-                + TopText.headline(share.type(), share.weight(), share.unit(), share.samples(), share.event())
+                + TopText.headline(
+                        share.type(),
+                        share.weight(),
+                        share.unit(),
+                        share.samples(),
+                        share.trust().sourceOf(share.event()))
                 + ", out of " + TopText.amount(share.total(), share.unit()));
         if (!share.frames().isEmpty()) {
             terminal.line("");

@@ -75,7 +75,7 @@ public final class SummaryCommand implements Callable<Integer> {
                     Units.percent(trust.failed() + trust.noStack()),
                     Units.percent(trust.truncated()),
                     Units.percent(trust.biased()),
-                    TopText.source(type.event(), trust));
+                    type.event() + (trust.engines().isEmpty() ? "" : " (" + String.join(", ", trust.engines()) + ")"));
         }
         if (summary.types().isEmpty()) {
             terminal.line("It holds no samples.");

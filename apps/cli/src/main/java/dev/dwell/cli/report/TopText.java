@@ -3,7 +3,6 @@ package dev.dwell.cli.report;
 import dev.dwell.cli.output.Table;
 import dev.dwell.cli.output.Terminal;
 import dev.dwell.core.Units;
-import dev.dwell.core.profile.Trust;
 import dev.dwell.core.report.Calls;
 import dev.dwell.core.report.Top;
 import java.util.List;
@@ -15,7 +14,12 @@ public final class TopText {
     public static void print(Top top, Terminal terminal) {
         Double coverage = top.trust().coverage();
 
-        terminal.line(headline(top.type(), top.total(), top.unit(), top.samples(), source(top.event(), top.trust()))
+        terminal.line(headline(
+                        top.type(),
+                        top.total(),
+                        top.unit(),
+                        top.samples(),
+                        top.trust().sourceOf(top.event()))
                 + (coverage == null ? "" : ", covering " + Units.percent(coverage) + " of the process's CPU"));
         if (top.frames().isEmpty()) {
             return;
@@ -58,10 +62,6 @@ public final class TopText {
         boolean plain = List.of(Units.NANOSECONDS, Units.BYTES, Units.COUNT).contains(unit);
         return type + ": " + amount(total, unit) + (plain ? "" : " " + unit) + " in " + Units.count(samples)
                 + (samples == 1 ? " sample" : " samples") + (event.isEmpty() ? "" : " of " + event);
-    }
-
-    static String source(String event, Trust trust) {
-        return trust.engines().isEmpty() ? event : (event + " (" + String.join(", ", trust.engines()) + ")").strip();
     }
 
     static String amount(Number weight, String unit) {

@@ -1,8 +1,10 @@
 package dev.dwell.cli.server;
 
+import dev.dwell.clickhouse.ClickHouseEntries;
 import dev.dwell.clickhouse.ClickHouseSettings;
 import dev.dwell.clickhouse.ClickHouseStore;
 import dev.dwell.core.BadInputException;
+import dev.dwell.kafka.KafkaEntries;
 import dev.dwell.kafka.KafkaIntake;
 import dev.dwell.kafka.KafkaWorker;
 import dev.dwell.kafka.Topics;
@@ -59,13 +61,18 @@ public record Fleet(
                         ClickHouseStore.rollups(clickHouse, writes ? rollupRetention : null, retention.clock()),
                         rollupRetention);
                 node.require(stores.raw()::checkWritable);
+                node.shareThrough(
+                        new ClickHouseEntries(clickHouse, retention.clock()),
+                        writes && topics != null ? new KafkaEntries(topics) : null);
                 if (writes) {
-                    write(node, topics, new StoreIntake(stores.raw(), PACE, GROUP, node.metrics()));
+                    write(node, topics, new StoreIntake(stores.raw(), PACE, GROUP, node));
                     node.compact(stores);
                 }
                 if (roles.contains(Role.QUERY)) {
                     node.answerFrom(stores);
                 }
+            } else if (topics != null) {
+                node.shareThrough(new KafkaEntries(topics), null);
             }
             if (topics != null && ingests) {
                 node.ingestInto(new KafkaIntake(topics));

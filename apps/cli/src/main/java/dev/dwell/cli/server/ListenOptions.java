@@ -26,7 +26,7 @@ final class ListenOptions {
     @Option(
             names = "--token-file",
             paramLabel = "FILE",
-            description = "One token a line, optionally followed by 'ingest' or 'read'.")
+            description = "One token a line, optionally followed by 'ingest', 'read' or 'admin'.")
     private @Nullable Path tokenFile;
 
     @Option(names = "--no-auth", description = "Let anyone who can reach the port read and write.")

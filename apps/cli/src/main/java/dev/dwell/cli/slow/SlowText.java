@@ -11,24 +11,19 @@ import dev.dwell.core.slow.SlowDetail;
 import dev.dwell.core.slow.SlowList;
 import dev.dwell.core.slow.SlowSummary;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayDeque;
 import java.util.Comparator;
-import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Slow requests for a terminal. */
 final class SlowText {
-    /** Parts and frames with less of the duration would show as 0.0%. */
+    /** Parts with less of the duration would show as 0.0%. */
     private static final double LEAST_SHARE = 0.0005;
 
     private static final int BAR = 30;
-    private static final int OWNER_FRAMES = 8;
     private static final int MAX_CALL_ROWS = 15;
     private static final int MAX_QUEUES = 5;
-    private static final int MAX_INDENT = 30;
-    private static final int MAX_TREE_ROWS = 80;
 
     private SlowText() {}
 
@@ -124,10 +119,10 @@ final class SlowText {
         for (SlowDetail.LockOwner owner : detail.lockOwners().stream().limit(3).toList()) {
             terminal.heading("Waited " + Units.millis(owner.waitedMs()) + " for a " + owner.lockClass() + " held by "
                     + owner.thread());
-            owner.stack().stream().limit(OWNER_FRAMES).forEach(frame -> terminal.line("  at " + frame));
+            TreeText.printStack(owner.lines(), terminal);
         }
         terminal.line("");
-        printTree(detail.tree(), LEAST_SHARE * request.durationMs(), terminal);
+        new TreeText(detail.tree(), request.durationMs()).print(terminal);
     }
 
     private static void printQueues(SlowSummary request, Terminal terminal) {
@@ -163,42 +158,6 @@ final class SlowText {
         if (calls.size() > MAX_CALL_ROWS) {
             terminal.line(
                     "... and " + (calls.size() - MAX_CALL_ROWS) + " more; --json has them all.", Terminal.Style.DIM);
-        }
-    }
-
-    /** A frame that only passes its time on to one callee is left out, unless it is the application's and not recursing. */
-    private static void printTree(List<SlowDetail.TreeNode> tree, double leastMs, Terminal terminal) {
-        Table table = new Table(">TOTAL", ">SELF", "FRAME");
-        Deque<Integer> shownDepths = new ArrayDeque<>();
-        int rows = 0;
-        for (int at = 0; at < tree.size(); at++) {
-            SlowDetail.TreeNode node = tree.get(at);
-            while (!shownDepths.isEmpty() && shownDepths.peek() >= node.depth()) {
-                shownDepths.pop();
-            }
-            boolean remark = node.name().startsWith("[");
-            boolean passesOn = at + 1 < tree.size()
-                    && tree.get(at + 1).depth() > node.depth()
-                    && tree.get(at + 1).totalMs() == node.totalMs();
-            boolean informs = remark
-                    || !passesOn
-                    || (node.app() && !tree.get(at + 1).name().equals(node.name()));
-            if (informs && node.totalMs() >= leastMs && rows++ < MAX_TREE_ROWS) {
-                String name = node.name()
-                        + (node.line() > 0 ? ":" + node.line() : "")
-                        + (remark && !node.thread().isEmpty() ? " " + node.thread() : "");
-                table.row(
-                        Units.millis(node.totalMs()),
-                        node.selfMs() == 0 ? "" : Units.millis(node.selfMs()),
-                        " ".repeat(Math.min(MAX_INDENT, shownDepths.size())) + name);
-                shownDepths.push(node.depth());
-            }
-        }
-        table.print(terminal);
-        if (Math.min(rows, MAX_TREE_ROWS) < tree.size()) {
-            terminal.line(
-                    (tree.size() - Math.min(rows, MAX_TREE_ROWS)) + " frames are left out; --json has them all.",
-                    Terminal.Style.DIM);
         }
     }
 

@@ -6,6 +6,7 @@ import dev.dwell.core.BadInputException;
 import dev.dwell.core.Note;
 import dev.dwell.core.query.Query;
 import dev.dwell.core.query.Question;
+import dev.dwell.core.query.TimeBound;
 import dev.dwell.core.recording.Recording;
 import dev.dwell.core.request.Counted;
 import dev.dwell.core.request.RequestStats;
@@ -13,17 +14,19 @@ import dev.dwell.core.resources.Usage;
 import dev.dwell.core.slow.SlowRequest;
 import dev.dwell.core.slow.SlowSummary;
 import dev.dwell.core.source.Detail;
+import dev.dwell.core.source.JvmRun;
 import dev.dwell.core.source.RecordingSource;
 import dev.dwell.core.source.Source;
 import dev.dwell.formats.ReadOptions;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The files and folders that a user named. It serves one command: files are read when a report first needs them, with
- * no more detail than it needs, and not again, since one may be stdin.
+ * no more detail than it needs, and not again for the same range and labels, since one may be stdin.
  */
 public final class FileSource implements Source {
     /** The service that the earlier side of a comparison goes by. The later side has none. */
@@ -51,7 +54,7 @@ public final class FileSource implements Source {
     @Override
     public Samples samples(Question question, Detail detail) {
         Query query = question.query();
-        RecordingSource known = whole.get(question.service());
+        RecordingSource known = whole.get(key(question));
         if (known != null) {
             return files(question).select(known.recording(), query);
         }
@@ -61,13 +64,20 @@ public final class FileSource implements Source {
                 || query.trace() != null
                 || !query.labels().isEmpty();
         return samples.computeIfAbsent(
-                question.service() + "\n" + query.type(),
+                key(question) + "\n" + query.type(),
                 added -> files(question).samples(query, ReadOptions.SUMS.withDetail(contexts, lines(detail.lines()))));
     }
 
     @Override
     public List<Samples> runs(Question question) {
         return files(question).runs(question.query());
+    }
+
+    /** None of a pipe, which could not be read again for each. */
+    @Override
+    public List<JvmRun> jvmRuns(Question question) {
+        boolean piped = files(question).names().stream().anyMatch(name -> new Input(name).isPipe());
+        return piped ? List.of() : withoutSamples(question).jvmRuns(question);
     }
 
     @Override
@@ -120,6 +130,18 @@ public final class FileSource implements Source {
         }
     }
 
+    private static String key(Question question) {
+        Query query = question.query();
+        Function<@Nullable TimeBound, String> time =
+                bound -> bound == null ? "" : (bound.fromStart() ? "+" : "") + bound.nanos();
+        return String.join(
+                "\n",
+                question.service(),
+                time.apply(query.from()),
+                time.apply(query.to()),
+                query.labels().toString());
+    }
+
     private RecordingFiles files(Question question) {
         return requireNonNull(byService.get(question.service()));
     }
@@ -128,15 +150,15 @@ public final class FileSource implements Source {
         ReadOptions options =
                 ReadOptions.SUMS.withDetail(true, lines(question.get("by").equals("line")));
         return whole.computeIfAbsent(
-                question.service(), added -> new RecordingSource(files(question).everyType(question.query(), options)));
+                key(question), added -> new RecordingSource(files(question).everyType(question.query(), options)));
     }
 
     private RecordingSource withoutSamples(Question question) {
-        RecordingSource known = whole.get(question.service());
+        RecordingSource known = whole.get(key(question));
         return known != null
                 ? known
                 : withoutSamples.computeIfAbsent(
-                        question.service(),
+                        key(question),
                         added -> new RecordingSource(files(question)
                                 .everyType(question.query(), ReadOptions.SUMS.withWanted(signal -> false))));
     }

@@ -25,6 +25,10 @@ public record Input(String name) {
         return !name.equals("-") && Files.isDirectory(Path.of(name));
     }
 
+    public boolean isPipe() {
+        return name.equals("-") || (Files.exists(Path.of(name)) && !isFolder() && !Files.isRegularFile(Path.of(name)));
+    }
+
     /** A folder's files in the order of their names, hidden ones aside; for anything else, itself. */
     public List<Input> files() {
         if (!isFolder()) {

@@ -13,10 +13,10 @@ import com.linecorp.armeria.common.RequestHeaders;
 import com.linecorp.armeria.common.ResponseHeaders;
 import com.linecorp.armeria.server.DecoratingHttpServiceFunction;
 import com.linecorp.armeria.server.ServiceRequestContext;
+import dev.dwell.server.shared.SharedState;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.Locale;
-import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -27,9 +27,11 @@ final class AccessCheck {
             Pattern.compile("(?i)(localhost|127(\\.\\d{1,3}){3}|\\[(::1|0:0:0:0:0:0:0:1)])(:\\d+)?");
 
     private final Tokens tokens;
+    private final Sessions sessions;
     private final boolean loopback;
 
-    AccessCheck(Tokens tokens, boolean loopback) {
+    AccessCheck(Tokens tokens, boolean loopback, SharedState state) {
+        sessions = new Sessions(tokens, state);
         this.tokens = tokens;
         this.loopback = loopback;
     }
@@ -54,39 +56,67 @@ final class AccessCheck {
                         HttpStatus.FORBIDDEN,
                         "without --token-file, the Host header must be localhost or a loopback address");
             }
-            return refuseOtherOrigin(headers);
+            return right == Tokens.Right.ADMIN && !loopback
+                    ? new Refusal(
+                            HttpStatus.FORBIDDEN,
+                            "with --no-auth, agents' settings cannot be changed; give the server a --token-file with an admin token")
+                    : refuseOtherOrigin(headers);
         }
         String authorization = headers.get(HttpHeaderNames.AUTHORIZATION);
-        String secret = authorization != null
-                ? secretOf(authorization)
-                : headers.cookies().stream()
-                        .filter(cookie -> cookie.name().equals(COOKIE))
-                        .map(Cookie::value)
-                        .findFirst()
-                        .orElse("");
-        Refusal refusal = refuseSecret(secret, right);
-        return refusal == null && authorization == null && right == Tokens.Right.INGEST
+        Refusal refusal = refuseHolder(holder(headers), authorization == null ? "" : secretOf(authorization), right);
+        return refusal == null && authorization == null && right != Tokens.Right.READ
                 ? refuseOtherOrigin(headers)
                 : refusal;
     }
 
-    private @Nullable Refusal refuseSecret(String secret, Tokens.Right right) {
-        Set<Tokens.Right> rights = tokens.rights(secret);
-        if (rights.isEmpty()) {
-            return new Refusal(
-                    HttpStatus.UNAUTHORIZED,
-                    secret.isEmpty() ? "this server needs a token" : "the token is not known to this server");
-        }
-        return rights.contains(right)
-                ? null
-                : new Refusal(
-                        HttpStatus.FORBIDDEN,
-                        "the token may not " + right.name().toLowerCase(Locale.ROOT));
+    boolean allows(RequestHeaders headers, Tokens.Right right) {
+        return refuse(headers, right) == null;
     }
 
+    /** Who asks, for the log. */
+    String nameOf(ServiceRequestContext context) {
+        Tokens.Holder holder = holder(context.request().headers());
+        return (holder == null ? "" : "the token " + holder.name() + " at ")
+                + context.clientAddress().getHostAddress();
+    }
+
+    private Tokens.@Nullable Holder holder(RequestHeaders headers) {
+        String authorization = headers.get(HttpHeaderNames.AUTHORIZATION);
+        return authorization == null ? sessions.holder(cookieOf(headers)) : tokens.holder(secretOf(authorization));
+    }
+
+    private static String cookieOf(RequestHeaders headers) {
+        return headers.cookies().stream()
+                .filter(cookie -> cookie.name().equals(COOKIE))
+                .map(Cookie::value)
+                .findFirst()
+                .orElse("");
+    }
+
+    private static @Nullable Refusal refuseHolder(Tokens.@Nullable Holder holder, String token, Tokens.Right right) {
+        if (holder == null) {
+            return new Refusal(
+                    HttpStatus.UNAUTHORIZED,
+                    token.isEmpty() ? "this server needs a token" : "the token is not known to this server");
+        }
+        if (holder.rights().contains(right)) {
+            return null;
+        }
+        return new Refusal(
+                HttpStatus.FORBIDDEN,
+                right == Tokens.Right.ADMIN
+                        ? "this needs a token with the role admin"
+                        : "the token may not " + right.name().toLowerCase(Locale.ROOT));
+    }
+
+    /** Behind a proxy the server does not know its own origin. A page cannot forge either of the other two headers. */
     private static @Nullable Refusal refuseOtherOrigin(RequestHeaders headers) {
         String origin = headers.get(HttpHeaderNames.ORIGIN);
-        return origin == null || origin.replaceFirst("^https?://", "").equalsIgnoreCase(headers.authority())
+        String host = origin == null ? "" : origin.replaceFirst("^https?://", "");
+        return origin == null
+                        || host.equalsIgnoreCase(headers.authority())
+                        || host.equalsIgnoreCase(headers.get(HttpHeaderNames.X_FORWARDED_HOST))
+                        || "same-origin".equals(headers.get("sec-fetch-site"))
                 ? null
                 : new Refusal(HttpStatus.FORBIDDEN, "requests from another origin's pages are refused");
     }
@@ -109,20 +139,23 @@ final class AccessCheck {
     HttpResponse signIn(ServiceRequestContext context, HttpRequest request) {
         return HttpResponse.of(request.aggregate().thenApply(whole -> {
             String token = whole.contentUtf8().strip();
-            Refusal refusal = refuseSecret(token, Tokens.Right.READ);
+            Refusal refusal = refuseHolder(tokens.holder(token), token, Tokens.Right.READ);
             return refusal != null
                     ? refusal.toResponse(request)
-                    : withCookie(context, Tokens.session(token), Duration.ofDays(30));
+                    : withCookie(context, sessions.begin(token), Sessions.LIFE);
         }));
     }
 
-    static HttpResponse signOut(ServiceRequestContext context) {
+    /** Blocks until the session has ended on the server. */
+    HttpResponse signOut(ServiceRequestContext context) {
+        sessions.end(cookieOf(context.request().headers()));
         return withCookie(context, "", Duration.ZERO);
     }
 
     private static HttpResponse withCookie(ServiceRequestContext context, String value, Duration life) {
         Cookie cookie = Cookie.secureBuilder(COOKIE, value)
-                .secure(context.sessionProtocol().isTls())
+                .secure(context.sessionProtocol().isTls()
+                        || "https".equals(context.request().headers().get(HttpHeaderNames.X_FORWARDED_PROTO)))
                 .sameSite("Strict")
                 .path("/")
                 .maxAge(life.toSeconds())

@@ -16,6 +16,7 @@ import com.linecorp.armeria.server.ServiceRequestContext;
 import dev.dwell.core.BadInputException;
 import dev.dwell.protocol.Protocol;
 import dev.dwell.server.Node;
+import dev.dwell.server.shared.AgentSettings;
 import dev.dwell.server.store.UnavailableException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -43,18 +44,20 @@ public final class DwellServer implements AutoCloseable {
     /**
      * What the web app needs to know of this server.
      *
+     * @param admin whether the asker may change agents' settings
      * @param traceUrl a trace's address in the tracing UI, with {@code {traceId}} in it
      */
     private record Config(
             String version,
             boolean files,
             boolean tokens,
+            boolean admin,
             @Nullable String traceUrl) {}
 
     /** Starts listening. */
     public DwellServer(Listener listener, Node node, String version, @Nullable String traceUrl) {
         this.listener = listener;
-        AccessCheck gate = new AccessCheck(listener.tokens(), listener.address().isLoopbackAddress());
+        AccessCheck gate = new AccessCheck(listener.tokens(), listener.address().isLoopbackAddress(), node.shared());
         DecoratingHttpServiceFunction readers = gate.requiring(Tokens.Right.READ);
         ServerBuilder builder = transport(listener);
         builder.route().get("/healthz").build((context, request) -> blocking(context, () -> health(node, request)));
@@ -75,11 +78,20 @@ public final class DwellServer implements AutoCloseable {
         if (queryRoutes != null) {
             queryRoutes.addTo(builder, readers);
             queryRoutes.addRemovalTo(builder, readers, gate.requiring(Tokens.Right.INGEST));
-            Config config =
-                    new Config(version, node.showsFiles(), listener.tokens().required(), traceUrl);
-            builder.route().get(API + "config").decorator(readers).build((context, request) -> Bodies.ok(config));
+            builder.route()
+                    .get(API + "config")
+                    .decorator(readers)
+                    .build((context, request) -> Bodies.ok(new Config(
+                            version,
+                            node.showsFiles(),
+                            listener.tokens().required(),
+                            gate.allows(request.headers(), Tokens.Right.ADMIN),
+                            traceUrl)));
+            SettingsRoutes.addTo(builder, new AgentSettings(node.shared()), gate);
             builder.route().post(API + "session").maxRequestLength(4096).build(gate::signIn);
-            builder.route().delete(API + "session").build((context, request) -> AccessCheck.signOut(context));
+            builder.route()
+                    .delete(API + "session")
+                    .build((context, request) -> blocking(context, () -> gate.signOut(context)));
             WebApp.addTo(builder);
         }
         server = builder.build();
@@ -125,7 +137,7 @@ public final class DwellServer implements AutoCloseable {
         }
     }
 
-    private static HttpResponse blocking(ServiceRequestContext context, Supplier<HttpResponse> work) {
+    static HttpResponse blocking(ServiceRequestContext context, Supplier<HttpResponse> work) {
         return HttpResponse.of(CompletableFuture.supplyAsync(work, context.blockingTaskExecutor()));
     }
 

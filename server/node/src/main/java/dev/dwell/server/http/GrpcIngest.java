@@ -43,13 +43,8 @@ final class GrpcIngest {
 
     static GrpcService service(Ingest ingest) {
         return GrpcService.builder()
-                .addService(unary(
-                        Protocol.PUSH_METHOD,
-                        batch -> ingest.push(batch)
-                                .thenApply(duplicate -> PushReply.newBuilder()
-                                        .setDuplicate(duplicate)
-                                        .build()
-                                        .toByteArray())))
+                .addService(
+                        unary(Protocol.PUSH_METHOD, batch -> ingest.push(batch).thenApply(PushReply::toByteArray)))
                 .addService(unary(
                         OTLP_METHOD,
                         export -> ingest.pushWrapped(export.length, () -> OtlpPush.wrap(export, "", ingest.clock()))

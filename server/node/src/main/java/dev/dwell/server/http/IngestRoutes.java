@@ -17,6 +17,7 @@ import com.linecorp.armeria.server.ServiceRequestContext;
 import dev.dwell.core.BadInputException;
 import dev.dwell.core.query.Query;
 import dev.dwell.formats.Bytes;
+import dev.dwell.protocol.Protocol;
 import dev.dwell.server.ingest.Ingest;
 import dev.dwell.server.ingest.OtlpPush;
 import dev.dwell.server.ingest.PyroscopePush;
@@ -36,7 +37,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.function.BiFunction;
 
-/** The ways in: gRPC, uploads, OTLP over HTTP, and Pyroscope's. */
+/** The ways in: gRPC or plain HTTP for agents, uploads, OTLP over HTTP, and Pyroscope's. */
 final class IngestRoutes implements AutoCloseable {
     static final String OTLP_PATH = "/v1development/profiles";
     static final String PROTOBUF = "application/x-protobuf";
@@ -57,6 +58,11 @@ final class IngestRoutes implements AutoCloseable {
     void addTo(ServerBuilder server, DecoratingHttpServiceFunction gate) {
         ReceiveBudget budget = new ReceiveBudget();
         server.service(GrpcIngest.service(ingest), grpc -> grpc.decorate(budget).decorate(gate));
+        server.route()
+                .post(Protocol.PUSH_PATH)
+                .decorator(budget)
+                .decorator(gate)
+                .build(this::push);
         server.route().post(OTLP_PATH).decorator(budget).decorator(gate).build(this::otlp);
         server.route().post("/ingest").decorator(budget).decorator(gate).build(this::pyroscope);
         server.route()
@@ -65,6 +71,12 @@ final class IngestRoutes implements AutoCloseable {
                 .requestTimeout(UPLOAD_TIME)
                 .decorator(gate)
                 .build(this::upload);
+    }
+
+    private HttpResponse push(ServiceRequestContext context, HttpRequest request) {
+        return HttpResponse.of(request.aggregate()
+                .thenCompose(whole -> ingest.push(whole.content().array()))
+                .thenApply(reply -> HttpResponse.of(HttpStatus.OK, MediaType.parse(PROTOBUF), reply.toByteArray())));
     }
 
     private HttpResponse otlp(ServiceRequestContext context, HttpRequest request) {

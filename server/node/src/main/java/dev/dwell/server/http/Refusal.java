@@ -18,6 +18,7 @@ import com.linecorp.armeria.server.HttpStatusException;
 import com.linecorp.armeria.server.RequestTimeoutException;
 import dev.dwell.core.BadInputException;
 import dev.dwell.core.Units;
+import dev.dwell.protocol.Protocol;
 import dev.dwell.server.source.NotFoundException;
 import dev.dwell.server.store.TooHeavyException;
 import dev.dwell.server.store.UnavailableException;
@@ -116,6 +117,15 @@ record Refusal(HttpStatus status, String message) {
                             Base64.getEncoder().encodeToString(toStatusMessage().toByteArray()))
                     .endOfStream(true)
                     .build());
+        }
+        // An agent tells the server's refusals from a proxy's by these headers.
+        if (request.path().equals(Protocol.PUSH_PATH)) {
+            return HttpResponse.of(
+                    headers(MediaType.JSON_UTF_8).toBuilder()
+                            .addInt("grpc-status", toGrpc().getCode().value())
+                            .add("grpc-message", StatusMessageEscaper.escape(message))
+                            .build(),
+                    toJson().content());
         }
         // OTLP over HTTP wants its failures as a Status message, in the request's encoding.
         boolean otlp = request.path().startsWith(IngestRoutes.OTLP_PATH)

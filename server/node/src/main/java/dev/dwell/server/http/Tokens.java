@@ -7,6 +7,8 @@ import dev.dwell.server.store.Hashes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.MessageDigest;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HexFormat;
@@ -14,13 +16,21 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import javax.crypto.Mac;
+import javax.crypto.spec.SecretKeySpec;
+import org.jspecify.annotations.Nullable;
 
 /** The tokens of {@code --token-file}, and what each may do. Only their digests are kept and compared. */
 public final class Tokens {
     public enum Right {
         INGEST,
-        READ
+        READ,
+        /** To change agents' settings. */
+        ADMIN
     }
+
+    /** @param name the start of its token's digest, for the log */
+    record Holder(String name, Set<Right> rights) {}
 
     /** No token is asked for. */
     public static final Tokens NONE = new Tokens();
@@ -29,7 +39,7 @@ public final class Tokens {
 
     private Tokens() {}
 
-    /** One token a line, optionally followed by {@code ingest} or {@code read}. A line that starts with # is a comment. */
+    /** One token a line, optionally followed by {@code ingest}, {@code read} or {@code admin}. A line that starts with # is a comment. */
     public static Tokens read(Path file) {
         List<String> lines;
         try {
@@ -47,19 +57,20 @@ public final class Tokens {
             if (line.isEmpty() || line.startsWith("#")) {
                 continue;
             }
-            if (!line.matches("\\p{Graph}+(\\s+(ingest|read))?")) {
+            if (!line.matches("\\p{Graph}+(\\s+(ingest|read|admin))?")) {
                 throw new BadInputException("line " + (index + 1) + " of " + file
-                        + " must be a token, optionally followed by ingest or read");
+                        + " must be a token, optionally followed by ingest, read or admin");
             }
             String[] words = line.split("\\s+");
             Set<Right> rights = words.length == 1
-                    ? EnumSet.allOf(Right.class)
+                    ? EnumSet.of(Right.INGEST, Right.READ)
                     : EnumSet.of(Right.valueOf(words[1].toUpperCase(Locale.ROOT)));
-            for (String secret : List.of(words[0], session(words[0]))) {
-                tokens.byDigest
-                        .computeIfAbsent(digest(secret), first -> EnumSet.noneOf(Right.class))
-                        .addAll(rights);
+            if (rights.contains(Right.ADMIN)) {
+                rights.add(Right.READ);
             }
+            tokens.byDigest
+                    .computeIfAbsent(digest(words[0]), first -> EnumSet.noneOf(Right.class))
+                    .addAll(rights);
         }
         if (!tokens.required()) {
             throw new BadInputException("the token file " + file + " holds no token");
@@ -71,14 +82,39 @@ public final class Tokens {
         return !byDigest.isEmpty();
     }
 
-    /** @param secret a token, or its {@link #session} */
-    Set<Right> rights(String secret) {
-        return byDigest.getOrDefault(digest(secret), Set.of());
+    /** Null for a token that is not in the file. */
+    @Nullable
+    Holder holder(String token) {
+        return holderOf(digest(token));
     }
 
-    /** What a browser holds in place of the token. Every node with the same token file accepts it. */
-    static String session(String token) {
-        return digest("session " + token);
+    /** The holder of the token with which a text was signed; null if it is not in the file. */
+    @Nullable
+    Holder signer(String text, String signature) {
+        return byDigest.keySet().stream()
+                .filter(digest -> MessageDigest.isEqual(mac(digest, text).getBytes(UTF_8), signature.getBytes(UTF_8)))
+                .findFirst()
+                .map(this::holderOf)
+                .orElse(null);
+    }
+
+    static String sign(String token, String text) {
+        return mac(digest(token), text);
+    }
+
+    private @Nullable Holder holderOf(String digest) {
+        Set<Right> rights = byDigest.get(digest);
+        return rights == null ? null : new Holder(digest.substring(0, 8), rights);
+    }
+
+    private static String mac(String key, String text) {
+        try {
+            Mac mac = Mac.getInstance("HmacSHA256");
+            mac.init(new SecretKeySpec(key.getBytes(UTF_8), "HmacSHA256"));
+            return HexFormat.of().formatHex(mac.doFinal(text.getBytes(UTF_8)));
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException(e);
+        }
     }
 
     private static String digest(String secret) {

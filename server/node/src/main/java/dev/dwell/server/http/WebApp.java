@@ -1,10 +1,18 @@
 package dev.dwell.server.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.linecorp.armeria.common.HttpData;
 import com.linecorp.armeria.common.HttpHeaderNames;
 import com.linecorp.armeria.common.HttpHeaders;
+import com.linecorp.armeria.common.MediaType;
 import com.linecorp.armeria.server.HttpService;
 import com.linecorp.armeria.server.ServerBuilder;
 import com.linecorp.armeria.server.file.HttpFile;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.util.List;
 
 /** Serves the web app from the class path. It holds no data, so it needs no token. */
@@ -29,8 +37,24 @@ final class WebApp {
     private WebApp() {}
 
     static void addTo(ServerBuilder server) {
-        SCREENS.forEach(screen -> server.service(screen, file("/index.html")));
+        SCREENS.forEach(screen -> server.service(screen, page(screen)));
         ASSETS.forEach(asset -> server.service(asset, file(asset)));
+    }
+
+    /** Its files' addresses are relative, so that a proxy can put the app under any path. */
+    private static HttpService page(String screen) {
+        try (InputStream in = requireNonNull(WebApp.class.getResourceAsStream("/dev/dwell/web/index.html"))) {
+            String page = new String(in.readAllBytes(), UTF_8)
+                    .replace("\"./", screen.lastIndexOf('/') > 0 ? "\"../" : "\"./");
+            return HttpFile.builder(HttpData.ofUtf8(page))
+                    .contentType(MediaType.HTML_UTF_8)
+                    .entityTag(false)
+                    .lastModified(false)
+                    .build()
+                    .asService();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     private static HttpService file(String name) {

@@ -87,7 +87,7 @@ public final class AgentMetrics implements MultiCollector {
                 .forEach(metric -> action.accept(metric.getKey(), metric.getValue()));
     }
 
-    private static CounterSnapshot.CounterDataPointSnapshot counter(Labels labels, long value) {
+    static CounterSnapshot.CounterDataPointSnapshot counter(Labels labels, long value) {
         return CounterSnapshot.CounterDataPointSnapshot.builder()
                 .labels(labels)
                 .value((double) Math.max(0, value))

@@ -3,6 +3,8 @@ package dev.dwell.server.ingest;
 import dev.dwell.core.BadInputException;
 import dev.dwell.protocol.Protocol;
 import dev.dwell.protocol.v1.Batch;
+import dev.dwell.protocol.v1.PushReply;
+import dev.dwell.server.shared.AgentSettings;
 import dev.dwell.server.store.UnavailableException;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -24,6 +26,7 @@ public final class Ingest implements AutoCloseable {
     private final Intake intake;
     private final Retention retention;
     private final AgentMetrics agents;
+    private final AgentSettings settings;
     private final MeterRegistry metrics;
     private final Counter batches;
     private final Counter bytes;
@@ -35,7 +38,9 @@ public final class Ingest implements AutoCloseable {
     private long pendingBytes;
     private int pendingRequests;
 
-    public Ingest(Intake intake, Retention retention, AgentMetrics agents, MeterRegistry metrics) {
+    public Ingest(
+            Intake intake, Retention retention, AgentMetrics agents, AgentSettings settings, MeterRegistry metrics) {
+        this.settings = settings;
         this.intake = intake;
         this.retention = retention;
         this.agents = agents;
@@ -44,11 +49,14 @@ public final class Ingest implements AutoCloseable {
         bytes = metrics.counter("dwell.server.ingested.bytes");
     }
 
-    /** Completes, once an encoded batch is durable, with whether it had been taken before. */
-    public CompletableFuture<Boolean> push(byte[] encoded) {
+    /** Completes, once an encoded batch is durable, with the reply for its agent. */
+    public CompletableFuture<PushReply> push(byte[] encoded) {
         return admit(encoded.length, () -> {
             Batch batch = retained(BatchRules.parse(encoded));
-            return counted(intake.accept(batch, encoded), batch, encoded.length);
+            String service = batch.getService();
+            return counted(intake.accept(batch, encoded), batch, encoded.length)
+                    .thenApply(duplicate ->
+                            settings.replyTo(service).setDuplicate(duplicate).build());
         });
     }
 

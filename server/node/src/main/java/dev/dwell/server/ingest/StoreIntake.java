@@ -3,9 +3,9 @@ package dev.dwell.server.ingest;
 import dev.dwell.core.BadInputException;
 import dev.dwell.core.source.Interval;
 import dev.dwell.protocol.v1.Batch;
+import dev.dwell.server.Node;
 import dev.dwell.server.store.Store;
 import dev.dwell.server.store.UnavailableException;
-import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -29,6 +29,7 @@ public final class StoreIntake implements Intake {
     private final Duration pace;
     private final Enricher enricher = new Enricher();
     private final Timer latency;
+    private final RequestMetrics requests;
     private final BlockingQueue<Pending> queue;
     private final Thread writer = new Thread(this::writeGroups, "dwell-writer");
     private volatile boolean closing;
@@ -39,13 +40,14 @@ public final class StoreIntake implements Intake {
      * @param pace the least time from one write to the next; a store's cost is mostly per write, not per batch
      * @param group the most batches in one write. As many again wait, decoded, for the next.
      */
-    public StoreIntake(Store store, Duration pace, int group, MeterRegistry metrics) {
+    public StoreIntake(Store store, Duration pace, int group, Node node) {
+        requests = node.requestMetrics();
         queue = new ArrayBlockingQueue<>(group);
         this.store = store;
         this.pace = pace;
         latency = Timer.builder("dwell.server.aggregation.latency")
                 .publishPercentiles(0.5, 0.99)
-                .register(metrics);
+                .register(node.metrics());
         writer.start();
     }
 
@@ -120,7 +122,9 @@ public final class StoreIntake implements Intake {
         Set<Interval.Id> ids = new HashSet<>();
         List<Interval> distinct =
                 batches.stream().filter(batch -> ids.add(batch.id())).toList();
-        return new HashSet<>(distinct.isEmpty() ? Set.of() : store.write(distinct));
+        Set<Interval.Id> known = new HashSet<>(distinct.isEmpty() ? Set.of() : store.write(distinct));
+        distinct.stream().filter(batch -> !known.contains(batch.id())).forEach(requests::add);
+        return known;
     }
 
     @Override

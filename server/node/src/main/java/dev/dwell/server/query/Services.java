@@ -1,6 +1,7 @@
 package dev.dwell.server.query;
 
 import dev.dwell.core.Units;
+import dev.dwell.core.deploy.Deploy;
 import dev.dwell.core.profile.AppFrames;
 import dev.dwell.core.profile.Provenance;
 import dev.dwell.core.profile.Signal;
@@ -47,7 +48,8 @@ record Services(List<Service> services) {
             long requests,
             long slowRequests,
             Map<String, List<String>> labels,
-            List<String> appPackages) {}
+            List<String> appPackages,
+            List<Deploy> deploys) {}
 
     static Services of(StoreSource source, Question question) {
         Selection range = source.ranges().of(question);
@@ -58,13 +60,15 @@ record Services(List<Service> services) {
                 .filter(span -> range.service().isEmpty() || range.service().equals(span.service()))
                 .map(span -> service(
                         span,
+                        range,
                         tallies.getOrDefault(span.service(), Map.of()).values(),
                         jvms.getOrDefault(span.service(), List.of()),
                         Counted.of(requests.getOrDefault(span.service(), List.of()), null, HookReport.FOREIGN)))
                 .toList());
     }
 
-    private static Service service(ServiceSpan span, Collection<Tally> tallies, List<Jvm> jvms, Counted counted) {
+    private static Service service(
+            ServiceSpan span, Selection range, Collection<Tally> tallies, List<Jvm> jvms, Counted counted) {
         Map<String, Set<String>> values = new TreeMap<>();
         jvms.forEach(jvm -> jvm.labels()
                 .forEach((key, value) ->
@@ -86,7 +90,8 @@ record Services(List<Service> services) {
                 jvms.stream()
                         .map(Jvm::app)
                         .reduce(AppFrames.DEFAULT, AppFrames::plus)
-                        .prefixes());
+                        .prefixes(),
+                Jvm.deploys(jvms, range));
     }
 
     /** Weight for each {@code perNanos}, from the first profile's start to the last one's end. */

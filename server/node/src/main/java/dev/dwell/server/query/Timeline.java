@@ -1,10 +1,13 @@
 package dev.dwell.server.query;
 
 import dev.dwell.core.Note;
+import dev.dwell.core.deploy.Deploy;
 import dev.dwell.core.profile.Profile;
 import dev.dwell.core.profile.Signal;
 import dev.dwell.core.query.Question;
+import dev.dwell.server.source.Jvm;
 import dev.dwell.server.source.StoreSource;
+import dev.dwell.server.store.Selection;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -26,6 +29,7 @@ record Timeline(
         long stepMs,
         boolean level,
         List<@Nullable Number> values,
+        List<Deploy> deploys,
         List<Note> notes) {
     static Timeline of(StoreSource source, Question question) {
         Steps steps = Steps.of(source, question, 0);
@@ -44,6 +48,7 @@ record Timeline(
                             : null);
         }
         Signal signal = profile.signal();
+        Selection range = source.ranges().of(question).withoutLabels();
         return new Timeline(
                 signal.type(),
                 signal.unit(),
@@ -53,6 +58,7 @@ record Timeline(
                 steps.stepMs(),
                 signal.isLevel(),
                 values,
+                Jvm.deploys(source.jvms(range), range),
                 profile.provenance().notes());
     }
 }

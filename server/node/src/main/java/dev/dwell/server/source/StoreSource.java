@@ -17,10 +17,12 @@ import dev.dwell.core.slow.SlowRequest;
 import dev.dwell.core.slow.SlowSummary;
 import dev.dwell.core.source.Detail;
 import dev.dwell.core.source.Dimension;
+import dev.dwell.core.source.JvmRun;
 import dev.dwell.core.source.Series;
 import dev.dwell.core.source.Source;
 import dev.dwell.core.source.Tally;
 import dev.dwell.server.store.Selection;
+import dev.dwell.server.store.ServiceSpan;
 import dev.dwell.server.store.TableRows;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -183,6 +185,31 @@ public final class StoreSource implements Source {
             throw new BadInputException("no agent of " + question.service() + " sent samples that match");
         }
         return runs;
+    }
+
+    @Override
+    public List<JvmRun> jvmRuns(Question question) {
+        Selection range = service(question);
+        Map<String, Long> started = new HashMap<>();
+        statuses(range)
+                .forEach(status ->
+                        started.put(status.jvm().instance(), status.agent().startedMs()));
+        return jvms(range).stream()
+                .map(jvm -> jvm.run(started.getOrDefault(jvm.instance(), 0L), range))
+                .toList();
+    }
+
+    @Override
+    public @Nullable String absence(Question question) {
+        List<String> names = ranges.spans().stream().map(ServiceSpan::service).toList();
+        if (names.contains(question.require(SERVICE))) {
+            return null;
+        }
+        return "the server has no service named " + question.service()
+                + (names.isEmpty()
+                        ? ""
+                        : "; it has " + String.join(", ", names.subList(0, Math.min(10, names.size())))
+                                + (names.size() > 10 ? " and more" : ""));
     }
 
     @Override

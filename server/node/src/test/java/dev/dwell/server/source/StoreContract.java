@@ -50,7 +50,7 @@ public abstract class StoreContract extends SourceContract {
         if (node == null) {
             node = new Node(RETENTION, false);
             stores = open(node);
-            intake = node.own(new StoreIntake(stores.raw(), Duration.ZERO, 200, node.metrics()));
+            intake = node.own(new StoreIntake(stores.raw(), Duration.ZERO, 200, node));
         }
     }
 

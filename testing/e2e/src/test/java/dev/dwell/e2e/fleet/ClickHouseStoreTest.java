@@ -74,7 +74,7 @@ class ClickHouseStoreTest extends StoreContract {
     }
 
     private static void put(Stores store, TestBatch batch) {
-        try (StoreIntake intake = new StoreIntake(store.raw(), Duration.ZERO, 200, new SimpleMeterRegistry())) {
+        try (StoreIntake intake = new StoreIntake(store.raw(), Duration.ZERO, 200, new Node(RETENTION, false))) {
             intake.storeAll(List.of(batch.bytes()));
         }
     }

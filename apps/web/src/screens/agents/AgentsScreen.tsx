@@ -1,11 +1,13 @@
-import { useApi } from "../api/client";
-import type { Agent } from "../api/types";
-import { link, pick } from "../app/route";
-import { clock, count, MISSING, millis, quantity } from "../format";
-import { Empty, Loaded } from "../parts/Loaded";
-import { Notes } from "../parts/Notes";
-import { Panel } from "../parts/Panel";
-import { type Column, Table } from "../parts/Table";
+import { useApi } from "../../api/client";
+import type { Agent } from "../../api/types";
+import { link, pick } from "../../app/route";
+import type { ScreenProps } from "../../app/screen";
+import { clock, count, MISSING, millis, quantity } from "../../format";
+import { Empty, Loaded } from "../../parts/Loaded";
+import { Notes } from "../../parts/Notes";
+import { Panel } from "../../parts/Panel";
+import { type Column, Table } from "../../parts/Table";
+import { SettingsPanel } from "./SettingsPanel";
 
 function metric(agent: Agent, name: string): number | undefined {
   return agent.metrics[`dwell_agent_${name}`];
@@ -99,11 +101,12 @@ const COLUMNS: Column<Agent>[] = [
   },
 ];
 
-export function AgentsScreen() {
+export function AgentsScreen({ config, services }: ScreenProps) {
   const answer = useApi<{ agents: Agent[] }>("agents", pick("from", "to"), {
     isEmpty: ({ agents }) => agents.length === 0,
   });
   return (
+<>
     <Panel title="Agents">
       <Loaded answer={answer}>
         {({ agents }) =>
@@ -122,5 +125,7 @@ export function AgentsScreen() {
         }
       </Loaded>
     </Panel>
+{!config.files && services.length > 0 && <SettingsPanel admin={config.admin} services={services.map((one) => one.name)} />}
+</>
   );
 }

@@ -1,0 +1,45 @@
+package dev.dwell.core.profile;
+
+import java.util.List;
+
+/**
+ * The frame that a user would name as the place of each sample: the application's nearest, else a library's, else the
+ * JDK's. It is never a native symbol, nor the JDK's means of waiting.
+ */
+public final class Places {
+    private static final List<String> WAITING = List.of(
+            "java.util.concurrent.locks.",
+            "jdk.internal.misc.",
+            "sun.misc.Unsafe.",
+            "java.lang.Object.wait",
+            "java.lang.Thread.sleep");
+
+    private final Profile profile;
+    private final int[] places;
+
+    public Places(Profile profile, AppFrames app) {
+        this.profile = profile;
+        Stacks stacks = profile.stacks();
+        places = stacks.nearest(app::owns);
+        int[] agent = stacks.nearest(frame -> frame.name().startsWith(AppFrames.AGENT));
+        int[] library = stacks.nearest(
+                frame -> app.origin(frame) == AppFrames.Origin.LIBRARY && !AppFrames.isGenerated(frame.name()));
+        int[] jdk = stacks.nearest(frame -> frame.kind() == Frame.Kind.JAVA && !AppFrames.under(WAITING, frame.name()));
+        for (int node = 0; node < places.length; node++) {
+            if (places[node] == Stacks.ROOT && agent[node] == Stacks.ROOT) {
+                places[node] = library[node] == Stacks.ROOT ? jdk[node] : library[node];
+            }
+        }
+    }
+
+    /** Empty if the row has no place. */
+    public String of(int row) {
+        int node = places[profile.stack(row)];
+        return node == Stacks.ROOT ? "" : profile.stacks().frame(node).name();
+    }
+
+    /** The rows whose place has this name. */
+    public Profile at(String name) {
+        return profile.where(row -> of(row).equals(name));
+    }
+}
