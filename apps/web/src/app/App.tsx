@@ -102,8 +102,8 @@ function Shell() {
             ) : (
               config && (
                 <Deploys.Provider value={service?.deploys ?? []}>
-<screen.View config={config} services={services} service={service} />
-</Deploys.Provider>
+                  <screen.View config={config} services={services} service={service} />
+                </Deploys.Provider>
               )
             )
           }

@@ -40,7 +40,8 @@ export function TimelineChart({ params, marked, onRange }: Props) {
               to={to}
               series={[series]}
               height={72}
-              marked={marked} deploys={deploys}
+              marked={marked}
+              deploys={deploys}
               onRange={onRange}
             />
           );

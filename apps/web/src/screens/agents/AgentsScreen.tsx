@@ -106,26 +106,28 @@ export function AgentsScreen({ config, services }: ScreenProps) {
     isEmpty: ({ agents }) => agents.length === 0,
   });
   return (
-<>
-    <Panel title="Agents">
-      <Loaded answer={answer}>
-        {({ agents }) =>
-          agents.length === 0 ? (
-            <Empty>No agent reported in this time range.</Empty>
-          ) : (
-            <>
-              <Table id="agents" rows={agents} columns={COLUMNS} />
-              <Notes
-                notes={agents.flatMap(({ instance, notes }) =>
-                  notes.map(({ code, message }) => ({ code, message: `${instance}: ${message}` })),
-                )}
-              />
-            </>
-          )
-        }
-      </Loaded>
-    </Panel>
-{!config.files && services.length > 0 && <SettingsPanel admin={config.admin} services={services.map((one) => one.name)} />}
-</>
+    <>
+      <Panel title="Agents">
+        <Loaded answer={answer}>
+          {({ agents }) =>
+            agents.length === 0 ? (
+              <Empty>No agent reported in this time range.</Empty>
+            ) : (
+              <>
+                <Table id="agents" rows={agents} columns={COLUMNS} />
+                <Notes
+                  notes={agents.flatMap(({ instance, notes }) =>
+                    notes.map(({ code, message }) => ({ code, message: `${instance}: ${message}` })),
+                  )}
+                />
+              </>
+            )
+          }
+        </Loaded>
+      </Panel>
+      {!config.files && services.length > 0 && (
+        <SettingsPanel admin={config.admin} services={services.map((one) => one.name)} />
+      )}
+    </>
   );
 }

@@ -43,9 +43,25 @@ export function SettingsPanel({ admin, services }: { admin: boolean; services: s
               rows={all.services}
               columns={[
                 { title: "Service", kind: "text", value: ({ service }) => service },
-                { title: "Asked for", kind: "wide", value: ({ settings }) => Object.entries(settings).map((pair) => pair.join("=")).join(" ") },
+                {
+                  title: "Asked for",
+                  kind: "wide",
+                  value: ({ settings }) =>
+                    Object.entries(settings)
+                      .map((pair) => pair.join("="))
+                      .join(" "),
+                },
                 { title: "Until", kind: "text", value: ({ until }) => until && clock(until) },
-                { title: "End", kind: "text", value: () => "", show: ({ service }) => (<button type="button" disabled={!admin} onClick={() => send("DELETE", { service })}>End now</button>) },
+                {
+                  title: "End",
+                  kind: "text",
+                  value: () => "",
+                  show: ({ service }) => (
+                    <button type="button" disabled={!admin} onClick={() => send("DELETE", { service })}>
+                      End now
+                    </button>
+                  ),
+                },
               ]}
             />
           )
@@ -62,7 +78,9 @@ export function SettingsPanel({ admin, services }: { admin: boolean; services: s
           <label class="field">
             Service
             <select name="service" defaultValue={param("service") || services[0]}>
-              {services.map((name) => (<option key={name}>{name}</option>))}
+              {services.map((name) => (
+                <option key={name}>{name}</option>
+              ))}
             </select>
           </label>
           {FIELDS.map(({ name, example }) => (

@@ -59,13 +59,13 @@ export function CompareScreen({ config, service, services }: ScreenProps) {
           <Empty>Both sides are the same. Drag over a timeline, or give one side another label or service.</Empty>
         </section>
       ) : (
-<>
-{(service?.requests ?? 0) > 0 && <EndpointChanges params={{ ...after, ...base }} service={after.service} />}
-        <div class="beside wide-aside">
-          <FlamePanel route="diff/flame" params={params} />
-          <Changes params={params} />
-        </div>
-</>
+        <>
+          {(service?.requests ?? 0) > 0 && <EndpointChanges params={{ ...after, ...base }} service={after.service} />}
+          <div class="beside wide-aside">
+            <FlamePanel route="diff/flame" params={params} />
+            <Changes params={params} />
+          </div>
+        </>
       )}
     </div>
   );
@@ -75,7 +75,10 @@ function Changes({ params }: { params: Params }) {
   const sort = param("weight") || "self";
   const answer = useApi<Diff>("diff", { ...params, sort, limit: 200 });
   return (
-    <Panel title="Largest changes" aside={<Choice name="weight" label="Weight" value={sort} options={["self", "total"]} />}>
+    <Panel
+      title="Largest changes"
+      aside={<Choice name="weight" label="Weight" value={sort} options={["self", "total"]} />}
+    >
       <Loaded answer={answer}>
         {({ frames, per, unit }) => {
           const show = (value: number) => quantity(value, per === "share" ? per : unit);

@@ -29,8 +29,17 @@ function column(title: string, of: (row: EndpointChange) => Change, format: Form
 }
 
 const COLUMNS: Column<EndpointChange>[] = [
-  { title: "Endpoint", kind: "wide", value: ({ name }) => name, show: ({ name }) => <a href={here({ request: name })}>{name}</a> },
-  { title: "Requests", value: (row) => row.afterCount, show: (row) => `${count(row.beforeCount)} → ${count(row.afterCount)}` },
+  {
+    title: "Endpoint",
+    kind: "wide",
+    value: ({ name }) => name,
+    show: ({ name }) => <a href={here({ request: name })}>{name}</a>,
+  },
+  {
+    title: "Requests",
+    value: (row) => row.afterCount,
+    show: (row) => `${count(row.beforeCount)} → ${count(row.afterCount)}`,
+  },
   column("Mean", (row) => row.meanMs, millis),
   column("p99", (row) => row.p99Ms, millis),
   column("Errors", (row) => row.errorRate, percent),
@@ -42,7 +51,12 @@ const COLUMNS: Column<EndpointChange>[] = [
 /** What changed for each endpoint, with each JVM as one run. */
 export function EndpointChanges({ params, service }: { params: Params; service: string }) {
   const answer = useApi<Comparison>("compare", params);
-  if (answer.error) return <Panel title="Endpoints"><Empty>They were not compared: {answer.error}.</Empty></Panel>;
+  if (answer.error)
+    return (
+      <Panel title="Endpoints">
+        <Empty>They were not compared: {answer.error}.</Empty>
+      </Panel>
+    );
   return (
     <Panel title={answer.data?.summary ?? "Endpoints"}>
       <Loaded answer={answer}>
@@ -50,7 +64,11 @@ export function EndpointChanges({ params, service }: { params: Params; service: 
           <>
             {findings.length > 0 && <FindingList findings={findings} service={service} summary="" />}
             {endpoints.length > 0 && <Table id="endpoint-changes" rows={endpoints} columns={COLUMNS} />}
-            {endpoints.filter(({ name }) => name === param("request")).map((endpoint) => <Details key={endpoint.name} endpoint={endpoint} service={service} />)}
+            {endpoints
+              .filter(({ name }) => name === param("request"))
+              .map((endpoint) => (
+                <Details key={endpoint.name} endpoint={endpoint} service={service} />
+              ))}
             <Notes notes={endpoints.length > 0 ? notes : []} />
           </>
         )}
@@ -67,10 +85,23 @@ function Details({ endpoint: { calls, tail }, service }: { endpoint: EndpointCha
           id="call-changes"
           rows={calls}
           columns={[
-            { title: "Call", kind: "wide", value: (call) => call.name, show: (call) => <code title={call.name}>{call.shortName}</code> },
+            {
+              title: "Call",
+              kind: "wide",
+              value: (call) => call.name,
+              show: (call) => <code title={call.name}>{call.shortName}</code>,
+            },
             { title: "Caller", kind: "text", value: (call) => (call.caller ? shortFrame(call.caller) : MISSING) },
-            { title: "Times a request", value: (call) => call.perRequest.after, show: (call) => <Both change={call.perRequest} format={digits} /> },
-            { title: "Time a request", value: (call) => call.msPerRequest.after, show: (call) => <Both change={call.msPerRequest} format={millis} /> },
+            {
+              title: "Times a request",
+              value: (call) => call.perRequest.after,
+              show: (call) => <Both change={call.perRequest} format={digits} />,
+            },
+            {
+              title: "Time a request",
+              value: (call) => call.msPerRequest.after,
+              show: (call) => <Both change={call.msPerRequest} format={millis} />,
+            },
           ]}
         />
       )}
@@ -79,7 +110,17 @@ function Details({ endpoint: { calls, tail }, service }: { endpoint: EndpointCha
           id="new-in-tail"
           rows={tail.causes}
           columns={[
-            { title: "New in the tail", kind: "wide", value: (one) => one.culprit, show: (one) => <a href={requestLink(one.exampleId, service)}>{one.cause}{one.culprit && ` in ${one.culprit}`}</a> },
+            {
+              title: "New in the tail",
+              kind: "wide",
+              value: (one) => one.culprit,
+              show: (one) => (
+                <a href={requestLink(one.exampleId, service)}>
+                  {one.cause}
+                  {one.culprit && ` in ${one.culprit}`}
+                </a>
+              ),
+            },
             { title: "Kept", value: (one) => one.kept },
             { title: "Median", value: (one) => one.medianMs, show: (one) => millis(one.medianMs) },
           ]}

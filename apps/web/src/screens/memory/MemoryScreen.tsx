@@ -75,7 +75,15 @@ export function MemoryScreen({ service }: ScreenProps) {
               <Sizes memory={memory} />
             </div>
             <Panel title="Findings">
-              <FindingList findings={memory.findings} summary="No leak was found in this time range." service={param("service")} />
+              <FindingList
+                findings={memory.findings}
+                summary={
+                  memory.rssBytes === null && memory.collections.length === 0
+                    ? "Nothing was checked."
+                    : "No leak was found in this time range."
+                }
+                service={param("service")}
+              />
               <Notes notes={memory.notes} />
             </Panel>
           </div>

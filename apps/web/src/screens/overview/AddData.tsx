@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { apiUrl, request } from "../../api/client";
 import type { Config, Service } from "../../api/types";
-import { go, withParams, ROOT } from "../../app/route";
+import { go, ROOT, withParams } from "../../app/route";
 import { Failure } from "../../parts/Loaded";
 import { Panel } from "../../parts/Panel";
 
@@ -25,7 +25,11 @@ export function AddData({ config, first }: { config: Config; first?: boolean }) 
 
 function AgentFlags({ tokens }: { tokens: boolean }) {
   const [copied, setCopied] = useState(false);
-  const flags = ['-javaagent:"$(dwell agent-path)"', `-Ddwell.server=${location.origin}${ROOT}`, "-Ddwell.service=my-service"];
+  const flags = [
+    '-javaagent:"$(dwell agent-path)"',
+    `-Ddwell.server=${location.origin}${ROOT}`,
+    "-Ddwell.service=my-service",
+  ];
   const copy = () => navigator.clipboard.writeText(flags.join(" ")).then(() => setCopied(true));
   return (
     <Panel

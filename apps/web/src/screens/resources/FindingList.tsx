@@ -28,7 +28,11 @@ export function FindingList({ findings, service, summary, brief }: Props) {
           <p title={brief ? message : undefined}>
             <Sentence text={headline} /> {cost && <span class="muted">Costs {cost.text}.</span>}
           </p>
-          {!brief && details && <p><Sentence text={details} /></p>}
+          {!brief && details && (
+            <p>
+              <Sentence text={details} />
+            </p>
+          )}
           {!brief && <p class="muted">{advice}</p>}
           {!brief && (
             <p class="toolbar">
@@ -49,7 +53,11 @@ export function FindingList({ findings, service, summary, brief }: Props) {
                     <code>{shortFrame(frame)}</code>
                   </a>
                 ))}
-              {code === "regression" && screenPath() !== "/compare" && <a class="button" href={link("/compare", { service })}>Compare the versions</a>}
+              {code === "regression" && screenPath() !== "/compare" && (
+                <a class="button" href={link("/compare", { service })}>
+                  Compare the versions
+                </a>
+              )}
               {peak && (
                 <a
                   class="button"

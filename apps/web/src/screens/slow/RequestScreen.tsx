@@ -1,6 +1,6 @@
 import { apiUrl, useApi } from "../../api/client";
 import type { SlowDetail } from "../../api/types";
-import { link, withParams, screenPath } from "../../app/route";
+import { link, screenPath, withParams } from "../../app/route";
 import type { ScreenProps } from "../../app/screen";
 import { clock, millis } from "../../format";
 import { FrameName } from "../../parts/FrameName";

@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Properties;
+import java.util.function.Function;
 import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
@@ -56,5 +57,23 @@ class ServiceNameTest {
         assertThat(serviceOf("shop.jar", "application.properties", named, null)).isEqualTo("orders");
         assertThat(serviceOf("shop.jar", "application.properties", "", null)).isEqualTo("shop");
         assertThat(serviceOf("app.jar", "application.properties", "", "app")).isEqualTo("title");
+    }
+
+    @Test
+    void theVersionIsALabelsOrElseTheBuilds() throws IOException {
+        serviceOf("shop.jar", "META-INF/build-info.properties", "build.version=3.1", null);
+        Properties properties = new Properties();
+        String jar = folder.resolve("shop.jar").toString();
+        properties.putAll(Map.of("java.class.path", jar, "sun.java.command", jar));
+        Function<Map<String, String>, String> version =
+                environment -> new Identity(new Settings("", properties, environment), properties, environment)
+                        .labels()
+                        .get("version");
+
+        assertThat(version.apply(Map.of())).isEqualTo("3.1");
+        assertThat(version.apply(Map.of("OTEL_RESOURCE_ATTRIBUTES", "service.version=4")))
+                .isEqualTo("4");
+        assertThat(version.apply(Map.of("OTEL_RESOURCE_ATTRIBUTES", "service.version=4", "DWELL_LABELS", "version=5")))
+                .isEqualTo("5");
     }
 }

@@ -59,16 +59,14 @@ public record Cost(
         if (part.size() == 0 || !part.signal().unit().equals(Units.NANOSECONDS)) {
             return part.size() == 0
                     ? null
-                    : toProcess(
-                            evidence.profile(Signal.CPU).share(part.totalWeight()), "the samples", part.totalWeight());
+                    : toProcess(evidence.profile(Signal.CPU).share(part.totalWeight()), "the samples", (double)
+                            part.totalWeight());
         }
         Profile stretched = part.times(evidence.cpuStretch());
         Cost cost = mostlyToRequests(evidence, stretched);
         return cost != null
                 ? cost
-                : toProcess(
-                        evidence.profile(Signal.CPU).share(part.totalWeight()),
-                        "the CPU time",
+                : toProcess(evidence.profile(Signal.CPU).share(part.totalWeight()), "the CPU time", (double)
                         stretched.totalWeight());
     }
 
@@ -83,7 +81,7 @@ public record Cost(
         return toProcess(
                 waits.totalWeight() / (waits.totalWeight() + running),
                 "the time that threads run or wait there",
-                waits.totalWeight());
+                (double) waits.totalWeight());
     }
 
     /** Of pauses that stop every thread for a share of the time. */

@@ -4,12 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dwell.core.Note;
 import dev.dwell.core.Stacked;
+import dev.dwell.core.compare.Basis;
+import dev.dwell.core.compare.Diff;
 import dev.dwell.core.profile.Profile;
 import dev.dwell.core.profile.Trust;
 import dev.dwell.core.query.Filters;
 import dev.dwell.core.query.NamePattern;
 import dev.dwell.core.query.Query;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -125,5 +128,32 @@ class ReportTest {
         assertThat(Trust.notesOn(Filters.apply(Stacked.of("cpu", Map.of("a", 500L)), Stacked.query("ignore", "zzz"))))
                 .extracting(Note::code)
                 .containsExactly("no-match");
+    }
+
+    @Test
+    void anInvertedGraphHasSelfWeightOnTheLeaves() {
+        Flame flame = Flame.of(
+                Stacked.of("cpu", Map.of("main;work", 7L, "main", 2L)),
+                Query.ALL,
+                new FlameView(true, false, List.of()));
+
+        assertThat(Arrays.stream(flame.name()).mapToObj(flame.names()::get))
+                .containsExactly("all", "main", "work", "main");
+        assertThat(flame.self()).containsExactly(0L, 2L, 7L, 0L);
+        assertThat(flame.ending()).containsExactly(0L, 2L, 0L, 7L);
+    }
+
+    @Test
+    void aDiffByTotalListsANewMethodThatOnlyCallsOthers() {
+        Profile before = Stacked.of("cpu", Map.of("main;work", 500L));
+        Profile after = Stacked.of("cpu", Map.of("main;work", 500L, "main;retry;work", 400L));
+
+        assertThat(Diff.of(before, after, Basis.RUN, Query.ALL, Grouping.METHOD, Top.Order.SELF)
+                        .frames())
+                .extracting(Diff.Row::name)
+                .containsExactly("work");
+        assertThat(Diff.of(before, after, Basis.RUN, Query.ALL, Grouping.METHOD, Top.Order.TOTAL)
+                        .frames())
+                .contains(new Diff.Row("retry", 0, 400, 400, 0, 400, true));
     }
 }

@@ -35,7 +35,7 @@ final class TreeText {
     private final List<List<Integer>> children = new ArrayList<>();
 
     private final Table table = new Table(">TOTAL", ">SELF", "FRAME");
-    private int rows;
+    private final List<String> frames = new ArrayList<>();
     private int shown;
 
     /** @param nodes in pre-order */
@@ -51,10 +51,15 @@ final class TreeText {
             children.get(callers.isEmpty() ? nodes.size() : callers.element()).add(node);
             callers.push(node);
         }
+        branches(nodes.size()).forEach(root -> add(root, 0));
+    }
+
+    /** The last column. */
+    List<String> frames() {
+        return frames;
     }
 
     void print(Terminal terminal) {
-        branches(nodes.size()).forEach(root -> add(root, 0));
         table.print(terminal);
         if (shown < nodes.size()) {
             int hidden = nodes.size() - shown;
@@ -150,11 +155,9 @@ final class TreeText {
     }
 
     private void row(double totalMs, double selfMs, int indent, String text) {
-        if (rows++ < MAX_ROWS) {
-            table.row(
-                    Units.millis(totalMs),
-                    selfMs == 0 ? "" : Units.millis(selfMs),
-                    " ".repeat(Math.min(MAX_INDENT, indent)) + text);
+        if (frames.size() < MAX_ROWS) {
+            frames.add(" ".repeat(Math.min(MAX_INDENT, indent)) + text);
+            table.row(Units.millis(totalMs), selfMs == 0 ? "" : Units.millis(selfMs), frames.get(frames.size() - 1));
         }
     }
 }

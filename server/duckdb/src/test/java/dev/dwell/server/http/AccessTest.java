@@ -14,6 +14,7 @@ import io.grpc.Status;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -25,8 +26,8 @@ class AccessTest {
     Path folder;
 
     private RunningServer withTokens() throws IOException {
-        Path file =
-                Files.writeString(folder.resolve("tokens"), "# agents\r\nwriter ingest\r\nreader read\r\n\r\nboth\r\n");
+        Path file = Files.writeString(
+                folder.resolve("tokens"), "# agents\r\nwriter ingest\r\nreader read\r\n\r\nboth\r\nboss admin\r\n");
         return RunningServer.embedded(folder.resolve("data"), Tokens.read(file));
     }
 
@@ -129,5 +130,69 @@ class AccessTest {
                 .hasMessageNotContaining("s3cret");
         Files.writeString(file, "# none\n");
         assertThatThrownBy(() -> Tokens.read(file)).hasMessageContaining("holds no token");
+    }
+
+    @Test
+    void signingOutEndsThatSessionAloneAndForGood() throws IOException {
+        BiFunction<RunningServer, Cookie, Integer> status = (running, cookie) -> running.client
+                .http()
+                .prepare()
+                .get("/api/v1/services")
+                .cookie(cookie)
+                .execute()
+                .status()
+                .code();
+        List<Cookie> cookies;
+        try (RunningServer running = withTokens()) {
+            cookies = Stream.of("reader", "reader")
+                    .map(token -> running.client
+                            .http()
+                            .post("/api/v1/session", token)
+                            .headers()
+                            .cookies()
+                            .iterator()
+                            .next())
+                    .toList();
+            running.client
+                    .http()
+                    .prepare()
+                    .delete("/api/v1/session")
+                    .cookie(cookies.get(0))
+                    .execute();
+
+            assertThat(cookies).map(cookie -> status.apply(running, cookie)).containsExactly(401, 200);
+            assertThat(status.apply(
+                            running,
+                            Cookie.ofSecure(
+                                    "dwell-session", cookies.get(1).value().replace(".1", ".2"))))
+                    .isEqualTo(401);
+        }
+        try (RunningServer restarted = withTokens()) {
+            assertThat(cookies).map(cookie -> status.apply(restarted, cookie)).containsExactly(401, 200);
+        }
+    }
+
+    @Test
+    void onlyAnAdminChangesSettingsAndOnlyWithinBounds() throws IOException {
+        try (RunningServer running = withTokens()) {
+            BiFunction<String, String, Integer> set = (token, query) -> new TestClient(running.server.url(), token)
+                    .http()
+                    .post("/api/v1/settings?service=shop&" + query, "")
+                    .status()
+                    .code();
+
+            assertThat(Stream.of("writer", "reader", "both", "boss"))
+                    .map(token -> set.apply(token, "set=events=cpu,wall"))
+                    .containsExactly(403, 403, 403, 200);
+            assertThat(Stream.of(
+                            "set=server=http://x",
+                            "set=hooks=none",
+                            "set=events=native",
+                            "set=cpu.interval=1ms",
+                            "set=events=cpu&for=25h",
+                            "set=events",
+                            ""))
+                    .allMatch(query -> set.apply("boss", query) == 400);
+        }
     }
 }

@@ -21,8 +21,7 @@ public final class StoredSizeBench {
         Path folder = Files.createTempDirectory("dwell-bench");
         try (Backend backend = new Backend(arguments[0], folder)) {
             try (Node node = Backend.node();
-                    StoreIntake intake =
-                            new StoreIntake(backend.open(node).raw(), Duration.ZERO, 200, node)) {
+                    StoreIntake intake = new StoreIntake(backend.open(node).raw(), Duration.ZERO, 200, node)) {
                 batches.forEach(batch -> intake.accept(
                                 batch.toBuilder().setShiftNanos(shift).build())
                         .join());

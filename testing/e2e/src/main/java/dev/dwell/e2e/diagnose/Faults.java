@@ -36,7 +36,7 @@ public final class Faults {
         System.exit(0);
     }
 
-    private static void plant(String fault) throws IOException {
+    static void plant(String fault) throws IOException {
         int cpus = Runtime.getRuntime().availableProcessors();
         switch (fault) {
             case "spin":

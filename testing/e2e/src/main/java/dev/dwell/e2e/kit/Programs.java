@@ -12,10 +12,10 @@ import java.util.List;
 import java.util.Optional;
 
 /** Finds and starts servers that are installed on the machine. */
-final class Programs {
+public final class Programs {
     private Programs() {}
 
-    static Optional<Path> onPath(String name) {
+    public static Optional<Path> onPath(String name) {
         return Arrays.stream(System.getenv().getOrDefault("PATH", "").split(File.pathSeparator))
                 .map(folder -> Path.of(folder, name))
                 .filter(Files::isExecutable)
@@ -29,7 +29,7 @@ final class Programs {
     }
 
     /** The command under a shell that signals it when standard input ends, so that it cannot outlive this JVM. */
-    static List<String> untilInputEnds(String signal, List<String> command) {
+    public static List<String> untilInputEnds(String signal, List<String> command) {
         String script =
                 "exec 3<&0; \"$@\" & server=$!; (read -r line <&3; kill -s " + signal + " $server) & wait $server";
         List<String> wrapped = new ArrayList<>(List.of("sh", "-c", script, "sh"));

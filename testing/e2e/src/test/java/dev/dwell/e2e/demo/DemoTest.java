@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.dwell.e2e.FullCheck;
 import dev.dwell.e2e.kit.Child;
 import dev.dwell.e2e.kit.Cli;
 import dev.dwell.e2e.kit.Jdk;
@@ -16,9 +17,13 @@ import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class DemoTest {
     @Test
@@ -98,6 +103,42 @@ class DemoTest {
             return new String(answer.readAllBytes(), StandardCharsets.UTF_8);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
+        }
+    }
+
+    @FullCheck
+    @ParameterizedTest
+    @ValueSource(strings = {"", "lock,allocation,n+1", "hashset,downstream,pool,leak"})
+    void theFindingsAreThePlantedFaultsInOrderOfCost(String fixed) {
+        Map<String, String> planted = new HashMap<>(Map.of(
+                "hashset", "com.shop.Recommendations.countInSet",
+                "allocation", "com.shop.Catalog.priceFormat",
+                "lock", "com.shop.Stock.reserve",
+                "downstream", "com.shop.Shipping.askCarrier",
+                "pool", "com.shop.Invoices.create",
+                "n+1", "com.shop.OrderHistory.total",
+                "leak", "com.shop.Visits.visit"));
+        planted.keySet().removeAll(List.of(fixed.split(",")));
+        try (Child demo =
+                Cli.start(Stream.of("demo", "--port=0", "--duration=6m", fixed.isEmpty() ? "" : "--fix=" + fixed)
+                        .filter(word -> !word.isEmpty())
+                        .toArray())) {
+            String url = demo.awaitOutput("Dwell is at (\\S+)").group(1);
+            await().atMost(Duration.ofMinutes(5))
+                    .pollInterval(Duration.ofSeconds(10))
+                    .untilAsserted(() -> {
+                        JsonNode findings = Cli.json("diagnose", "--server", url, "--service", "shop")
+                                .path("findings");
+                        assertThat(findings)
+                                .as(findings.toString())
+                                .extracting(finding -> finding.at("/frames/0").asText())
+                                .containsExactlyInAnyOrderElementsOf(planted.values());
+                        assertThat(findings.findValues("cost").stream()
+                                        .filter(cost -> !cost.isNull())
+                                        .map(cost -> -cost.path("seconds").asDouble())
+                                        .toList())
+                                .isSorted();
+                    });
         }
     }
 }

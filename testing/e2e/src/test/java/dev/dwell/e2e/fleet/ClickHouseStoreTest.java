@@ -18,7 +18,6 @@ import dev.dwell.server.query.Answers;
 import dev.dwell.server.source.Compactor;
 import dev.dwell.server.source.StoreContract;
 import dev.dwell.server.source.Stores;
-import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;

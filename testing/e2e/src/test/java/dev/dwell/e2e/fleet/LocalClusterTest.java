@@ -6,10 +6,12 @@ import static org.awaitility.Awaitility.await;
 
 import com.google.protobuf.ByteString;
 import dev.dwell.e2e.kit.Child;
+import dev.dwell.e2e.kit.Cli;
 import dev.dwell.e2e.kit.Product;
 import dev.dwell.e2e.kit.Server;
 import dev.dwell.kafka.KafkaWorker;
 import dev.dwell.protocol.v1.Payload;
+import dev.dwell.protocol.v1.PushReply;
 import dev.dwell.server.TestBatch;
 import dev.dwell.server.TestClient;
 import io.grpc.Status;
@@ -19,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.Callable;
 import java.util.regex.Matcher;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -130,6 +133,27 @@ class LocalClusterTest {
                             .code())
                     .isEqualTo(Status.Code.OK);
             assertThat(direct.api("top?service=direct").get("total").asLong()).isEqualTo(42);
+        }
+    }
+
+    @Test
+    void settingsFromAQueryNodeReachAnIngestNodeThatHasKafkaAlone() {
+        try (Server ingest = Server.start(data, "--role", "ingest", "--kafka", kafka);
+                Server query = Server.start(data, "--role", "query", "--clickhouse", clickHouse)) {
+            Callable<Map<String, String>> reply = () -> PushReply.parseFrom(new TestClient(ingest.url())
+                            .http()
+                            .post("/api/v1/push", batch("watched", 1).bytes())
+                            .content()
+                            .array())
+                    .getSettingsMap();
+
+            Cli.run("set", "--server", query.url(), "--service", "watched", "events=cpu,wall")
+                    .orFail();
+            await().atMost(Child.PATIENCE).until(reply, Map.of("events", "cpu,wall")::equals);
+
+            Cli.run("set", "--server", query.url(), "--service", "watched", "--clear")
+                    .orFail();
+            await().atMost(Child.PATIENCE).until(reply, Map::isEmpty);
         }
     }
 }

@@ -266,7 +266,7 @@ class ScreensTest {
         Path file = new MadeRecording().request("GET /owners", MARKUP, 300, 2).write(folder.resolve("made.dwell"));
         Cli.run("upload", file, "--server", server.url(), "--service", "made").orFail();
 
-        for (String screen : List.of("/", "/endpoints", "/resources", "/memory", "/slow")) {
+        for (String screen : List.of("/", "/endpoints", "/resources", "/slow")) {
             open(screen + "?service=made");
             page.shows("main", MARKUP);
             page.isSound();

@@ -3,7 +3,7 @@
 name: dwell
 
 x-node: &node
-  build: .
+  build: {context: .., dockerfile: deploy/Dockerfile}
   restart: unless-stopped
   stop_grace_period: 45s
   depends_on:
