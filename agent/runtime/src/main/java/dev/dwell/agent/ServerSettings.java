@@ -38,14 +38,14 @@ final class ServerSettings {
         for (Map.Entry<String, String> setting : settings.entrySet()) {
             problem = problem != null ? problem : RemoteSettings.refusal(setting.getKey(), setting.getValue());
         }
-        String message = problem == null ? null : "Refusing the server's settings: " + problem;
+        String message = "Refusing the server's settings: " + problem;
         synchronized (this) {
             asked = problem == null ? Map.copyOf(settings) : Map.of();
             askedUntil = clock.getAsLong()
                     + Math.max(0, Math.min(RemoteSettings.MAX_MILLIS, reply.getSettingsMillis())) * 1_000_000;
-            refusal = message;
+            refusal = problem == null ? null : message;
         }
-        if (message != null) {
+        if (problem != null) {
             health.log().sayOnce("remote", message);
         }
     }
@@ -61,11 +61,11 @@ final class ServerSettings {
     /** Gives the settings that are in force from now on. */
     Settings change() {
         inForce = wanted();
-        health.log()
-                .say(
-                        inForce.isEmpty()
-                                ? "The server's settings have ended; this JVM's own are in force again"
-                                : "Taking settings from the server for a while: " + RemoteSettings.inWords(inForce));
+        if (inForce.isEmpty()) {
+            health.log().say("The server's settings have ended; this JVM's own are in force again");
+        } else {
+            health.log().say("Taking settings from the server for a while: " + RemoteSettings.inWords(inForce));
+        }
         return own.with(inForce);
     }
 
@@ -75,8 +75,7 @@ final class ServerSettings {
             return List.of(Health.note(
                     "remote-settings",
                     "",
-                    "Some of this was recorded with settings from the server: " + RemoteSettings.inWords(inForce)
-                            + "."));
+                    "Some of this was recorded with the server's settings " + RemoteSettings.inWords(inForce) + "."));
         }
         return refusal == null ? List.of() : List.of(Health.note("remote-refused", "", refusal + "."));
     }

@@ -3,6 +3,8 @@ package dev.dwell.core.deploy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dwell.core.source.JvmRun;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;

@@ -68,7 +68,7 @@ class CallFindingsTest {
                 .containsExactly(
                         tuple(
                                 "slow-call",
-                                "Slow statement in GET /search: `select a from t` took 110 ms on average, from Owners.show:88, in 50 requests."));
+                                "Slow statement in GET /search: `select a from t`, from Owners.show:88. It took 110 ms on average, in 50 requests."));
     }
 
     @Test
@@ -91,7 +91,7 @@ class CallFindingsTest {
                     assertThat(finding.code()).isEqualTo("slow-call");
                     assertThat(finding.message())
                             .startsWith(
-                                    "POST /pay waited 7.90 s in all for row locks, at least one held by POST /import, in `update t set a=?`");
+                                    "Row lock in POST /pay: `update t set a=?`, from Owners.show:88. It waited 7.90 s in all for row locks, at least one held by POST /import");
                     assertThat(finding.evidence())
                             .containsEntry("rowLockMs", 7899.0)
                             .containsEntry("rowLockHolder", "POST /import");
@@ -129,7 +129,7 @@ class CallFindingsTest {
         assertThat(findings(List.of(waiter, holder.explain().summary())))
                 .singleElement()
                 .satisfies(finding -> assertThat(finding.message())
-                        .contains("`main` is exhausted: 1 slow request waited 1.65 s", "`select pg_sleep(?)`"));
+                        .contains("`main` is exhausted", "1 slow request waited 1.65 s", "`select pg_sleep(?)`"));
         assertThat(findings(List.of(waiter, holder.startingAt(5000).explain().summary())))
                 .isEmpty();
     }

@@ -74,7 +74,7 @@ class PoolFindingsTest {
         assertThat(report.findings())
                 .extracting(Finding::message)
                 .containsExactly(
-                        "The pool print-N is starved: on average 2.0 of its 2.0 threads are busy, and 6.00 tasks wait for a thread, 600 ms each. It rejected 7 tasks.");
+                        "The thread pool print-N is starved. On average 2.0 of its 2.0 threads are busy, and 6.00 tasks wait for a thread, 600 ms each. It rejected 7 tasks.");
     }
 
     @Test
@@ -137,7 +137,7 @@ class PoolFindingsTest {
         assertThat(Diagnosis.of(evidence).findings())
                 .extracting(Finding::message)
                 .containsExactly(
-                        "3 requests were slow because they waited 800 ms on average for the pool print-N, behind work in App.nap:7, serving GET /print.");
+                        "The thread pool print-N is starved, behind work in App.nap:7, serving GET /print. 3 requests were slow because they waited 800 ms on average for it.");
     }
 
     @Test
@@ -163,7 +163,7 @@ class PoolFindingsTest {
                         .findings())
                 .extracting(Finding::message)
                 .containsExactly(
-                        "The event loop loop-1 was blocked for 1.22 s, waiting in com.acme.App.nap:7, while serving GET /block.");
+                        "The event loop loop-1 is blocked, waiting in com.acme.App.nap:7. That happened once, for 1.22 s, while serving GET /block.");
     }
 
     @Test
@@ -178,7 +178,7 @@ class PoolFindingsTest {
                         .findings())
                 .extracting(Finding::message)
                 .containsExactly(
-                        "The event loop loop-1 was blocked 3 times, for up to 150 ms, computing in com.acme.App.hash:7.");
+                        "The event loop loop-1 is blocked, computing in com.acme.App.hash:7. That happened 3 times, for up to 150 ms.");
     }
 
     @Test
