@@ -1,5 +1,6 @@
 package dev.dwell.agent.config;
 
+import java.net.URL;
 import org.jspecify.annotations.Nullable;
 
 /** Every setting, with its default and its limits. */

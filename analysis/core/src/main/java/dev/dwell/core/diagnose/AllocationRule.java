@@ -14,6 +14,7 @@ final class AllocationRule {
     static final String CODE = "allocation-pressure";
     static final String PER_REQUEST = "bytesPerRequest";
 
+    private static final long SHORTEST_NANOS = 1_000_000_000;
     private static final double FAST_BYTES = 50 << 20;
     private static final double VERY_FAST_BYTES = 500 << 20;
     private static final double HEAVY_BYTES_PER_REQUEST = 1 << 20;
@@ -23,14 +24,16 @@ final class AllocationRule {
 
     static List<Finding> check(Evidence evidence) {
         Profile alloc = evidence.profile(Signal.ALLOC);
-        double rate = Evidence.rate(alloc);
+        double rate = alloc.provenance().durationNanos() < SHORTEST_NANOS ? 0 : Evidence.rate(alloc);
         Double paused = evidence.measures().load("gc.pause.nanos");
         Map<String, Double> sites = evidence.places(alloc);
         String first = sites.keySet().stream().findFirst().orElse("[none]");
         Profile heaviest = new Places(alloc, evidence.app()).at(first);
         double perRequest = evidence.mostPerRequest(heaviest);
         boolean heavy = perRequest >= HEAVY_BYTES_PER_REQUEST && Evidence.rate(heaviest) >= HEAVY_PLACE_BYTES;
-        boolean pauses = Measures.orZero(paused) >= ResourceRows.GC_BOUND / 2;
+        double driven = Measures.orZero(paused) - CollectionRules.askedPauseShare(evidence.measures());
+        boolean pauses = driven >= ResourceRows.GC_BOUND / 2;
+        boolean matters = pauses || heavy || rate >= VERY_FAST_BYTES;
         if (rate < FAST_BYTES && !pauses && !heavy) {
             return List.of();
         }
@@ -46,20 +49,21 @@ final class AllocationRule {
         boolean much = rate >= FAST_BYTES || heavy;
         return List.of(new Finding(
                         CODE,
-                        Finding.Severity.of(
-                                Measures.orZero(paused) >= ResourceRows.GC_BOUND,
-                                pauses || heavy || rate >= VERY_FAST_BYTES),
+                        Finding.Severity.of(driven >= ResourceRows.GC_BOUND, matters),
                         much
                                 ? "Heavy allocation" + Evidence.in(sites.keySet())
                                         + (heavy ? ": " + Units.size(perRequest) + " a request." : ".")
-                                : "Garbage collection pauses the JVM much.",
+                                : "Garbage collection takes much of the JVM's time.",
                         details,
                         much
                                 ? "Allocate less at these sites ('dwell top --type alloc --by line'), and hold the gain with 'dwell gate --type alloc'."
                                 : "Find the sites with an allocation profile. If little is allocated, the heap is too small for what stays alive.")
                 .costing(Cost.higher(
-                        Cost.ofPauses(evidence, pauses ? Measures.orZero(paused) : 0),
-                        Cost.ofCpu(evidence, new Places(evidence.profile(Signal.CPU), evidence.app()).at(first))))
+                        Cost.ofPauses(evidence, driven),
+                        much && matters
+                                ? Cost.ofCpu(
+                                        evidence, new Places(evidence.profile(Signal.CPU), evidence.app()).at(first))
+                                : null))
                 .with("bytesPerSecond", rate == 0 ? null : rate)
                 .with(PER_REQUEST, heavy ? perRequest : null)
                 .with("gcPauseShare", paused)

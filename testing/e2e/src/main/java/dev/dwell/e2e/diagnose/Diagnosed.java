@@ -1,7 +1,6 @@
 package dev.dwell.e2e.diagnose;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.dwell.e2e.agent.Work;
 import dev.dwell.e2e.kit.Jvm;
 import java.nio.file.Path;
 import java.util.List;
@@ -84,17 +83,6 @@ public final class Diagnosed {
                 .orElseThrow();
     }
 
-    public static void main(String[] arguments) throws Exception {
-        Steps.Step healthy = HealthyPrograms.ALL.get(arguments[0]);
-        if (healthy == null) {
-            PlantedPrograms.plant(arguments[0]);
-        } else {
-            healthy.run();
-        }
-        Work.obey(line -> {});
-        System.exit(0);
-    }
-
     public boolean isHealthy() {
         return codes.isEmpty();
     }
@@ -107,7 +95,7 @@ public final class Diagnosed {
                         "request.methods=" + Steps.REQUEST_METHOD,
                         "app.packages=dev.dwell.e2e.diagnose")
                 .options(options)
-                .command(Diagnosed.class, name);
+                .command(PlantedPrograms.class, name);
     }
 
     /** @param diagnosis what {@code dwell diagnose --json} printed */

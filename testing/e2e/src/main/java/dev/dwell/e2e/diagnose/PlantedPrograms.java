@@ -35,13 +35,25 @@ import javax.tools.SimpleJavaFileObject;
 import javax.tools.ToolProvider;
 
 /** Programs with one fault each. */
-final class PlantedPrograms {
+public final class PlantedPrograms {
     private static final int CPUS = Runtime.getRuntime().availableProcessors();
     private static final Object STOCK = new Object();
 
     private PlantedPrograms() {}
 
-    static void plant(String name) throws Exception {
+    /** Runs the planted or healthy program with this name, until standard input ends. */
+    public static void main(String[] arguments) throws Exception {
+        Steps.Step healthy = HealthyPrograms.ALL.get(arguments[0]);
+        if (healthy == null) {
+            plant(arguments[0]);
+        } else {
+            healthy.run();
+        }
+        Work.obey(line -> {});
+        System.exit(0);
+    }
+
+    private static void plant(String name) throws Exception {
         switch (name) {
             case "spin":
                 Steps.background(2 * CPUS, 0, PlantedPrograms::price);
