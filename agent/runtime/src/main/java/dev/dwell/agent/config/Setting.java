@@ -1,6 +1,5 @@
 package dev.dwell.agent.config;
 
-import java.net.URL;
 import org.jspecify.annotations.Nullable;
 
 /** Every setting, with its default and its limits. */

@@ -132,6 +132,11 @@ final class CollectionRules {
                 Leak.at(finding, Signal.HUMONGOUS, sites.stream().limit(1).toList()));
     }
 
+    /** Of the collections that the program or a tool asked for. */
+    static double askedPauseShare(Measures measures) {
+        return pauseShare(measures, CALLED) + pauseShare(measures, "Diagnostic Command");
+    }
+
     /** A cause is in the readings only once it has occurred, so it is set against the time of all of them. */
     private static double pauseShare(Measures measures, String cause) {
         return orZero(Measures.ratio(measures.total("gc.pause.nanos:" + cause), measures.total("gc.pause.nanos")))

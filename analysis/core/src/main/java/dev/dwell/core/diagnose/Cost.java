@@ -90,7 +90,7 @@ public record Cost(
         lost.replaceAll((endpoint, nanos) -> nanos * share);
         double threads = Math.max(1, Measures.orZero(evidence.measures().load("cpu.nanos")) * evidence.cpuStretch());
         Cost cost = toRequests(evidence, lost);
-        return cost != null || share == 0
+        return cost != null || share <= 0
                 ? cost
                 : toProcess(share, "the JVM's time", share * threads * evidence.nanos());
     }

@@ -12,16 +12,18 @@ import dev.dwell.core.resources.ResourceRows;
 import dev.dwell.core.slow.Part;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The process uses nearly all the CPU that it may, or its threads wait for one. */
 final class CpuSaturatedRule {
-    private static final String CODE = "cpu-saturated";
+    static final String CODE = "cpu-saturated";
     /** perf sees no run queue, so use alone must do, and a little less of it counts. */
     private static final double BUSY = 0.8;
     /** Short of these, waiting for a CPU that is not used up holds nothing back. */
     private static final double LONG_NANOS_PER_REQUEST = 20e6;
 
+    private static final double OTHERS_BUSY = 0.3;
     private static final double BOUND_THREADS = 0.8;
     private static final int LEAST_SLOW_REQUESTS = 3;
 
@@ -36,7 +38,7 @@ final class CpuSaturatedRule {
         Resource cpu = new ResourceRows(evidence.measures()).cpu();
         if (cpu.limiting()) {
             return isUsedUp(evidence) || !CpuThrottledRule.isNoticeable(evidence.measures())
-                    ? List.of(ofReadings(evidence, cpu))
+                    ? Stream.ofNullable(ofReadings(evidence, cpu)).toList()
                     : List.of();
         }
         return evidence.counters().stream()
@@ -54,7 +56,7 @@ final class CpuSaturatedRule {
                 .toList();
     }
 
-    private static Finding ofReadings(Evidence evidence, Resource cpu) {
+    private static @Nullable Finding ofReadings(Evidence evidence, Resource cpu) {
         Measures measures = evidence.measures();
         Double idle = Measures.ratio(measures.total("machine.idle.nanos"), measures.total("machine.total.nanos"));
         Map<String, Double> places = evidence.places(evidence.profile(Signal.CPU));
@@ -63,7 +65,10 @@ final class CpuSaturatedRule {
             finding = new Finding(
                     CODE,
                     Finding.Severity.HIGH,
-                    "The CPU is saturated" + (places.isEmpty() ? "" : ", above all" + Evidence.in(places.keySet()))
+                    "The CPU is saturated"
+                            + (places.values().stream().noneMatch(share -> share >= HotSpotRule.DOMINANT)
+                                    ? ""
+                                    : ", above all" + Evidence.in(places.keySet()))
                             + ".",
                     UseReport.describe(cpu) + ".",
                     "See whether it computes or stalls with 'dwell stat PID', and where it goes with 'dwell top'. Then cut that work, or add CPUs.");
@@ -75,10 +80,14 @@ final class CpuSaturatedRule {
                             - idle
                             - orZero(
                                     Measures.ratio(measures.total("cpu.nanos"), measures.total("machine.total.nanos")));
-            boolean crowded = others >= 0.2;
+            boolean crowded = others >= OTHERS_BUSY;
+            boolean heldBack = isHeldBack(evidence);
+            if (!crowded && !heldBack) {
+                return null;
+            }
             finding = new Finding(
                     CODE,
-                    isHeldBack(evidence) ? Finding.Severity.HIGH : Finding.Severity.LOW,
+                    heldBack ? Finding.Severity.HIGH : Finding.Severity.LOW,
                     crowded
                             ? "Other processes take the CPU, and this one has to wait for it."
                             : "Work comes in bursts that are more than the CPUs can run at once.",
@@ -95,17 +104,17 @@ final class CpuSaturatedRule {
                 .worstAt(evidence.peakOf("cpu.nanos"));
     }
 
-    /** Whether requests wait long for a CPU, or some Java thread would run all the time if it could. */
+    /** Whether that made requests slow; or it takes longer than the work, of long requests or of a thread that would run all the time. */
     private static boolean isHeldBack(Evidence evidence) {
         Profile cpu = evidence.profile(Signal.CPU);
         double stretch = evidence.cpuStretch();
         Places places = new Places(cpu, evidence.app());
-        double running = cpu.size() == 0
-                ? orZero(evidence.measures().load("cpu.nanos"))
-                : Evidence.threads(cpu.where(row -> !places.of(row).isEmpty()));
+        double running =
+                cpu.size() == 0 ? orZero(evidence.measures().load("cpu.nanos")) : Evidence.threads(places.placed());
         return evidence.slowBy(Part.RUN_QUEUE).size() >= LEAST_SLOW_REQUESTS
-                || evidence.mostPerRequest(cpu) * (stretch - 1) >= LONG_NANOS_PER_REQUEST
-                || running * stretch >= BOUND_THREADS;
+                || (stretch >= 2
+                        && (evidence.mostPerRequest(cpu) * (stretch - 1) >= LONG_NANOS_PER_REQUEST
+                                || running * stretch >= BOUND_THREADS));
     }
 
     /** The cost of so much waiting for a CPU. Each endpoint is taken to wait in proportion to what it computes. */
@@ -115,7 +124,9 @@ final class CpuSaturatedRule {
             return null;
         }
         Map<String, Double> lost = Evidence.byRequest(evidence.profile(Signal.CPU));
-        lost.replaceAll((endpoint, computed) -> computed * nanos / used);
+        Map<String, Double> wholes = evidence.requestNanos();
+        lost.replaceAll((endpoint, computed) ->
+                Math.max(0, Math.min(computed * nanos / used, wholes.getOrDefault(endpoint, 0.0) - computed)));
         return Cost.higher(
                 Cost.toRequests(evidence, lost),
                 Cost.toProcess(nanos / (nanos + used), "the time that threads could run", nanos));

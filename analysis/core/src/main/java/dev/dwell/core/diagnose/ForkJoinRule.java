@@ -11,6 +11,8 @@ import java.util.function.Predicate;
 
 /** A ForkJoinPool burns CPU on looking for work, parking and unparking, because its tasks are tiny and come one by one. */
 final class ForkJoinRule {
+    static final String CODE = "fork-join-churn";
+
     private static final double SHARE = 0.25;
 
     private ForkJoinRule() {}
@@ -31,7 +33,7 @@ final class ForkJoinRule {
         Set<String> places =
                 evidence.places(submitted.size() > 0 ? submitted : churn).keySet();
         return List.of(new Finding(
-                        "fork-join-churn",
+                        CODE,
                         Finding.Severity.highIf(Evidence.threads(churn) >= 0.5),
                         "A ForkJoinPool churns on tiny tasks"
                                 + (submitted.size() > 0 ? ", handed over" + Evidence.in(places) : "") + ".",

@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 final class HotSpotRule {
     static final String CODE = "hot-spot";
 
-    private static final double DOMINANT = 0.15;
+    static final double DOMINANT = 0.15;
     private static final double HEAVY_CPUS = 0.5;
     private static final double HEAVY_NANOS_PER_REQUEST = 2e6;
     private static final double HEAVY_SHARE_OF_REQUESTS = 0.25;
@@ -35,8 +35,9 @@ final class HotSpotRule {
         Map<String, Double> leaders = Evidence.leaders(cpu, places::of);
         leaders.forEach((name, share) -> {
             Profile owned = places.at(name);
-            boolean leads =
-                    share >= DOMINANT && share.equals(Collections.max(leaders.values())) && Evidence.isBusy(cpu);
+            boolean leads = share >= DOMINANT
+                    && share.equals(Collections.max(leaders.values()))
+                    && Evidence.isBusy(places.placed());
             if (leads || slowsRequests(evidence, owned)) {
                 findings.add(finding(name, owned, evidence));
             }

@@ -31,12 +31,12 @@ final class JitRules {
         }
         return List.of(new Finding(
                         "code-cache-full",
-                        Finding.Severity.highIf(stopped),
+                        Finding.Severity.highIf(stopped || orZero(measures.rate("code.full")) >= 1.0 / 60),
                         "The code cache of " + Units.size(orZero(measures.latest("code.max.bytes")))
                                 + (stopped
                                         ? " is full, and the JIT has stopped compiling."
                                         : " fills up, and compiled code is thrown away."),
-                        (times == 0 ? "" : "It filled " + Units.count(times, "time") + ". ")
+                        (times == 0 ? "" : "It filled " + (times == 1 ? "once" : Units.count(times) + " times") + ". ")
                                 + "What is not compiled runs in the interpreter, many times slower.",
                         "Raise -XX:ReservedCodeCacheSize. If it fills again, look for classes that are generated without end.")
                 .with("timesFull", times)

@@ -73,7 +73,7 @@ final class MemoryStallRule {
                         : "The CPU is stalled on memory in " + String.join(", ", confirmed) + ".";
         String details = measured && ipc == null ? "Both cache misses and time are high there." : "";
         String advice = confirmed.isEmpty()
-                ? "Profile cache-misses next: 'dwell record PID -e cycles,cache-misses -o misses.dwell', then 'dwell correlate misses.dwell'."
+                ? "Profile cache misses with 'dwell record PID -e cycles,cache-misses -o misses.dwell', then 'dwell correlate misses.dwell'."
                 : "Make the data that these frames walk smaller or more contiguous.";
         if (chased >= LEADING) {
             details += " " + Units.percent(chased)

@@ -3,21 +3,23 @@ package dev.dwell.core.diagnose;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 
 /** Gives each fault one finding, and puts the findings in order of harm. */
 final class Ranking {
-    /** What each of these says of a frame explains what the later ones say of it. */
-    private static final List<String> MOST_TELLING_FIRST = List.of(
+    /** These say why a frame computes and allocates. */
+    private static final Set<String> CAUSES = Set.of(
             JitRules.DEOPTIMIZATION,
             RequestPathRules.LOGGING,
             RequestPathRules.CLASS_LOADING,
             ExceptionRule.CODE,
             EventLoopRule.CODE,
+            RepeatedCallRule.CODE,
+            ForkJoinRule.CODE,
             SafepointRule.CODE,
-            CollectionRules.HUMONGOUS_CODE,
-            AllocationRule.CODE,
-            MemoryStallRule.CODE,
-            HotSpotRule.CODE);
+            CollectionRules.HUMONGOUS_CODE);
+    /** Those explain each of these in the same frame, and each of these explains the later ones. */
+    private static final List<String> SYMPTOMS = List.of(AllocationRule.CODE, MemoryStallRule.CODE, HotSpotRule.CODE);
 
     private enum Rank {
         /** It will stop the service, or has. */
@@ -47,24 +49,29 @@ final class Ranking {
                         findings.remove(symptom);
                     });
         }
-        findings.sort(Comparator.comparing(Ranking::rank)
-                .thenComparingDouble(
-                        finding -> finding.cost() == null ? 0 : -finding.cost().seconds()));
+        findings.sort(Comparator.comparing(Ranking::rank).thenComparingDouble(finding -> -seconds(finding)));
         return findings;
     }
 
     private static boolean explains(Finding cause, Finding symptom) {
-        int telling = MOST_TELLING_FIRST.indexOf(cause.code());
+        int symptomAt = SYMPTOMS.indexOf(symptom.code());
         boolean follows = symptom.code().equals(LockRule.CODE)
                 ? List.of(RequestPathRules.LOGGING, RequestPathRules.CLASS_LOADING)
                         .contains(cause.code())
-                : telling >= 0
-                        && MOST_TELLING_FIRST.indexOf(symptom.code())
-                                > Math.max(telling, MOST_TELLING_FIRST.indexOf(CollectionRules.HUMONGOUS_CODE));
+                : symptomAt >= 0
+                        && (CAUSES.contains(cause.code())
+                                || SYMPTOMS.subList(0, symptomAt).contains(cause.code()));
         return follows
                 && (cause.severity() != Finding.Severity.LOW || symptom.severity() == Finding.Severity.LOW)
                 && !symptom.frames().isEmpty()
                 && cause.frames().indexOf(symptom.frames().get(0)) == 0;
+    }
+
+    /** The code that uses the CPU up is the cause of waiting for it, so that waiting leads only if it costs twice as much. */
+    private static double seconds(Finding finding) {
+        return finding.cost() == null
+                ? 0
+                : finding.cost().seconds() / (finding.code().equals(CpuSaturatedRule.CODE) ? 2 : 1);
     }
 
     private static Rank rank(Finding finding) {

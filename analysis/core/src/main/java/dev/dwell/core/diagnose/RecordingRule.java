@@ -1,6 +1,7 @@
 package dev.dwell.core.diagnose;
 
 import dev.dwell.core.Units;
+import dev.dwell.core.profile.Places;
 import dev.dwell.core.profile.Profile;
 import dev.dwell.core.profile.Signal;
 import dev.dwell.core.profile.Trust;
@@ -34,7 +35,9 @@ final class RecordingRule {
         Trust trust = Trust.of(cpu);
         double missing = Math.max(
                 trust.lost() + trust.failed() + trust.noStack(),
-                trust.coverage() == null || !Evidence.isBusy(cpu) ? 0 : 1 - trust.coverage());
+                trust.coverage() == null || !Evidence.isBusy(new Places(cpu, evidence.app()).placed())
+                        ? 0
+                        : 1 - trust.coverage());
         boolean starved = cpu.signal().biased() && cpu.totalCount() == 0;
         if (starved || trust.biased() >= 2 * TOO_MUCH || missing >= TOO_MUCH) {
             String message = starved

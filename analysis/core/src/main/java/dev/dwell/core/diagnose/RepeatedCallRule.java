@@ -8,6 +8,8 @@ import java.util.List;
 
 /** An N+1: requests make the same call over and over, and it costs them a noticeable part of their time. */
 final class RepeatedCallRule {
+    static final String CODE = "repeated-call";
+
     private static final double MIN_NANOS_PER_REQUEST = 1e6;
     private static final long MIN_NANOS = 10_000_000;
     private static final double MIN_SHARE = 0.05;
@@ -34,7 +36,7 @@ final class RepeatedCallRule {
         return one.describe(
                 evidence,
                 new Finding(
-                        "repeated-call",
+                        CODE,
                         Finding.Severity.highIf(one.nanosPerRequest() >= SEVERE_NANOS_PER_REQUEST),
                         "N+1 in " + one.endpoint() + ": " + CallText.quoted(call.name()) + " runs "
                                 + Units.count(Math.round(one.timesPerRequest())) + " times a request"

@@ -38,6 +38,11 @@ public final class Places {
         return node == Stacks.ROOT ? "" : profile.stacks().frame(node).name();
     }
 
+    /** The rows that have a place, and so without the JVM's own threads and Dwell's. */
+    public Profile placed() {
+        return profile.where(row -> !of(row).isEmpty());
+    }
+
     /** The rows whose place has this name. */
     public Profile at(String name) {
         return profile.where(row -> of(row).equals(name));

@@ -83,10 +83,12 @@ public final class ResourceRows {
     }
 
     private Resource memory() {
-        double used = orZero(all.level("memory.used.bytes"));
+        Double mean = all.level("memory.used.bytes");
+        // A process that has grown to its limit is there now, whatever its average was.
+        double used = Math.max(orZero(mean), all.ofMachine() ? 0 : orZero(all.latest("memory.used.bytes")));
         Double limit = all.level("memory.limit.bytes");
         Cell utilization = Cell.of(
-                        ratio(all.level("memory.used.bytes"), limit),
+                        mean == null ? null : ratio(used, limit),
                         share -> Units.size(used) + " of " + Units.size(orZero(limit)),
                         all.reason("memory.used.bytes"))
                 .and(all.level("memory.rss.bytes"), 0, resident -> "RSS " + Units.size(resident));

@@ -31,6 +31,9 @@ import java.util.stream.Stream;
  */
 public final class FindingsBench {
     private static final long RECORD_MILLIS = 8_000;
+    /** Resident memory is split into its parts only every few seconds. */
+    private static final long TREND_MILLIS = 24_000;
+
     private static final long CLINIC_WARM_UP_MILLIS = 25_000;
     /** Healthy programs are nearly idle, so several run at once. */
     private static final int HEALTHY_AT_ONCE = 4;
@@ -87,7 +90,7 @@ public final class FindingsBench {
             for (Diagnosed program : healthy.subList(first, Math.min(healthy.size(), first + HEALTHY_AT_ONCE))) {
                 running.add(start(program.command(Jvm.on(Jdk.current()), folder.resolve(program.name))));
             }
-            finish(running);
+            finish(running, RECORD_MILLIS);
         }
         if (programs.stream().anyMatch(CLINIC::containsKey)) {
             recordClinic(folder);
@@ -115,7 +118,7 @@ public final class FindingsBench {
         command.addAll(program.command(Jvm.on(Jdk.current()).options("-Dmemory.group=" + group), folder));
         List<Child> neighbours = spinners(program.name.equals("neighbours") ? 2 : 0);
         try {
-            finish(List.of(start(command)));
+            finish(List.of(start(command)), program.name.equals("direct-leak") ? TREND_MILLIS : RECORD_MILLIS);
         } finally {
             neighbours.forEach(Child::close);
             if (limit.length > 1) {
@@ -130,8 +133,8 @@ public final class FindingsBench {
         return child;
     }
 
-    private static void finish(List<Child> running) {
-        Work.sleep(RECORD_MILLIS);
+    private static void finish(List<Child> running, long millis) {
+        Work.sleep(millis);
         for (Child child : running) {
             try (child) {
                 child.finish();

@@ -30,7 +30,7 @@ public final class Diagnosed {
                             new Diagnosed("humongous", "humongous-allocation", "export", "-XX:+UseG1GC", "-Xmx128m"),
                             new Diagnosed("thread-leak", "thread-leak", ""),
                             new Diagnosed(
-                                    "leak",
+                                    "direct-leak",
                                     "native-memory-growth|native-leak",
                                     "",
                                     "-Xmx64m",

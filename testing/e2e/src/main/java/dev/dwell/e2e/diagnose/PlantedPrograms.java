@@ -93,6 +93,10 @@ public final class PlantedPrograms {
             case "thread-leak":
                 Steps.requests(1, 30, () -> Work.start("session", () -> Work.sleep(600_000)));
                 break;
+            case "direct-leak":
+                List<ByteBuffer> buffers = new ArrayList<>();
+                Steps.requests(1, 60, () -> buffers.add(ByteBuffer.allocateDirect(800_000)));
+                break;
             case "monitor":
                 Steps.requests(4, 2, PlantedPrograms::reserve);
                 break;
