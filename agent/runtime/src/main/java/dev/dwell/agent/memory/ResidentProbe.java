@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 final class ResidentProbe {
     private static final double MOVED = 0.005;
 
+    /** Growth by this factor is read whatever it costs, which can happen only a few times. */
+    private static final double FAR = 1.25;
     /** The reading may take one part in this many of a CPU. */
     private static final long BUDGET = 1000;
 
@@ -26,6 +28,7 @@ final class ResidentProbe {
     private @Nullable LongSummaryStatistics heap;
     private Reading last = new Reading(0);
     private double lastResident;
+    private double highestResident;
     private long affordableFrom;
 
     ResidentProbe(HotSpot hotSpot) {
@@ -36,7 +39,9 @@ final class ResidentProbe {
     void addTo(ResourceUsage.Builder usage, boolean closely) {
         double resident = usage.getLevelsOrDefault("memory.rss.bytes", 0);
         boolean moved = Math.abs(resident - lastResident) > MOVED * resident;
-        if (resident > 0 && (closely || (moved && Ticker.now() >= affordableFrom))) {
+        if (resident > 0
+                && (closely || resident > FAR * highestResident || (moved && Ticker.now() >= affordableFrom))) {
+            highestResident = Math.max(highestResident, resident);
             boolean first = heap == null;
             long start = Daemons.cpuNanos(Thread.currentThread());
             last = read();

@@ -22,6 +22,11 @@ final class AllocationRule {
 
     private AllocationRule() {}
 
+    static boolean explainsCpuTime(Finding finding) {
+        return finding.evidence().containsKey(PER_REQUEST)
+                || (finding.evidence().get("bytesPerSecond") instanceof Double rate && rate >= VERY_FAST_BYTES);
+    }
+
     static List<Finding> check(Evidence evidence) {
         Profile alloc = evidence.profile(Signal.ALLOC);
         double rate = alloc.provenance().durationNanos() < SHORTEST_NANOS ? 0 : Evidence.rate(alloc);
@@ -60,7 +65,7 @@ final class AllocationRule {
                                 : "Find the sites with an allocation profile. If little is allocated, the heap is too small for what stays alive.")
                 .costing(Cost.higher(
                         Cost.ofPauses(evidence, driven),
-                        much && matters
+                        heavy || rate >= VERY_FAST_BYTES
                                 ? Cost.ofCpu(
                                         evidence, new Places(evidence.profile(Signal.CPU), evidence.app()).at(first))
                                 : null))

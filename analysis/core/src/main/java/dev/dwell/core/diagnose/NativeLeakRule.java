@@ -33,7 +33,10 @@ final class NativeLeakRule {
                 ? LiveSite.all(unfreed.where(row -> own[unfreed.stack(row)] == Stacks.ROOT), evidence.app())
                 : List.of();
         List<JvmMemory> split = evidence.memory().stream()
-                .filter(jvm -> jvm.readings().stream().anyMatch(JvmMemory::isSplit))
+                .filter(jvm -> jvm.started().readings().stream()
+                                .filter(JvmMemory::isSplit)
+                                .count()
+                        >= Trend.LEAST_POINTS)
                 .toList();
         if (split.isEmpty()) {
             List<Finding> sampled = fromSamplesAlone(sites);

@@ -61,7 +61,9 @@ final class Ranking {
                 : symptomAt >= 0
                         && (CAUSES.contains(cause.code())
                                 || SYMPTOMS.subList(0, symptomAt).contains(cause.code()));
+        // A little allocation in a hot frame is not why it is hot.
         return follows
+                && !(cause.code().equals(AllocationRule.CODE) && !AllocationRule.explainsCpuTime(cause))
                 && (cause.severity() != Finding.Severity.LOW || symptom.severity() == Finding.Severity.LOW)
                 && !symptom.frames().isEmpty()
                 && cause.frames().indexOf(symptom.frames().get(0)) == 0;

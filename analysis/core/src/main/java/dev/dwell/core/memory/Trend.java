@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /** A level that rose steadily between two moments, and gave none of that back. */
 public record Trend(Point from, Point to) {
     private static final int PARTS = 3;
-    private static final int LEAST_POINTS = 3;
+    public static final int LEAST_POINTS = 3;
 
     /** The share of the growth that each third of the time must have: half of an even share. */
     private static final double LEAST_SHARE = 0.5 / PARTS;

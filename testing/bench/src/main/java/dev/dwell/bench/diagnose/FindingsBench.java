@@ -31,7 +31,7 @@ import java.util.stream.Stream;
  */
 public final class FindingsBench {
     private static final long RECORD_MILLIS = 8_000;
-    /** Resident memory is split into its parts only every few seconds. */
+    /** A leak needs this long to show as a trend, and a code cache to fill on a busy machine. */
     private static final long TREND_MILLIS = 24_000;
 
     private static final long CLINIC_WARM_UP_MILLIS = 25_000;
@@ -118,7 +118,9 @@ public final class FindingsBench {
         command.addAll(program.command(Jvm.on(Jdk.current()).options("-Dmemory.group=" + group), folder));
         List<Child> neighbours = spinners(program.name.equals("neighbours") ? 2 : 0);
         try {
-            finish(List.of(start(command)), program.name.equals("direct-leak") ? TREND_MILLIS : RECORD_MILLIS);
+            finish(
+                    List.of(start(command)),
+                    program.name.matches("direct-leak|code-cache") ? TREND_MILLIS : RECORD_MILLIS);
         } finally {
             neighbours.forEach(Child::close);
             if (limit.length > 1) {
