@@ -3,6 +3,7 @@ package dev.dwell.core.deploy;
 import dev.dwell.core.call.CallText;
 import dev.dwell.core.call.CallTotal;
 import dev.dwell.core.profile.Signal;
+import dev.dwell.core.resources.Measures;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -87,6 +88,10 @@ public record EndpointChange(
     }
 
     private static EndpointChange of(String name, Sides sides) {
+        TailChange tail = TailChange.of(sides.before, sides.after);
+        Change p99 = sides.of(run -> run.percentileMs(0.99), LATENCY_SPREAD);
+        // Few requests lie above p99, so the counts of the tail can show what its value leaves in doubt.
+        boolean inNewTail = tail.fromMs() != null && p99.added() > 0 && Measures.orZero(p99.after()) >= tail.fromMs();
         return new EndpointChange(
                 name,
                 sides.before.stream().mapToLong(run -> run.stats().count()).sum(),
@@ -94,7 +99,7 @@ public record EndpointChange(
                 sides.of(EndpointRun::meanMs, LATENCY_SPREAD),
                 sides.of(run -> run.percentileMs(0.5), LATENCY_SPREAD),
                 sides.of(run -> run.percentileMs(0.9), LATENCY_SPREAD),
-                sides.of(run -> run.percentileMs(0.99), LATENCY_SPREAD),
+                new Change(p99.before(), p99.after(), p99.beyondNoise() || inNewTail),
                 sides.of(
                         run -> run.stats().errors() == null
                                 ? null
@@ -106,7 +111,7 @@ public record EndpointChange(
                 calls(sides),
                 Stream.concat(frames(sides, Signal.CPU, CPU_SPREAD), frames(sides, Signal.ALLOC, ALLOCATION_SPREAD))
                         .toList(),
-                TailChange.of(sides.before, sides.after));
+                tail);
     }
 
     private static List<CallChange> calls(Sides sides) {

@@ -125,6 +125,11 @@ class CompareApiTest {
                         .at("/endpoints/0/callsPerRequest/after")
                         .asDouble())
                 .isCloseTo(0.04, within(1e-3));
+        assertThat(running.client
+                        .api("compare?service=call")
+                        .at("/endpoints/0/p99Ms/beyondNoise")
+                        .asBoolean())
+                .isTrue();
         assertThat(TestClient.pairs(running.client.api("timeline?service=call").get("deploys"), "version", "time"))
                 .containsExactly("2=" + Instant.ofEpochMilli(START_MS + 600_000));
     }

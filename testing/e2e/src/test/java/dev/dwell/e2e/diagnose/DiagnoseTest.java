@@ -126,6 +126,7 @@ class DiagnoseTest {
     }
 
     @Test
+    @FullCheck
     void stoppedAtOnceItStillAnswersFromWhatItHas() {
         try (Child child = start(Jvm.on(Jdk.current()), "spin");
                 Child command = Cli.start("diagnose", child.pid(), "-d", "10h", "--json")) {
@@ -149,6 +150,7 @@ class DiagnoseTest {
     }
 
     @Test
+    @FullCheck
     void aRecordingThatEndsBeforeJfrsFirstSampleIsNotTrustedEither() {
         Path file = folder.resolve("empty.dwell");
         try (Child child = start(Jvm.on(Jdk.current()), "spin")) {

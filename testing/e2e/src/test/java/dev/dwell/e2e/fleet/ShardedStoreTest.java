@@ -2,6 +2,7 @@ package dev.dwell.e2e.fleet;
 
 import dev.dwell.clickhouse.ClickHouseSettings;
 import dev.dwell.clickhouse.ClickHouseStore;
+import dev.dwell.e2e.FullCheck;
 import dev.dwell.localcluster.ClickHouse;
 import dev.dwell.server.Node;
 import dev.dwell.server.source.StoreContract;
@@ -13,6 +14,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
 
+@FullCheck
 class ShardedStoreTest extends StoreContract {
     private List<ClickHouse> shards = List.of();
 

@@ -78,6 +78,7 @@ class ClinicTest {
     }
 
     @Test
+    @FullCheck
     void recordAndDiagnoseHookARunningService() throws IOException {
         Path out = folder.resolve("out.dwell");
         try (Service clinic = Clinic.start(Recorded.plainJvm(Jdk.newest()), database)) {
@@ -117,6 +118,7 @@ class ClinicTest {
     }
 
     @Test
+    @FullCheck
     void asOpenTelemetrysExtensionEachRequestAndCallIsCountedOnce() throws IOException {
         assertKeptOnThePool(assertCountedOnce(Recorded.plainJvm(Jdk.current())
                 .agent("file=" + folder)

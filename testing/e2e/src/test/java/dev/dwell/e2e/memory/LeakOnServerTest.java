@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.dwell.e2e.FullCheck;
 import dev.dwell.e2e.kit.Child;
 import dev.dwell.e2e.kit.Cli;
 import dev.dwell.e2e.kit.Jdk;
@@ -45,6 +46,7 @@ class LeakOnServerTest {
     }
 
     @Test
+    @FullCheck
     void theLeakIsNamedBeforeTheCrashAndTheCrashAfterIt() throws IOException {
         String line = "Leaks.login" + MemoryCommandTest.lineWith("SESSIONS.put(");
         try (Server server = Server.start(folder.resolve("data"));

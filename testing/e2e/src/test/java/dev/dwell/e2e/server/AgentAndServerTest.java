@@ -60,6 +60,7 @@ class AgentAndServerTest {
 
     @ParameterizedTest
     @MethodSource(Jdk.ALL)
+    @FullCheck
     void batchesMadeWhileTheServerIsDeadArriveWhenItReturns(Jdk jdk) throws IOException {
         Instant before = Instant.now();
         int port = Server.freePort();
