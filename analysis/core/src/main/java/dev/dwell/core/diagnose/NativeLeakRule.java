@@ -71,7 +71,15 @@ final class NativeLeakRule {
         String growth = inWords(part) + " by " + Leak.rate(trend.perSecond());
         String end = Leak.endInWords(left, buffersFirst ? "their limit is reached" : "memory runs out");
         // Memory that was allocated and never touched is sampled but not resident, so no site can keep too much.
-        List<LiveSite> culprits = Leak.culprits(sites, trend.perSecond(), Integer.MAX_VALUE);
+        List<LiveSite> steady = Leak.culprits(sites, trend.perSecond(), Integer.MAX_VALUE);
+        // The JVM counts its buffers exactly, so a line that holds half of their growth need not have kept an even
+        // pace.
+        List<LiveSite> culprits = steady.isEmpty() && buffers
+                ? sites.stream()
+                        .filter(site -> site.bytes() >= trend.growth() / 2)
+                        .limit(1)
+                        .toList()
+                : steady;
         Finding finding;
         if (!culprits.isEmpty()) {
             finding = leak(
