@@ -52,7 +52,7 @@ class AppCodeTest {
 
     @Test
     void aClassInNoPackageIsNamedItself() {
-        assertThat(AppCode.prefixes(List.of(), "App", Map.of("file:/work/", List.of("App", "App$Inner"))))
+        assertThat(AppCode.prefixes(List.of(), "App", Map.of("file:/home/", List.of("App", "App$Inner"))))
                 .containsExactly("App$", "App.");
     }
 
