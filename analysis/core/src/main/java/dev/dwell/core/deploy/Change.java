@@ -61,10 +61,6 @@ public record Change(@Nullable Double before, @Nullable Double after, boolean be
         return beyondNoise && added() > 0;
     }
 
-    public boolean shrank() {
-        return beyondNoise && added() < 0;
-    }
-
     /** Such as "from 43 ms to 147 ms". */
     public String inWords(DoubleFunction<String> format) {
         return "from " + format.apply(Measures.orZero(before)) + " to " + format.apply(Measures.orZero(after));

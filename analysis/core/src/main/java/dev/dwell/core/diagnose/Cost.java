@@ -56,11 +56,12 @@ public record Cost(
 
     /** Of some rows of the CPU profile, with their share of the waiting for a CPU, which would go with them. */
     static @Nullable Cost ofCpu(Evidence evidence, Profile part) {
-        if (part.size() == 0 || !part.signal().unit().equals(Units.NANOSECONDS)) {
-            return part.size() == 0
-                    ? null
-                    : toProcess(evidence.profile(Signal.CPU).share(part.totalWeight()), "the samples", (double)
-                            part.totalWeight());
+        if (part.size() == 0) {
+            return null;
+        }
+        if (!part.signal().unit().equals(Units.NANOSECONDS)) {
+            return toProcess(
+                    evidence.profile(Signal.CPU).share(part.totalWeight()), "the samples", (double) part.totalWeight());
         }
         Profile stretched = part.times(evidence.cpuStretch());
         Cost cost = mostlyToRequests(evidence, stretched);

@@ -17,7 +17,7 @@ final class JitRules {
 
     private static final Predicate<Frame> DEOPTIMIZES =
             Evidence.named("Deoptimization::", "DeoptimizationScope::", "UncommonTrapBlob", "DeoptimizationBlob");
-    /** A JVM that warms up spends under 1% of its CPU time there. */
+    /** The share of CPU time in deoptimization that counts as a storm. */
     private static final double STORM_SHARE = 0.1;
 
     private JitRules() {}
