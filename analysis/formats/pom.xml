@@ -9,10 +9,11 @@
     <dependency><groupId>dev.dwell</groupId><artifactId>dwell-core</artifactId></dependency>
     <dependency><groupId>dev.dwell</groupId><artifactId>dwell-jfr</artifactId></dependency>
     <dependency><groupId>dev.dwell</groupId><artifactId>dwell-protocol</artifactId></dependency>
+    <dependency><groupId>commons-io</groupId><artifactId>commons-io</artifactId></dependency>
     <dependency><groupId>com.google.protobuf</groupId><artifactId>protobuf-java</artifactId></dependency>
     <dependency><groupId>io.opentelemetry.proto</groupId><artifactId>opentelemetry-proto</artifactId><version>1.11.0-alpha</version></dependency>
     <dependency><groupId>com.fasterxml.jackson.core</groupId><artifactId>jackson-core</artifactId></dependency>
-    <dependency><groupId>com.fasterxml.jackson.core</groupId><artifactId>jackson-databind</artifactId><scope>test</scope></dependency>
+    <dependency><groupId>com.fasterxml.jackson.core</groupId><artifactId>jackson-databind</artifactId></dependency>
   </dependencies>
 
   <build>

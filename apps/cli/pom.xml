@@ -25,6 +25,7 @@
     <dependency><groupId>dev.dwell</groupId><artifactId>dwell-duckdb</artifactId></dependency>
     <dependency><groupId>dev.dwell</groupId><artifactId>dwell-clickhouse</artifactId></dependency>
     <dependency><groupId>dev.dwell</groupId><artifactId>dwell-kafka</artifactId></dependency>
+    <dependency><groupId>dev.dwell</groupId><artifactId>dwell-mcp</artifactId></dependency>
     <!-- Not on the class path: built first, and copied beside it. -->
     <dependency>
       <groupId>dev.dwell</groupId><artifactId>dwell-agent</artifactId><scope>provided</scope>

@@ -24,8 +24,6 @@
     <dependency><groupId>dev.dwell</groupId><artifactId>dwell-clickhouse</artifactId></dependency>
     <dependency><groupId>dev.dwell</groupId><artifactId>dwell-local-cluster</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>org.jspecify</groupId><artifactId>jspecify</artifactId><version>1.0.1</version></dependency>
-    <dependency><groupId>org.junit.jupiter</groupId><artifactId>junit-jupiter</artifactId><scope>compile</scope></dependency>
-    <dependency><groupId>org.junit.platform</groupId><artifactId>junit-platform-console</artifactId></dependency>
   </dependencies>
 
   <build>

@@ -27,6 +27,7 @@
     <dependency><groupId>dev.dwell</groupId><artifactId>dwell-formats</artifactId><scope>test</scope></dependency>
     <dependency><groupId>dev.dwell</groupId><artifactId>dwell-agent</artifactId><scope>test</scope></dependency>
     <dependency><groupId>dev.dwell</groupId><artifactId>dwell-shop</artifactId><scope>test</scope></dependency>
+    <dependency><groupId>dev.dwell</groupId><artifactId>dwell-maven-plugin</artifactId><version>${project.version}</version><type>pom</type><scope>test</scope><exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions></dependency>
     <dependency><groupId>com.tngtech.archunit</groupId><artifactId>archunit</artifactId><version>1.5.1</version><scope>test</scope></dependency>
     <dependency><groupId>org.awaitility</groupId><artifactId>awaitility</artifactId><scope>test</scope></dependency>
     <dependency><groupId>dev.dwell</groupId><artifactId>dwell-cli</artifactId><scope>test</scope></dependency>

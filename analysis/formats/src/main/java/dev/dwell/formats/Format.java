@@ -8,6 +8,7 @@ import com.google.protobuf.WireFormat;
 import dev.dwell.core.BadInputException;
 import dev.dwell.formats.pprof.Pprof;
 import dev.dwell.formats.text.TextInput;
+import dev.dwell.formats.text.TextKind;
 import dev.dwell.jfr.JfrHeader;
 import dev.dwell.protocol.DwellFile;
 import java.io.IOException;
@@ -21,7 +22,14 @@ public enum Format {
     DWELL,
     PPROF,
     OTLP,
-    COLLAPSED;
+    COLLAPSED,
+    PERF_SCRIPT,
+    SPEEDSCOPE;
+
+    /** Whether its samples can say when they were taken. */
+    public boolean hasTimes() {
+        return this == JFR || this == DWELL || this == OTLP;
+    }
 
     /** Tells the format of unpacked input from its content, or refuses it with the name of what it is. */
     public static Format of(Bytes bytes) throws IOException {
@@ -37,18 +45,22 @@ public enum Format {
             return DWELL;
         }
         refuseKnownBinary(start);
-        if (TextInput.isText(head)) {
-            return COLLAPSED;
-        }
-        Set<Integer> fields = topLevelFields(bytes.stream());
+        Set<Integer> fields = TextInput.controlShare(head) == 0 ? Set.of() : topLevelFields(bytes.stream());
         if (fields.contains(Pprof.Profile.STRING_TABLE_FIELD_NUMBER)) {
             return PPROF;
         }
         if (!fields.isEmpty() && Set.of(1, 2).containsAll(fields)) {
             return OTLP;
         }
+        if (TextInput.isText(head)) {
+            return switch (TextKind.of(bytes.slice(0, 1 << 16))) {
+                case PERF_SCRIPT -> PERF_SCRIPT;
+                case SPEEDSCOPE, JSON -> SPEEDSCOPE;
+                default -> COLLAPSED;
+            };
+        }
         throw new BadInputException(
-                "it is not a profile that Dwell reads (JFR, .dwell, pprof, OTLP or collapsed stacks), or it is cut or damaged");
+                "it is not a profile that Dwell reads (JFR, .dwell, pprof, OTLP, speedscope, perf script or collapsed stacks), or it is cut or damaged");
     }
 
     /** The numbers of a protobuf message's fields; none if the bytes are not a whole message. */
@@ -75,7 +87,7 @@ public enum Format {
             {"\u00fd7zXZ", "compressed with xz; unpack it first"},
             {"BZh91AY", "compressed with bzip2; unpack it first"},
             {"JAVA PROFILE", "a heap dump, not a profile"},
-            {"PERFILE2", "a perf.data file; turn it into collapsed stacks first"},
+            {"PERFILE2", "a perf.data file; give the output of 'perf script' instead"},
             {"\0\0\0\0\0\0\0\0\3\0", "in pprof's legacy format; convert it with 'go tool pprof -proto'"},
             {"\0\0\0\0\3\0\0\0", "in pprof's legacy format; convert it with 'go tool pprof -proto'"},
         };

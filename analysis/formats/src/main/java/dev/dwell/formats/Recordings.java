@@ -3,15 +3,23 @@ package dev.dwell.formats;
 import dev.dwell.core.profile.Signal;
 import dev.dwell.core.query.Query;
 import dev.dwell.core.recording.Recording;
+import dev.dwell.core.recording.RecordingSum;
 import dev.dwell.formats.batch.DwellReader;
 import dev.dwell.formats.collapsed.CollapsedReader;
 import dev.dwell.formats.jfr.JfrHints;
 import dev.dwell.formats.jfr.JfrReader;
 import dev.dwell.formats.otlp.OtlpReader;
+import dev.dwell.formats.perfscript.PerfScriptReader;
 import dev.dwell.formats.pprof.PprofReader;
+import dev.dwell.formats.speedscope.SpeedscopeReader;
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a recording in any format. Bad input ends in a {@link BadInputException}. */
 public final class Recordings {
@@ -38,6 +46,8 @@ public final class Recordings {
             case DWELL -> DwellReader.read(bytes, options);
             case PPROF -> PprofReader.read(bytes, options);
             case OTLP -> OtlpReader.read(bytes, options);
+            case PERF_SCRIPT -> PerfScriptReader.read(bytes, options);
+            case SPEEDSCOPE -> SpeedscopeReader.read(bytes, options);
             case COLLAPSED -> CollapsedReader.read(bytes, options, input.notes().isEmpty());
         };
         return recording.withPeriod(recording.period().withNotes(input.notes()));
@@ -63,5 +73,19 @@ public final class Recordings {
             }
             return read(input, ranged.withWanted(signal -> signal.type().equals(types.get(0))), JfrHints.FILE);
         }
+    }
+
+    /** All files of a folder that agents wrote, as one recording; null if there is none. */
+    public static @Nullable Recording readFolder(Path folder, ReadOptions options) throws IOException {
+        File[] files = folder.toFile().listFiles(file -> file.getName().endsWith(".dwell") && file.length() > 0);
+        if (files == null || files.length == 0) {
+            return null;
+        }
+        Arrays.sort(files);
+        RecordingSum sum = new RecordingSum(false);
+        for (File file : files) {
+            sum.add(read(Files.readAllBytes(file.toPath()), options));
+        }
+        return sum.build();
     }
 }

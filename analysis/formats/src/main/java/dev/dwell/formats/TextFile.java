@@ -36,7 +36,7 @@ public final class TextFile {
         try {
             return "a profile in " + Format.of(bytes).name().toLowerCase(Locale.ROOT) + " format";
         } catch (BadInputException noProfile) {
-            return "binary data, or text with control characters";
+            return "binary data, or UTF-16 without a byte order mark";
         }
     }
 }

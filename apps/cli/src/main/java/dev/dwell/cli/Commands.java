@@ -22,6 +22,8 @@ final class Commands implements Callable<Integer> {
         {"compare", "compare.CompareCommand"},
         {"diff", "compare.DiffCommand"},
         {"gate", "compare.GateCommand"},
+        {"prove", "prove.ProveCommand"},
+        {"tune", "tune.TuneCommand"},
         {"diagnose", "diagnose.DiagnoseCommand"},
         {"use", "diagnose.UseCommand"},
         {"memory", "diagnose.MemoryCommand"},
@@ -31,6 +33,7 @@ final class Commands implements Callable<Integer> {
         {"upload", "remote.UploadCommand"},
         {"set", "remote.SetCommand"},
         {"server", "server.ServerCommand"},
+        {"mcp", "server.McpCommand"},
         {"agent-path", "record.AgentPathCommand"},
         {"completion", "CompletionCommand"},
     };

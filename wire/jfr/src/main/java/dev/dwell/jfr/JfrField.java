@@ -35,7 +35,7 @@ public final class JfrField {
         return array;
     }
 
-    boolean isOneVarint() {
+    public boolean isOneVarint() {
         return oneVarint;
     }
 

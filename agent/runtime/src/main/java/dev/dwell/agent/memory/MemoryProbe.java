@@ -28,7 +28,7 @@ public final class MemoryProbe implements BatchPart {
     private final LoaderCounts loaders;
     private final Map<String, Double> limits = new HashMap<>();
     private final long maxHeap = Runtime.getRuntime().maxMemory();
-    private long allocated = AllocatedBytes.total();
+    private final AllocatedBytes allocated = new AllocatedBytes();
     private GcLog.State sent;
     private long sentAt;
 
@@ -79,11 +79,7 @@ public final class MemoryProbe implements BatchPart {
         GcLog.State now = collections.state();
         collections.addTo(usage);
         explicit.addTo(usage, app);
-        long total = AllocatedBytes.total();
-        if (total > 0 && total >= allocated) {
-            usage.putAmounts("heap.allocated.bytes", (double) (total - allocated));
-        }
-        allocated = total;
+        allocated.addTo(usage);
         int classes = ManagementFactory.getClassLoadingMXBean().getLoadedClassCount();
         if (now.oldCycles > sent.oldCycles) {
             loaders.recount(classes);

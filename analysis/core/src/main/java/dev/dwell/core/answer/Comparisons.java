@@ -8,6 +8,7 @@ import dev.dwell.core.compare.Diff;
 import dev.dwell.core.compare.Gate;
 import dev.dwell.core.compare.Judgement;
 import dev.dwell.core.counters.Correlation;
+import dev.dwell.core.profile.AgentWork;
 import dev.dwell.core.profile.AppFrames;
 import dev.dwell.core.profile.Profile;
 import dev.dwell.core.profile.Signal;
@@ -146,8 +147,10 @@ record Comparisons(Source source) {
                 .map(Source.Samples::app)
                 .reduce(AppFrames.DEFAULT, AppFrames::plus);
         return new Sides(
-                before.stream().map(Source.Samples::profile).toList(),
-                after.stream().map(Source.Samples::profile).toList(),
+                before.stream()
+                        .map(side -> AgentWork.removeFrom(side.profile()))
+                        .toList(),
+                after.stream().map(side -> AgentWork.removeFrom(side.profile())).toList(),
                 Reports.withApp(question, app));
     }
 

@@ -35,14 +35,22 @@ public final class Budgets {
 
     /** @param budget in the profiles' unit, such as {@code 2MB} or {@code 5ms} */
     public static Judgement maxPerOperation(List<Profile> runs, String budget) {
+        return max(runs, Basis.OPERATION, budget);
+    }
+
+    public static Judgement maxTotal(Profile run, String budget) {
+        return max(List.of(run), Basis.RUN, budget);
+    }
+
+    private static Judgement max(List<Profile> runs, Basis per, String budget) {
         Profile all = Profile.merge(runs);
         String unit = all.signal().unit();
         double most = Units.parse(budget, unit);
-        double each = all.totalWeight() * Basis.choose(Basis.OPERATION, runs).factor(all);
+        double each = all.totalWeight() * Basis.choose(per, runs).factor(all);
         return judge(
                 all,
                 each > most,
-                all.signal().type() + " per operation is " + Units.format(each, unit),
+                all.signal().type() + " " + per.phrase() + " is " + Units.format(each, unit),
                 Units.format(most, unit),
                 Judgement.notesOn(runs));
     }

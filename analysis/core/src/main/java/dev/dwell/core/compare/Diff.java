@@ -2,6 +2,7 @@ package dev.dwell.core.compare;
 
 import dev.dwell.core.BadInputException;
 import dev.dwell.core.Note;
+import dev.dwell.core.profile.Frame;
 import dev.dwell.core.profile.Profile;
 import dev.dwell.core.profile.Signal;
 import dev.dwell.core.profile.Stacks;
@@ -16,12 +17,12 @@ import dev.dwell.core.report.Top;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.IntUnaryOperator;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,33 +56,40 @@ public record Diff(
             Profile before, Profile after, @Nullable Basis wanted, Query query, Grouping by, Top.Order sort) {
         Signal signal = before.signal().and(after.signal());
         Basis per = Basis.choose(wanted, List.of(before, after));
-        Spread spread = Spread.of(signal);
-        Map<String, Weight> earlier = weights(by.apply(before, query.app()), sort);
-        Map<String, Weight> later = weights(by.apply(after, query.app()), sort);
+        RunTable table = new RunTable(List.of(before, after), 1, per);
+        Map<String, FrameWeights.Entry> earlier = weights(by.apply(before, query.app()));
+        Map<String, FrameWeights.Entry> later = weights(by.apply(after, query.app()));
         Set<String> names = new HashSet<>(earlier.keySet());
         names.addAll(later.keySet());
         double beforeFactor = per.factor(before);
         double afterFactor = per.factor(after);
-        Weight absent = new Weight(0, 0);
+        FrameWeights.Entry absent = new FrameWeights.Entry(Frame.UNKNOWN, 0, 0, 0, 0);
+        boolean self = sort == Top.Order.SELF;
         List<Row> rows = new ArrayList<>();
         for (String name : names) {
-            Weight first = earlier.getOrDefault(name, absent);
-            Weight second = later.getOrDefault(name, absent);
-            double was = first.amount * beforeFactor;
-            double is = second.amount * afterFactor;
-            rows.add(new Row(
-                    name,
-                    was,
-                    is,
-                    is - was,
-                    first.samples,
-                    second.samples,
-                    Spread.differ(was, first.samples, is, second.samples, spread.frame())));
+            FrameWeights.Entry first = earlier.getOrDefault(name, absent);
+            FrameWeights.Entry second = later.getOrDefault(name, absent);
+            double[] subtree = {first.total() * beforeFactor, second.total() * afterFactor};
+            double[] shown = self ? new double[] {first.self() * beforeFactor, second.self() * afterFactor} : subtree;
+            // Inlining moves weight between a method and its callees, so its own weight counts only if its subtree's
+            // agrees.
+            double score = table.ofMethod(shown).scoreAssuming(table.spread.subtree());
+            double agreement = Math.signum(score) * table.ofMethod(subtree).scoreAssuming(table.spread.subtree());
+            if (shown[0] > 0 || shown[1] > 0) {
+                rows.add(new Row(
+                        name,
+                        shown[0],
+                        shown[1],
+                        shown[1] - shown[0],
+                        self ? first.selfSamples() : first.totalSamples(),
+                        self ? second.selfSamples() : second.totalSamples(),
+                        Math.min(Math.abs(score), agreement) > Spread.AMONG_MANY));
+            }
         }
         rows.sort(Comparator.<Row>comparingDouble(row -> -Math.abs(row.change)).thenComparing(Row::name));
         double was = before.totalWeight() * beforeFactor;
         double is = after.totalWeight() * afterFactor;
-        boolean beyondNoise = Spread.differ(was, before.totalCount(), is, after.totalCount(), spread.total());
+        boolean beyondNoise = Math.abs(table.total.scoreAssuming(table.spread.total())) >= Spread.ALONE;
         List<Note> notes = notes(before, after, per);
         if (!beyondNoise && rows.stream().noneMatch(Row::beyondNoise)) {
             notes.add(
@@ -135,19 +143,8 @@ public record Diff(
         return profile.restack(tree, row -> copy.applyAsInt(profile.stack(row))).selfWeights();
     }
 
-    private record Weight(long amount, long samples) {}
-
-    private static Map<String, Weight> weights(Profile profile, Top.Order sort) {
-        Map<String, Weight> weights = new HashMap<>();
-        for (FrameWeights.Entry entry : FrameWeights.of(profile)) {
-            weights.put(
-                    entry.name(),
-                    sort == Top.Order.SELF
-                            ? new Weight(entry.self(), entry.selfSamples())
-                            : new Weight(entry.total(), entry.totalSamples()));
-        }
-        weights.values().removeIf(weight -> weight.amount == 0);
-        return weights;
+    private static Map<String, FrameWeights.Entry> weights(Profile profile) {
+        return FrameWeights.of(profile).stream().collect(Collectors.toMap(FrameWeights.Entry::name, entry -> entry));
     }
 
     private static List<Note> notes(Profile before, Profile after, Basis per) {

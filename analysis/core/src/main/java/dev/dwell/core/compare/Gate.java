@@ -8,7 +8,11 @@ import dev.dwell.core.profile.Profile;
 import dev.dwell.core.profile.Signal;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -17,32 +21,34 @@ import org.jspecify.annotations.Nullable;
  * exact that run's figure is, and nothing about the next run's.
  *
  * <p>It passes when a growth as large as the tolerance is ruled out. It fails when growth is established, in the total or in
- * some frame, and is estimated to exceed the tolerance. Otherwise it is inconclusive.
+ * a subtree, and is estimated to exceed the tolerance. Otherwise it is inconclusive.
  */
 public final class Gate {
     public static final double DEFAULT_TOLERANCE = 0.05;
 
-    /** One-sided normal quantiles: a pass is 95% sure, a failure 99.5%, and a plan succeeds 90% of the time. */
-    private static final double PASS_Z = 1.645;
+    /** The chance that a growth as large as the tolerance passes. */
+    static final double PASS_ERROR = 0.05;
 
-    private static final double FAIL_Z = 2.576;
-    private static final double POWER_Z = 1.282;
+    /** One-sided normal quantiles: a pass is 95% sure, and a plan succeeds 90% of the time. */
+    static final double PASS_Z = 1.645;
 
-    /** A frame is one of many, so without an exact test it needs more. */
-    private static final double FRAME_Z = 3.5;
+    static final double POWER_Z = 1.282;
 
     private static final int MAX_PLANNED_RUNS = 1000;
+    private static final int MAX_BLAMED = 10;
 
     private final Signal signal;
     private final Basis per;
     private final double tolerance;
     private final int baseRuns;
     private final int newRuns;
+    private final AppFrames app;
     private final RunTable table;
+    private final List<Profile> program;
+    private final List<RunTable.Subtree> subtrees;
     private final boolean exact;
     private final double deviation;
     private final double error;
-    private final double critical;
     private final List<Note> notes = new ArrayList<>();
 
     private Gate(List<Profile> base, List<Profile> fresh, @Nullable Basis wanted, double tolerance, AppFrames app) {
@@ -50,15 +56,15 @@ public final class Gate {
         signal = all.stream().map(Profile::signal).reduce(Signal::and).orElseThrow();
         per = Basis.choose(wanted, all);
         this.tolerance = tolerance;
+        this.app = app;
         baseRuns = base.size();
         newRuns = fresh.size();
-        table = new RunTable(all, baseRuns, per, app);
+        table = new RunTable(all, baseRuns, per);
+        program = table.program();
+        subtrees = table.subtrees(program);
         exact = Permutations.allowExactTest(baseRuns, newRuns);
-        deviation = exact
-                ? table.total.deviation()
-                : table.total.assuming(Spread.of(signal).total());
+        deviation = exact ? table.total.deviation() : table.total.assuming(table.spread.total());
         error = deviation * Math.sqrt(1.0 / baseRuns + 1.0 / newRuns);
-        critical = exact ? Permutations.criticalScore(table.series(), baseRuns, newRuns) : FRAME_Z;
         notes.addAll(per.notes());
         notes.addAll(Diff.mixedSamplers(all));
         notes.addAll(Judgement.notesOn(all));
@@ -75,20 +81,20 @@ public final class Gate {
 
     private Judgement judge() {
         double estimate = table.total.logRatio();
-        double margin = (exact ? studentsT(PASS_Z, baseRuns + newRuns - 2) : PASS_Z) * error;
+        double sure = exact ? StudentsT.exceededWith(PASS_ERROR, baseRuns + newRuns - 2) : PASS_Z;
         double limit = Math.log1p(tolerance);
+        double critical =
+                exact ? Math.max(sure, Permutations.criticalScore(series(), baseRuns, newRuns)) : Spread.ALONE;
         boolean totalKnown = per != Basis.SHARE && table.sampled();
-        boolean totalGrew = totalKnown
-                && estimate > limit
-                && (exact ? table.total.score() >= critical : estimate / error >= FAIL_Z);
-        Judgement.Verdict verdict = Judgement.Verdict.INCONCLUSIVE;
-        if (totalKnown && estimate + margin < limit) {
-            verdict = Judgement.Verdict.PASS;
-        } else if (totalGrew || netFrameGrowth() > tolerance * table.total.before()) {
-            verdict = Judgement.Verdict.FAIL;
-        }
-        Integer runsToSettle =
-                verdict == Judgement.Verdict.INCONCLUSIVE && totalKnown ? runsToSettle(estimate, limit) : null;
+        boolean passes = totalKnown && estimate + sure * error < limit;
+        boolean totalGrew =
+                totalKnown && estimate > limit && (exact ? table.total.score() : estimate / error) >= critical;
+        List<RunTable.Subtree> grown =
+                passes || !table.sampled() ? List.of() : grown(exact ? critical : Spread.AMONG_MANY, sure);
+        SubtreeGrowth growth = totalGrew ? SubtreeGrowth.NONE : SubtreeGrowth.of(table, program, grown, this::score);
+        Judgement.Verdict verdict = passes
+                ? Judgement.Verdict.PASS
+                : totalGrew || growth.growth() > tolerance ? Judgement.Verdict.FAIL : Judgement.Verdict.INCONCLUSIVE;
         Judgement.Comparison comparison = new Judgement.Comparison(
                 per,
                 baseRuns,
@@ -97,114 +103,86 @@ public final class Gate {
                 table.total.before(),
                 table.total.after(),
                 Math.expm1(estimate),
-                Math.expm1(estimate - margin),
-                Math.expm1(estimate + margin),
+                Math.expm1(estimate - sure * error),
+                Math.expm1(estimate + sure * error),
                 tolerance,
                 Math.expm1(deviation),
-                Math.max(tolerance, Math.expm1(((exact ? critical : FAIL_Z) + POWER_Z) * error)),
-                runsToSettle);
-        List<Judgement.Blame> blamed = verdict == Judgement.Verdict.FAIL ? blame() : List.of();
-        return new Judgement(
-                verdict,
-                reasons(verdict, comparison, blamed, totalKnown),
-                signal.type(),
-                signal.unit(),
-                comparison,
-                blamed,
-                notes);
-    }
-
-    /** What frames clearly gained, less what others clearly lost: work that only moved is no regression. */
-    private double netFrameGrowth() {
-        double net = 0;
-        for (RunTable.FrameRuns frame : table.frames) {
-            if (established(frame) || score(frame.amount()) <= -FRAME_Z) {
-                net += frame.growth();
-            }
+                Math.max(tolerance, Math.expm1((critical + POWER_Z) * error)),
+                verdict == Judgement.Verdict.INCONCLUSIVE && totalKnown ? runsToSettle(estimate, limit) : null);
+        List<Judgement.Blame> blamed = verdict == Judgement.Verdict.FAIL ? blame(grown, totalGrew) : List.of();
+        List<String> reasons = new ArrayList<>();
+        reasons.add(
+                totalKnown
+                        ? comparison.inWords(signal.type(), signal.unit())
+                        : table.sampled()
+                                ? "Only shares are known, so the totals cannot be compared; give the numbers of operations."
+                                : "A run has no samples, so the totals cannot be compared.");
+        reasons.add(
+                verdict == Judgement.Verdict.FAIL && !totalGrew
+                        ? "The total alone does not settle it, but a subtree grew beyond noise. Measured against the code that did not change, the whole grew by about "
+                                + Units.percent(growth.growth()) + ", more than the tolerance of "
+                                + Units.percent(tolerance) + "."
+                        : comparison.verdictInWords(verdict));
+        blamed.stream().limit(3).forEach(frame -> reasons.add(frame.inWords(per, signal.unit())));
+        if (totalKnown) {
+            reasons.add("With " + baseRuns + " and " + newRuns + " runs and " + (exact ? "a measured" : "an assumed")
+                    + " spread of " + Units.percent(comparison.spread())
+                    + " between runs, the smallest growth of the total that would reliably fail is "
+                    + Units.percent(comparison.detectableChange()) + ".");
         }
-        return net;
+        return new Judgement(verdict, reasons, signal.type(), signal.unit(), comparison, blamed, notes);
     }
 
-    /** A machine's speed moves all frames together, so a share can show what an amount leaves in doubt. */
-    private boolean established(RunTable.FrameRuns frame) {
-        return frame.growth() > 0 && Math.max(score(frame.amount()), score(frame.share())) >= critical;
-    }
-
-    private double score(RunAmounts series) {
-        return exact
-                ? series.score()
-                : series.logRatio()
-                        / (series.assuming(Spread.of(signal).frame()) * Math.sqrt(1.0 / baseRuns + 1.0 / newRuns));
-    }
-
-    /** The frames that hold a tenth or more of the growth, or that grew beyond doubt. */
-    private List<Judgement.Blame> blame() {
-        double growth = table.total.after() - table.total.before();
-        return table.frames.stream()
-                .filter(frame -> established(frame) || (growth > 0 && frame.growth() >= growth / 10))
-                .sorted(Comparator.comparing((RunTable.FrameRuns frame) -> !established(frame))
-                        .thenComparingDouble(frame -> -frame.growth()))
-                .limit(10)
-                .map(frame -> new Judgement.Blame(
-                        frame.name(), frame.amount().before(), frame.amount().after(), established(frame)))
+    /** Everything that the exact test looks at. */
+    private List<RunAmounts> series() {
+        return Stream.concat(Stream.of(table.total), subtrees.stream().map(RunTable.Subtree::share))
                 .toList();
+    }
+
+    /** A share also grows when the rest shrinks, so the subtree's own amount must have grown too. */
+    private List<RunTable.Subtree> grown(double critical, double sure) {
+        return subtrees.stream()
+                .filter(subtree ->
+                        score(subtree) >= critical && subtree.amount().score() >= sure)
+                .sorted(Comparator.comparingDouble(subtree -> -score(subtree)))
+                .toList();
+    }
+
+    private double score(RunTable.Subtree subtree) {
+        return exact ? subtree.share().score() : subtree.amount().scoreAssuming(table.spread.subtree());
+    }
+
+    /** The places that hold most of the growth, and the subtree that grew most clearly. Whichever made the failure comes first. */
+    private List<Judgement.Blame> blame(List<RunTable.Subtree> grown, boolean totalGrew) {
+        Set<String> clear = grown.stream().map(RunTable.Subtree::name).collect(Collectors.toSet());
+        List<Judgement.Blame> places = table.places(app).stream()
+                .filter(place -> place.after() > place.before())
+                .map(place -> new Judgement.Blame(
+                        place.name(),
+                        place.before(),
+                        place.after(),
+                        place.established() || clear.contains(place.name())))
+                .toList();
+        List<Judgement.Blame> subtree = grown.stream()
+                .limit(1)
+                .map(one -> new Judgement.Blame(
+                        one.name(), one.amount().before(), one.amount().after(), true))
+                .toList();
+        Map<String, Judgement.Blame> byName = new LinkedHashMap<>();
+        (totalGrew ? List.of(places, subtree) : List.of(subtree, places))
+                .forEach(some -> some.forEach(frame -> byName.putIfAbsent(frame.name(), frame)));
+        return byName.values().stream().limit(MAX_BLAMED).toList();
     }
 
     /** Plans for a pass if the estimate is within the tolerance, taking the true change as none; else for a failure. */
     private int runsToSettle(double estimate, double limit) {
-        double spread = table.total.deviation() > 0 && baseRuns + newRuns > 4 ? table.total.deviation() : deviation;
-        double needed = estimate > limit ? (FAIL_Z + POWER_Z) / estimate : (PASS_Z + POWER_Z) / limit;
-        double runs = Math.ceil(2 * Math.pow(needed * spread, 2));
-        return (int) Math.min(MAX_PLANNED_RUNS, Math.max(runs, Math.min(baseRuns, newRuns) + 1));
+        double spread = baseRuns + newRuns > 4 ? table.total.deviation() : deviation;
+        return Math.max(runsFor(estimate, limit, spread * Math.sqrt(2)), Math.min(baseRuns, newRuns) + 1);
     }
 
-    private List<String> reasons(
-            Judgement.Verdict verdict, Judgement.Comparison change, List<Judgement.Blame> blamed, boolean totalKnown) {
-        List<String> reasons = new ArrayList<>();
-        if (totalKnown) {
-            reasons.add(signal.type() + " " + per.phrase() + " went from " + format(change.before()) + " to "
-                    + format(change.after()) + ": " + Units.change(change.change()) + " (90% interval "
-                    + Units.change(change.changeLow()) + " to " + Units.change(change.changeHigh()) + ").");
-        } else {
-            reasons.add(
-                    table.sampled()
-                            ? "Only shares are known, so the totals cannot be compared; give the numbers of operations."
-                            : "A run has no samples, so the totals cannot be compared.");
-        }
-        String limit = Units.percent(tolerance);
-        reasons.add(
-                switch (verdict) {
-                    case PASS -> "A growth of " + limit + " or more is ruled out.";
-                    case FAIL -> "The growth is beyond both noise and the tolerance of " + limit + ".";
-                    case INCONCLUSIVE ->
-                        "A growth of " + limit + " is neither shown nor ruled out"
-                                + (change.runsToSettle() == null
-                                        ? "."
-                                        : "; about " + change.runsToSettle() + " runs a side would settle it.");
-                });
-        blamed.stream()
-                .limit(3)
-                .forEach(frame -> reasons.add(
-                        frame.name() + " went from " + format(frame.before()) + " to " + format(frame.after()) + "."));
-        if (totalKnown) {
-            reasons.add("With " + baseRuns + " and " + newRuns + " runs and " + (exact ? "a measured" : "an assumed")
-                    + " spread of " + Units.percent(change.spread())
-                    + " between runs, the smallest growth of the total that would reliably fail is "
-                    + Units.percent(change.detectableChange()) + ".");
-        }
-        return reasons;
-    }
-
-    private String format(double amount) {
-        return per.format(amount, signal.unit());
-    }
-
-    /** The quantile of Student's t that matches a normal one, by the Cornish-Fisher expansion; within 0.5% from 5 degrees up. */
-    static double studentsT(double z, int degrees) {
-        return z
-                + (Math.pow(z, 3) + z) / (4 * degrees)
-                + (5 * Math.pow(z, 5) + 16 * Math.pow(z, 3) + 3 * z) / (96.0 * degrees * degrees)
-                + (3 * Math.pow(z, 7) + 19 * Math.pow(z, 5) + 17 * Math.pow(z, 3) - 15 * z)
-                        / (384 * Math.pow(degrees, 3));
+    /** @param deviation of the difference between one run and another */
+    static int runsFor(double estimate, double limit, double deviation) {
+        double needed = estimate > limit ? (Spread.ALONE + POWER_Z) / estimate : (PASS_Z + POWER_Z) / limit;
+        return (int) Math.min(MAX_PLANNED_RUNS, Math.ceil(Math.pow(needed * deviation, 2)));
     }
 }

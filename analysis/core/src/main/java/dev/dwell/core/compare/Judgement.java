@@ -1,6 +1,7 @@
 package dev.dwell.core.compare;
 
 import dev.dwell.core.Note;
+import dev.dwell.core.Units;
 import dev.dwell.core.profile.Profile;
 import dev.dwell.core.profile.Trust;
 import java.util.LinkedHashMap;
@@ -51,10 +52,35 @@ public record Judgement(
             double tolerance,
             double spread,
             double detectableChange,
-            @Nullable Integer runsToSettle) {}
+            @Nullable Integer runsToSettle) {
+        String inWords(String type, String unit) {
+            return type + " " + per.phrase() + " went from " + per.format(before, unit) + " to "
+                    + per.format(after, unit) + ": " + Units.change(change) + " (90% interval "
+                    + Units.change(changeLow) + " to " + Units.change(changeHigh) + ").";
+        }
 
-    /** @param established whether this frame's own growth is beyond noise */
-    public record Blame(String name, double before, double after, boolean established) {}
+        String verdictInWords(Verdict verdict) {
+            String limit = Units.percent(tolerance);
+            return switch (verdict) {
+                case PASS -> "A growth of " + limit + " or more is ruled out.";
+                case FAIL -> "The growth is beyond noise, and is estimated to pass the tolerance of " + limit + ".";
+                case INCONCLUSIVE ->
+                    (changeLow > tolerance
+                                    ? "A growth of " + limit + " or more is likely, but a failure must be 99.5% sure"
+                                    : "A growth of " + limit + " is neither shown nor ruled out")
+                            + (runsToSettle == null
+                                    ? "."
+                                    : "; about " + runsToSettle + " runs a side would settle it.");
+            };
+        }
+    }
+
+    /** @param established whether this frame's own change is beyond noise */
+    public record Blame(String name, double before, double after, boolean established) {
+        String inWords(Basis per, String unit) {
+            return name + " went from " + per.format(before, unit) + " to " + per.format(after, unit) + ".";
+        }
+    }
 
     /** Both judgements together: the worse verdict, and all reasons. */
     public Judgement and(Judgement other) {

@@ -19,8 +19,11 @@ public record Change(@Nullable Double before, @Nullable Double after, boolean be
     /** @param events how many samples, calls or requests the value rests on */
     record InRun(double value, long requests, double events) {}
 
-    /** @param spread how far identical JVMs are assumed to differ, as the standard deviation of the logarithm */
-    static Change of(List<InRun> before, List<InRun> after, double spread) {
+    /**
+     * @param spread how far identical JVMs are assumed to differ, as the standard deviation of the logarithm
+     * @param movable the amount that the JIT may move into the figure or out of it
+     */
+    static Change of(List<InRun> before, List<InRun> after, double spread, double movable) {
         List<InRun> all = Stream.concat(before.stream(), after.stream()).toList();
         double resolution = all.stream().mapToDouble(InRun::value).sum()
                 / all.stream().mapToDouble(InRun::events).sum();
@@ -28,10 +31,13 @@ public record Change(@Nullable Double before, @Nullable Double after, boolean be
                 && !after.isEmpty()
                 && resolution > 0
                 && Double.isFinite(resolution)
-                && (isOnlyIn(after, before)
-                        || isOnlyIn(before, after)
+                && ((movable == 0 && (isOnlyIn(after, before) || isOnlyIn(before, after)))
                         || Spread.differ(
-                                all.stream().mapToDouble(InRun::value).toArray(), before.size(), resolution, spread));
+                                all.stream().mapToDouble(InRun::value).toArray(),
+                                before.size(),
+                                resolution,
+                                movable,
+                                spread));
         return new Change(mean(before), mean(after), beyondNoise);
     }
 

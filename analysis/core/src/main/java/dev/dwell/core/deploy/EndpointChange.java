@@ -2,6 +2,7 @@ package dev.dwell.core.deploy;
 
 import dev.dwell.core.call.CallText;
 import dev.dwell.core.call.CallTotal;
+import dev.dwell.core.compare.Spread;
 import dev.dwell.core.profile.Signal;
 import dev.dwell.core.resources.Measures;
 import java.util.ArrayList;
@@ -59,6 +60,10 @@ public record EndpointChange(
 
     private record Sides(List<EndpointRun> before, List<EndpointRun> after) {
         Change of(Function<EndpointRun, Change.@Nullable InRun> figure, double spread) {
+            return of(figure, spread, 0);
+        }
+
+        Change of(Function<EndpointRun, Change.@Nullable InRun> figure, double spread, double movable) {
             return Change.of(
                     before.stream()
                             .flatMap(run -> Stream.ofNullable(figure.apply(run)))
@@ -66,7 +71,8 @@ public record EndpointChange(
                     after.stream()
                             .flatMap(run -> Stream.ofNullable(figure.apply(run)))
                             .toList(),
-                    spread);
+                    spread,
+                    movable);
         }
 
         Stream<EndpointRun> all() {
@@ -144,11 +150,15 @@ public record EndpointChange(
 
     /** A place differs more between identical JVMs than the whole does, since the JIT inlines differently. */
     private static Stream<FrameChange> frames(Sides sides, String type, double spread) {
+        Double whole =
+                sides.of(run -> run.cost(type, EndpointRun.WHOLE), spread).before();
+        double movable = Spread.of(type).movable() * Measures.orZero(whole);
         return sides.all()
                 .flatMap(run -> run.costs().getOrDefault(type, Map.of()).keySet().stream())
                 .filter(place -> !place.equals(EndpointRun.WHOLE))
                 .distinct()
-                .map(place -> new FrameChange(type, place, sides.of(run -> run.cost(type, place), 1.5 * spread)))
+                .map(place ->
+                        new FrameChange(type, place, sides.of(run -> run.cost(type, place), 1.5 * spread, movable)))
                 .filter(frame -> frame.perRequest.beyondNoise())
                 .sorted(Comparator.comparingDouble(frame -> -Math.abs(frame.perRequest.added())))
                 .limit(MAX_ROWS / 2);

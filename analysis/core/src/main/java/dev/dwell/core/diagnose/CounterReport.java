@@ -7,9 +7,15 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** What {@code perf stat} counted, and what follows from it. */
 public record CounterReport(List<CounterRun> runs, List<Finding> findings, List<Note> notes) {
+    public CounterReport withNotes(List<Note> more) {
+        return new CounterReport(
+                runs, findings, Stream.concat(more.stream(), notes.stream()).toList());
+    }
+
     public static CounterReport of(List<CounterRun> runs) {
         List<Finding> findings = new ArrayList<>();
         Set<Note> notes = new LinkedHashSet<>();

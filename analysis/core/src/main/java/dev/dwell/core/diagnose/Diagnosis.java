@@ -4,6 +4,7 @@ import dev.dwell.core.Note;
 import dev.dwell.core.Units;
 import dev.dwell.core.profile.Profile;
 import dev.dwell.core.profile.Signal;
+import dev.dwell.core.profile.Trust;
 import dev.dwell.core.request.Counted;
 import java.util.ArrayList;
 import java.util.List;
@@ -76,6 +77,9 @@ public record Diagnosis(String summary, List<String> checked, List<Finding> find
         if (!unseen.isEmpty()) {
             notes.add(new Note("not-checked", "Not in the source, so not checked: " + String.join(", ", unseen) + "."));
         }
+        evidence.profile(Signal.LOCK).provenance().notes().stream()
+                .filter(note -> note.code().equals(Trust.THRESHOLD))
+                .forEach(notes::add);
         Counted counted = evidence.counted();
         if (counted != null) {
             notes.addAll(counted.all() == 0 && !evidence.slow().isEmpty() ? List.of() : counted.notes());

@@ -1,15 +1,16 @@
 package dev.dwell.core.profile;
 
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 
 /** Removes from Java names what differs between two runs of one program, so that profiles can be compared. */
 public final class FrameNames {
-    private record Rule(String trigger, Pattern pattern, String replacement) {
-        Rule(String trigger, String pattern, String replacement) {
-            this(trigger, Pattern.compile(pattern), replacement);
-        }
-    }
+    private record Rule(String trigger, String regex, String replacement) {}
+
+    /** Compiled when first needed, since most rules never are and a short command would wait for them. */
+    private static final Map<String, Pattern> PATTERNS = new ConcurrentHashMap<>();
 
     private static final List<Rule> RULES = List.of(
             new Rule(
@@ -26,7 +27,17 @@ public final class FrameNames {
             generated("$HibernateProxy"),
             generated("$ByteBuddy"),
             generated("$MockitoMock"),
-            generated("$auxiliary"));
+            generated("$auxiliary"),
+            generated("$HibernateBasicProxy"),
+            new Rule("_$$_j", "(_\\$\\$_j(?:vst|avassist))[\\p{XDigit}_]++", "$1"),
+            new Rule("$Access4", "(\\$Access4Jackson(?:Des|S)erializer)\\p{XDigit}++", "$1"),
+            new Rule("_Accessor_", "(_Accessor)_[0-9a-z]{4,8}(?=$|\\.)", "$1"),
+            new Rule("_Instantiator_", "(_Instantiator)_[0-9a-z]{4,8}(?=$|\\.)", "$1"),
+            new Rule("ASM", "(ASMAccessorImpl|ASMSerializer|ASMDeserializer)_\\d++", "$1"),
+            new Rule("$Recompilation", "(\\$Recompilation)\\$\\d++\\$\\d*+A*+", "$1"),
+            new Rule("$eval", "(\\$eval)\\d++(?:(\\$fn)__\\d++)?", "$1$2"),
+            new Rule("spel.", "(spel\\.(?:generated\\.)?(?:Ex|CompiledExpression))\\d++", "$1"),
+            new Rule("cript", "^([Ss]cript)_?\\p{XDigit}*\\d\\p{XDigit}*+(?=$|[.$])", "$1"));
 
     private FrameNames() {}
 
@@ -37,12 +48,11 @@ public final class FrameNames {
     /** A class name, or a class and method, with dots for slashes and without per-run suffixes. */
     public static String normalize(String javaName) {
         String name = javaName.replace('/', '.');
-        if (name.indexOf('$') < 0 && !name.contains("0x") && !name.contains("Accessor")) {
-            return name;
-        }
         for (Rule rule : RULES) {
             if (name.contains(rule.trigger)) {
-                name = rule.pattern.matcher(name).replaceAll(rule.replacement);
+                name = PATTERNS.computeIfAbsent(rule.regex, Pattern::compile)
+                        .matcher(name)
+                        .replaceAll(rule.replacement);
             }
         }
         return name;

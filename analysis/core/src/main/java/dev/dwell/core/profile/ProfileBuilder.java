@@ -37,6 +37,10 @@ public final class ProfileBuilder {
         return contexts.size() - 1;
     }
 
+    public Context context(int id) {
+        return contexts.get(id);
+    }
+
     /** Adds {@code count} raw events of this weight in all. The empty stack becomes {@link Frame#NO_STACK}. */
     public void add(int stack, int contextId, long weight, long count, long unixNanos) {
         int node = stack == Stacks.ROOT ? stacks.child(stack, Frame.NO_STACK) : stack;

@@ -19,6 +19,7 @@ public record Signal(String type, String unit, String event, String sampler, boo
     public static final String WALL = "wall";
     public static final String ALLOC = "alloc";
     public static final String LOCK = "lock";
+    public static final String IO = "io";
     public static final String EXCEPTION = "exception";
     public static final String HEAP = "heap";
 

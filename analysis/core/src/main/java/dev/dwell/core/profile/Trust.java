@@ -22,6 +22,9 @@ public record Trust(
     /** With fewer samples than this, a share of 10% is uncertain by more than half of itself. */
     public static final int FEW_SAMPLES = 100;
 
+    /** The code of the note that short events were not recorded. */
+    public static final String THRESHOLD = "under-threshold";
+
     private static final double MATTERS = 0.01;
     private static final double ENOUGH_COVERAGE = 0.9;
     private static final double MUCH_BIAS = 0.1;
@@ -92,17 +95,18 @@ public record Trust(
                     Units.percent(lost) + " of the total is samples that the sampler lost; they are under [lost]."));
         }
         if (failed >= MATTERS) {
-            notes.add(new Note(
-                    "samples-failed",
-                    Units.percent(failed)
-                            + " of the total is samples whose stack could not be walked; they are under [failed]."));
+            notes.add(
+                    new Note(
+                            "samples-failed",
+                            Units.percent(failed)
+                                    + " of the total is samples whose stack could not be walked or named; they are under [failed]."));
         }
         if (truncated >= MATTERS) {
             notes.add(
                     new Note(
                             "stacks-truncated",
                             Units.percent(truncated)
-                                    + " of the total has its outer callers cut off, under [truncated], so callers' totals are too low. For JFR, record with -XX:FlightRecorderOptions:stackdepth=2048."));
+                                    + " of the total has its outer callers cut off, under [truncated], so callers' totals are too low. For JFR, record with -XX:FlightRecorderOptions:stackdepth=2048; for async-profiler, raise jstackdepth."));
         }
         if (noStack >= MATTERS) {
             notes.add(new Note(

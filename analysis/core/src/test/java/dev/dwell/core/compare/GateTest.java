@@ -1,16 +1,22 @@
 package dev.dwell.core.compare;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.dwell.core.Stacked;
+import dev.dwell.core.profile.AgentWork;
 import dev.dwell.core.profile.AppFrames;
 import dev.dwell.core.profile.Profile;
 import dev.dwell.core.profile.Provenance;
+import dev.dwell.core.query.Query;
+import dev.dwell.core.report.Grouping;
+import dev.dwell.core.report.Top;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -135,8 +141,82 @@ class GateTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"8,1.860", "20,1.725"})
+    @CsvSource({"1,6.314", "2,2.920", "3,2.353", "8,1.860", "20,1.725"})
     void studentsQuantilesMatchTheTables(int degrees, double expected) {
-        assertThat(Gate.studentsT(1.645, degrees)).isCloseTo(expected, within(0.002));
+        assertThat(StudentsT.exceededWith(0.05, degrees)).isCloseTo(expected, within(0.002));
+    }
+
+    /** The first method's caller has the same total in every run, and the JIT decides which callee is charged. */
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3, 5})
+    void timeThatInliningMovesIsNeitherAFailureNorAChangeInADiff(int runs) {
+        Function<String, List<Profile>> charging = callee -> IntStream.range(0, runs)
+                .mapToObj(run -> counted(
+                        "cpu",
+                        Map.of(
+                                "app.A.search;app.A.sort;" + callee,
+                                40L + run,
+                                "app.A.search;app.A.sort",
+                                400L - 9 * run,
+                                "app.A.search;app.A.read",
+                                500L + 70 * run)))
+                .toList();
+        List<Profile> base = charging.apply("app.A.compare");
+        List<Profile> fresh = charging.apply("app.A.lambda$sort$0");
+
+        assertThat(judge(base, fresh).verdict()).isNotEqualTo(Judgement.Verdict.FAIL);
+        assertThat(Diff.of(base.get(0), fresh.get(0), null, Query.ALL, Grouping.METHOD, Top.Order.SELF)
+                        .frames())
+                .noneMatch(Diff.Row::beyondNoise);
+    }
+
+    @Test
+    void aShareThatGrewBecauseAnotherPartGotCheaperIsNoRegression() {
+        assertThat(count(
+                        100,
+                        Judgement.Verdict.FAIL,
+                        () -> judge(runs("cpu", 5, 0.2, 0.02, 2), runs("cpu", 5, 0.2, 0.02, 1))))
+                .isZero();
+    }
+
+    @Test
+    void aFailureThatTheTotalsIntervalDoesNotShowSaysSo() {
+        List<Judgement> failures = Stream.generate(
+                        () -> judge(runs("cpu", 5, 0.3, 0.02, 1), runs("cpu", 5, 0.3, 0.02, 2)))
+                .limit(40)
+                .filter(judgement -> judgement.verdict() == Judgement.Verdict.FAIL
+                        && judgement.comparison().changeLow() < 0)
+                .toList();
+
+        assertThat(failures)
+                .isNotEmpty()
+                .allSatisfy(failure ->
+                        assertThat(failure.reasons().get(1)).startsWith("The total alone does not settle it"));
+    }
+
+    @Test
+    void theAgentsWorkIsLeftOutButNotTheCodeUnderItsWrappers() {
+        Profile profile = Stacked.of(
+                "cpu",
+                Map.of(
+                        "java.lang.Thread.run;dev.dwell.agent.Profiler.run;dev.dwell.jfr.JfrChunk.read;java.util.HashMap.get",
+                                30L,
+                        "app.A.run;java.lang.DwellBridge.enter;dev.dwell.agent.hook.Site.entered", 5L,
+                        "dev.dwell.agent.request.HandedWork.run;app.A.task;com.google.protobuf.Parser.parse", 100L));
+
+        assertThat(AgentWork.removeFrom(profile).totalWeight()).isEqualTo(100);
+    }
+
+    @Test
+    void aBaselineKeepsItsRunsThroughItsTextAndRefusesAnyOther() {
+        Baseline both = Baseline.of(
+                        counted("alloc", Map.of("app.A.a;java.B.b", 700L, "app.A.c d", 300L)), AppFrames.DEFAULT)
+                .plus(Baseline.of(counted("alloc", Map.of("app.A.a", 900L)), AppFrames.DEFAULT));
+
+        assertThat(both.text()).contains("700\t900\tapp.A.a\n", "300\t0\tapp.A.c d\n");
+        assertThat(Baseline.parse(both.text().replace("\n", "\r\n")).runs())
+                .extracting(Profile::totalWeight)
+                .containsExactly(1000L, 900L);
+        assertThatThrownBy(() -> Baseline.parse(both.text() + "<<<<<<< HEAD\n")).hasMessageContaining("<<<<<<< HEAD");
     }
 }

@@ -150,21 +150,24 @@ public final class BatchDecoder {
         JfrHints hints = new JfrHints(
                 payload.getBeginsRecording(),
                 batch.hasAgent(),
-                batch.getAgent().getCpuIntervalNanos(),
+                payload.getCpuPeriodNanos() > 0
+                        ? payload.getCpuPeriodNanos()
+                        : batch.getAgent().getCpuIntervalNanos(),
                 PayloadRequests.of(payload, options.stacked()),
                 new JfrHints.Memory(
                         payload.getOldestAgeNanos(),
                         payload.getYoungestAgeNanos(),
                         batch.getResources().getAmountsOrDefault("gc.count:G1 Humongous Allocation", 0) > 0
                                 ? Math.round(batch.getResources().getLevelsOrDefault("heap.region.bytes", 0))
-                                : 0));
+                                : 0),
+                payload.getSpanNamesMap());
         try (Unpacked input = Unpacked.of(Bytes.of(payload.getData().toByteArray()), options.maxBytes())) {
             Format format = Format.of(input.bytes());
             if (format == Format.DWELL) {
                 throw new BadInputException("a .dwell file is sent as its batches, not inside one");
             }
             // Samples that have no time count at the batch's start.
-            boolean untimed = format == Format.PPROF || format == Format.COLLAPSED;
+            boolean untimed = !format.hasTimes();
             Recording recording = Recordings.read(input, untimed ? options.withRange(null, null) : options, hints);
             if (untimed && !options.range(batch.getStartUnixNanos()).contains(batch.getStartUnixNanos())) {
                 return recording.withProfiles(recording.profiles().stream()

@@ -3,10 +3,15 @@ package dev.dwell.formats.collapsed;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A line cut into its stack and the number at its end. */
 record CollapsedLine(String stack, BigDecimal weight) {
+    /** Ends async-profiler's frame for a thread, whose name may hold anything. */
+    static final Pattern THREAD_END = Pattern.compile(" tid=\\d{1,10}](?=;|$)");
+
     /** Null for a line that does not end in a weight. */
     static @Nullable CollapsedLine parse(String line) {
         String text = line.strip();
@@ -37,7 +42,10 @@ record CollapsedLine(String stack, BigDecimal weight) {
     List<String> frames() {
         List<String> frames = new ArrayList<>();
         int start = 0;
-        for (int end = stack.indexOf(';'); end >= 0; end = stack.indexOf(';', end + 1)) {
+        Matcher thread = stack.startsWith("[") ? THREAD_END.matcher(stack) : null;
+        for (int end = stack.indexOf(';', thread != null && thread.find() ? thread.end() : 0);
+                end >= 0;
+                end = stack.indexOf(';', end + 1)) {
             if (!stack.startsWith("::", end + 1) && !endsDescriptorClass(start, end)) {
                 frames.add(stack.substring(start, end));
                 start = end + 1;

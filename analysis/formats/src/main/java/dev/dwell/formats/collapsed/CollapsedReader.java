@@ -1,7 +1,5 @@
 package dev.dwell.formats.collapsed;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import dev.dwell.core.BadInputException;
 import dev.dwell.core.Note;
 import dev.dwell.core.Units;
@@ -14,12 +12,15 @@ import dev.dwell.core.recording.Recording;
 import dev.dwell.formats.Bytes;
 import dev.dwell.formats.ForeignFrames;
 import dev.dwell.formats.ReadOptions;
+import dev.dwell.formats.text.SkippedLines;
 import dev.dwell.formats.text.TextInput;
 import dev.dwell.formats.text.TextKind;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -27,12 +28,15 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Reads collapsed stacks. They do not say what they measure, so their type is {@code samples}. */
 public final class CollapsedReader {
     private static final String EXPECTED = "a profile";
     private static final Signal SIGNAL = new Signal("samples", Units.COUNT, "collapsed");
     private static final int MAX_DECIMALS = 6;
+    private static final int MAX_NAME_LINES = 20;
 
     /** async-profiler's first frame when it keeps threads apart. */
     private static final Pattern THREAD = Pattern.compile("\\[(.*) tid=\\d+]");
@@ -42,8 +46,7 @@ public final class CollapsedReader {
     private final Set<String> roots = new HashSet<>();
     private final ProfileBuilder profile;
     private int valid;
-    private int skipped;
-    private int firstSkipped;
+    private final SkippedLines skipped = new SkippedLines();
 
     private CollapsedReader(ReadOptions options) {
         profile = new ProfileBuilder(SIGNAL, stacks, options.timed());
@@ -51,11 +54,7 @@ public final class CollapsedReader {
 
     /** @param whole false if the input is known to be cut, so that its last line may have lost digits */
     public static Recording read(Bytes bytes, ReadOptions options, boolean whole) throws IOException {
-        List<String> head = new String(bytes.slice(0, 1 << 14), ISO_8859_1)
-                .replace("\0", "")
-                .lines()
-                .toList();
-        TextKind kind = TextKind.of(head);
+        TextKind kind = TextKind.of(bytes.slice(0, 1 << 14));
         if (kind != TextKind.OTHER) {
             throw kind.isNot(EXPECTED);
         }
@@ -84,37 +83,40 @@ public final class CollapsedReader {
         TextInput text = new TextInput(bytes);
         CollapsedLine title = null;
         int number = 0;
-        for (String line = text.next(); line != null; line = text.next()) {
+        Deque<String> ahead = new ArrayDeque<>();
+        for (String first = text.next(); first != null; first = ahead.isEmpty() ? text.next() : ahead.poll()) {
             number++;
-            CollapsedLine parsed = whole || text.lineEnded() ? CollapsedLine.parse(line) : null;
+            String line = first;
+            if (first.startsWith("[") && first.indexOf(']') < 0) {
+                int parts = linesOfThreadName(text, ahead);
+                number += parts;
+                line += Stream.generate(ahead::poll)
+                        .limit(parts)
+                        .map(part -> " " + part)
+                        .collect(Collectors.joining());
+            }
+            CollapsedLine parsed = whole || text.lineEnded() || !ahead.isEmpty() ? CollapsedLine.parse(line) : null;
             CollapsedLine inner = parsed != null && twoColumns ? CollapsedLine.parse(parsed.stack()) : null;
             if (parsed != null && inner != null) {
                 add(new CollapsedLine(inner.stack(), parsed.weight()), number);
-            } else if (parsed != null && valid + skipped == 0 && title == null && mayBeTitle(parsed)) {
+            } else if (parsed != null && valid + skipped.count() == 0 && title == null && mayBeTitle(parsed)) {
                 title = parsed;
             } else if (parsed != null) {
                 add(parsed, number);
             } else if (!line.isBlank()) {
-                firstSkipped = skipped++ == 0 ? number : firstSkipped;
+                skipped.add(number);
             }
         }
         if (title != null && roots.contains(title.stack())) {
             add(title, 1);
         } else if (title != null) {
-            skipped++;
-            firstSkipped = 1;
+            skipped.add(1);
         }
         // Any text has some lines that end in a number. Stacks mostly do, or have semicolons.
-        if (valid == 0 || (skipped > valid && roots.isEmpty())) {
+        if (valid == 0 || (skipped.count() > valid && roots.isEmpty())) {
             throw TextKind.OTHER.isNot(EXPECTED + ": collapsed stacks have lines such as 'main;parse;read 42'");
         }
-        List<Note> notes = new ArrayList<>();
-        if (skipped > 0) {
-            notes.add(new Note(
-                    "lines-skipped",
-                    "Skipped " + skipped + (skipped == 1 ? " line that is" : " lines that are")
-                            + " not a stack and a count; the first is line " + firstSkipped + "."));
-        }
+        List<Note> notes = new ArrayList<>(skipped.notes("a stack and a count"));
         if (twoColumns) {
             notes.add(new Note(
                     "two-columns", "The lines have two counts, as in a differential file; the second is used."));
@@ -124,6 +126,23 @@ public final class CollapsedReader {
                 SIGNAL.type(),
                 Map.of("format", "collapsed stacks"),
                 Provenance.UNKNOWN.withNotes(notes));
+    }
+
+    /** How many more lines belong to a thread's name that holds line breaks; 0 if none ends it. */
+    private static int linesOfThreadName(TextInput text, Deque<String> ahead) throws IOException {
+        for (String line; ahead.size() < MAX_NAME_LINES && (line = text.next()) != null; ) {
+            ahead.add(line);
+        }
+        int parts = 0;
+        for (String line : ahead) {
+            parts++;
+            if (line.startsWith("[")) {
+                break;
+            } else if (CollapsedLine.THREAD_END.matcher(line).find()) {
+                return parts;
+            }
+        }
+        return 0;
     }
 
     /** A first line such as "Profile of run 3" ends in a number too, but is words and no symbol. */

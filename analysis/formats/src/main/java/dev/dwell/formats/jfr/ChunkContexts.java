@@ -10,7 +10,9 @@ import dev.dwell.jfr.JfrType;
 import dev.dwell.jfr.LongIndex;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +35,9 @@ final class ChunkContexts {
     private final List<String> details = new ArrayList<>();
     private final LongIndex pairs = new LongIndex();
     private final LongIndex triples = new LongIndex();
+    private final BitSet virtual = new BitSet();
+    private final Map<Long, String> spanNames;
+    private final Map<List<Long>, Integer> inSpans = new HashMap<>();
     private int[] ids = new int[16];
 
     /** @param hints null if contexts are not to be kept */
@@ -42,6 +47,7 @@ final class ChunkContexts {
         this.sampler = sampler;
         this.profile = profile;
         keep = hints != null;
+        spanNames = hints == null ? Map.of() : hints.spanNames();
         requests = hints == null ? null : hints.requests();
         thread =
                 keep || sampler.weight == Sampler.Weight.SINCE_LAST ? type.indexOf("sampledThread", "eventThread") : -1;
@@ -97,9 +103,30 @@ final class ChunkContexts {
         return profile.contextId(requests == null || request < 0 ? context : requests.attach(context, request));
     }
 
-    long javaThreadId(long value) throws JfrException {
+    /** The Java thread's id, or {@link VirtualAllocations#ID}. */
+    long allocatorId(long value) throws JfrException {
         int number = threadNumber(value);
-        return javaThreadIds[number];
+        return virtual.get(number) ? VirtualAllocations.ID : javaThreadIds[number];
+    }
+
+    /** A field in which Pyroscope's agent gives a sample's span; -1 if it is not there, or not needed. */
+    int spanField(String name) {
+        int index = keep ? type.indexOf(name) : -1;
+        return index >= 0 && type.field(index).isOneVarint() ? index : -1;
+    }
+
+    /** @param name a key to the names that were sent beside the recording */
+    int inSpan(int contextId, long name, long traceHigh, long traceLow) {
+        return inSpans.computeIfAbsent(List.of((long) contextId, name, traceHigh, traceLow), key -> {
+            Context context = profile.context(contextId);
+            return profile.contextId(context.withRequest(
+                    name == 0 ? context.request() : spanNames.getOrDefault(name, "[span name " + name + "]"),
+                    (traceHigh | traceLow) == 0
+                            ? context.trace()
+                            : HexFormat.of().toHexDigits(traceHigh)
+                                    + HexFormat.of().toHexDigits(traceLow),
+                    context.labels()));
+        });
     }
 
     private int threadNumber(long value) throws JfrException {
@@ -107,6 +134,7 @@ final class ChunkContexts {
         if (number == threadNames.size()) {
             javaThreadIds = number == javaThreadIds.length ? Arrays.copyOf(javaThreadIds, number * 2) : javaThreadIds;
             javaThreadIds[number] = thread < 0 ? 0 : chunk.number(type.field(thread), value, "javaThreadId");
+            virtual.set(number, thread >= 0 && chunk.number(type.field(thread), value, "virtual") != 0);
             threadNames.add(thread < 0 ? "" : threadName(type.field(thread), value));
         }
         return number;

@@ -26,7 +26,6 @@ final class ChunkMemory {
 
     private static final Set<String> ALLOCATIONS =
             Set.of("jdk.ObjectAllocationInNewTLAB", "jdk.ObjectAllocationOutsideTLAB");
-    private static final long USUAL_INTERVAL_BYTES = 512 << 10;
 
     /**
      * @param nanos when it was written
@@ -70,15 +69,15 @@ final class ChunkMemory {
         if (!blocks && region == 0 && !present.contains(LIVE) && !present.contains(OLD)) {
             return;
         }
-        ChunkStacks stacks = new ChunkStacks(chunk, ReadOptions.Lines.ALL);
+        ChunkStacks stacks = new ChunkStacks(chunk, ReadOptions.Lines.ALL, Integer.MAX_VALUE);
         long allocInterval = ChunkSamplers.number(settings, "jdk.ObjectAllocationInNewTLAB#alloc");
         long mallocInterval = ChunkSamplers.number(settings, FreedAddresses.MALLOC + "#nativemem");
         for (JfrEvents events = chunk.events(); events.next(); ) {
             String name = events.type().name();
             if (name.equals(LIVE)) {
                 EventFields event = new EventFields(chunk, events);
-                long bytes = standsFor(
-                        event.number("allocationSize"), allocInterval > 0 ? allocInterval : USUAL_INTERVAL_BYTES);
+                long bytes = ChunkSamplers.standsFor(
+                        event.number("allocationSize"), ChunkSamplers.allocationInterval(settings));
                 live.add(sample(event, stacks, FrameNames.className(event.text("objectClass", "name")), bytes, ""));
             } else if (name.equals(OLD)) {
                 old.add(oldObject(chunk, events.type(), new EventFields(chunk, events), stacks));
@@ -94,19 +93,12 @@ final class ChunkMemory {
                 long size = event.number("allocationSize");
                 if (size > region / 2) {
                     String type = FrameNames.className(event.text("objectClass", "name"));
-                    humongous.add(sample(event, stacks, type, standsFor(size, allocInterval), ""));
+                    humongous.add(sample(event, stacks, type, ChunkSamplers.standsFor(size, allocInterval), ""));
                 }
             } else {
                 events.passOver(events.typeNumber());
             }
         }
-    }
-
-    /** The JVM samples each byte with the same chance, so it picks a larger object more often. */
-    private static long standsFor(long size, long interval) {
-        return size <= 0 || interval <= 0
-                ? Math.max(0, size)
-                : Math.round(size / -Math.expm1((double) -size / interval));
     }
 
     private Sample oldObject(JfrChunk chunk, JfrType type, EventFields event, ChunkStacks stacks) throws JfrException {

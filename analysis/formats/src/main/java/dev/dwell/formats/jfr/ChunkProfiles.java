@@ -43,7 +43,7 @@ final class ChunkProfiles {
         this.options = options;
         this.hints = hints;
         this.range = range;
-        stacks = new ChunkStacks(chunk, options.lines());
+        stacks = new ChunkStacks(chunk, options.lines(), samplers.cutDepth());
     }
 
     Result read(ChunkMemory memory) throws JfrException {
@@ -58,7 +58,9 @@ final class ChunkProfiles {
             sink.addLost(stacks.of(Frame.LOST));
         }
         for (SampleSink sink : sinks.values()) {
-            profiles.add(sink.build(survey.writer.title));
+            profiles.add(sink.build(
+                    survey.writer.title,
+                    samplers.capacity(chunk.header().endNanos() - chunk.header().startNanos())));
         }
         return new Result(profiles, survey.gc, memory, survey.jvm.isEmpty() ? Map.of() : Map.of("jvm", survey.jvm));
     }
@@ -107,6 +109,7 @@ final class ChunkProfiles {
             sinks.put(sampler.signal.key(), sink);
         }
         sink.notes.addAll(sampler.notes);
+        sink.scale = sampler.scale;
         return sink;
     }
 }

@@ -4,6 +4,7 @@ import dev.dwell.core.BadInputException;
 import dev.dwell.core.Note;
 import dev.dwell.core.Units;
 import dev.dwell.core.profile.Signal;
+import dev.dwell.core.profile.Trust;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -14,7 +15,18 @@ import java.util.stream.Stream;
 final class ChunkSamplers {
     /** The settings that weights depend on. No other is read: some hold paths and patterns. */
     static final Set<String> SETTINGS = Set.of(
-            "period", "throttle", "interval", "event", "engine", "wall", "lock", "enabled", "alloc", "nativemem");
+            "period",
+            "throttle",
+            "interval",
+            "event",
+            "engine",
+            "wall",
+            "lock",
+            "enabled",
+            "alloc",
+            "nativemem",
+            "threshold",
+            "jstackdepth");
 
     private static final long MILLISECOND = 1_000_000;
     private static final String SAMPLE = "jdk.ExecutionSample";
@@ -49,11 +61,13 @@ final class ChunkSamplers {
     private final Map<String, String> settings;
     private final JfrHints hints;
     private final boolean jdk;
+    private final long processors;
 
     ChunkSamplers(ChunkSurvey survey, ChunkHistory earlier, ChunkHistory including, JfrHints hints) {
         this.survey = survey;
         this.earlier = earlier;
         this.hints = hints;
+        processors = including.processors();
         settings = including.settings().getOrDefault(survey.writer, Map.of());
         jdk = survey.writer == ChunkSurvey.Writer.JDK;
     }
@@ -82,7 +96,25 @@ final class ChunkSamplers {
             case "profiler.WallClockSample" ->
                 List.of(new Sampler(time(Signal.WALL, event), Sampler.Weight.TIMES, "samples", wallInterval())
                         .by("state"));
-            case "jdk.ObjectAllocationInNewTLAB" -> allocation(event, "TLAB", Sampler.Weight.TIMES, "tlabSize");
+            case "jdk.ObjectAllocationInNewTLAB" ->
+                jdk
+                        ? allocation(event, "TLAB", Sampler.Weight.TIMES, "tlabSize")
+                        : List.of(new Sampler(
+                                        signal(Signal.ALLOC, Units.BYTES, event, "TLAB", false),
+                                        Sampler.Weight.RANDOM_BYTES,
+                                        "tlabSize",
+                                        allocationInterval(settings))
+                                .by("objectClass"));
+            case "jdk.SocketRead", "jdk.SocketWrite", "jdk.FileRead", "jdk.FileWrite" ->
+                List.of(new Sampler(
+                                signal(Signal.IO, Units.NANOSECONDS, event, "io", false),
+                                Sampler.Weight.SPAN,
+                                "duration",
+                                0)
+                        .noting(Stream.concat(
+                                        threshold(event, "Reads and writes"),
+                                        throttle(event, "reads and writes").stream())
+                                .toList()));
             case "jdk.ObjectAllocationOutsideTLAB" -> allocation(event, "TLAB", Sampler.Weight.TIMES, "allocationSize");
             case "jdk.ObjectAllocationSample" -> allocation(event, event, Sampler.Weight.SINCE_LAST, "weight");
             case "datadog.ObjectSample" -> allocation(event, event, Sampler.Weight.UPSCALED, "weight");
@@ -93,8 +125,7 @@ final class ChunkSamplers {
                         new Sampler(time("park", event), Sampler.Weight.SPAN, "duration", 0).by("parkedClass"));
             case "jdk.VirtualThreadPinned" ->
                 List.of(new Sampler(time("pinned", event), Sampler.Weight.SPAN, "duration", 0));
-            case "jdk.JavaExceptionThrow" ->
-                List.of(counted(Signal.EXCEPTION, event, 1).by("thrownClass"));
+            case "jdk.JavaExceptionThrow" -> List.of(exceptions(event));
             case "datadog.ExceptionSample" ->
                 List.of(counted(Signal.EXCEPTION, event, 1).by("type"));
             case "profiler.Malloc" ->
@@ -206,10 +237,74 @@ final class ChunkSamplers {
     /** async-profiler's lock setting is a sampling interval: a shorter wait stands for that much waiting. */
     private Sampler lock(String event) {
         return new Sampler(
-                signal(Signal.LOCK, Units.NANOSECONDS, event, "locks", false),
-                Sampler.Weight.SPAN,
-                "duration",
-                jdk ? 0 : number("jdk.JavaMonitorEnter#lock"));
+                        signal(Signal.LOCK, Units.NANOSECONDS, event, "locks", false),
+                        Sampler.Weight.SPAN,
+                        "duration",
+                        jdk ? 0 : number("jdk.JavaMonitorEnter#lock"))
+                .noting(threshold(event, "Waits for locks").toList());
+    }
+
+    private Stream<Note> threshold(String event, String what) {
+        long least = jdk ? period(event + "#threshold", 0) : 0;
+        return least == 0
+                ? Stream.of()
+                : Stream.of(
+                        new Note(
+                                Trust.THRESHOLD,
+                                what + " under " + Units.duration((double) least)
+                                        + " were not recorded, so many short ones would not show. Lower the event's threshold to see them."));
+    }
+
+    /** Only if the chunk has enough events for the limit to have held any back. */
+    private List<Note> throttle(String event, String what) {
+        String limit = setting(event + "#throttle").replace(" ", "");
+        if (hints.fromAgent()
+                || !limit.matches("\\d{1,9}/s")
+                || survey.throttled.busiestSecond(event) < 0.8 * Long.parseLong(limit.replace("/s", ""))) {
+            return List.of();
+        }
+        return List.of(new Note(
+                "throttled",
+                "JFR kept at most " + limit.replace("/s", "") + " " + what + " a second, so the total is too low."));
+    }
+
+    private Sampler exceptions(String event) {
+        Sampler sampler = counted(Signal.EXCEPTION, event, 1).by("thrownClass");
+        double scale = hints.fromAgent() || !setting(event + "#throttle").contains("/")
+                ? 1
+                : survey.throttled.exceptionsPerEvent();
+        return scale == 1
+                ? sampler.noting(throttle(event, "exceptions"))
+                : sampler.scaled(scale)
+                        .noting(List.of(new Note(
+                                "throttled",
+                                "JFR kept only some exceptions; counts are scaled to the JVM's own total.")));
+    }
+
+    /** async-profiler's default is one byte under 512 KB. */
+    static long allocationInterval(Map<String, String> settings) {
+        long interval = number(settings, "jdk.ObjectAllocationInNewTLAB#alloc");
+        return interval > 0 ? interval : (512 << 10) - 1;
+    }
+
+    /** The JVM samples each byte with the same chance, so it picks a larger object more often. */
+    static long standsFor(long size, long interval) {
+        return size <= 0 || interval <= 0
+                ? Math.max(0, size)
+                : Math.round(size / -Math.expm1((double) -size / interval));
+    }
+
+    /** async-profiler cuts a stack at this depth without saying so. The JDK marks its own. */
+    int cutDepth() {
+        long stated = number("jdk.ActiveRecording#jstackdepth");
+        return survey.writer != ChunkSurvey.Writer.ASYNC_PROFILER
+                ? Integer.MAX_VALUE
+                : stated > 0 ? (int) Math.min(stated, Integer.MAX_VALUE) : hints.fromAgent() ? 4096 : 2048;
+    }
+
+    /** The most CPU time that the machine had in a span; unlimited if the recording does not say. */
+    double capacity(long nanos) {
+        return processors == 0 || nanos <= 0 ? Double.POSITIVE_INFINITY : (double) processors * nanos;
     }
 
     /** A park on anything else, a condition above all, is a thread with nothing to do. */
@@ -235,6 +330,11 @@ final class ChunkSamplers {
      * the first therefore holds the thread's whole past. It is cut to the mean of the thread's other samples.
      */
     long sinceLast(long javaThreadId, long ticks, long weight) {
+        if (javaThreadId == VirtualAllocations.ID) {
+            return hints.beginsRecording() && !earlier.allocating().contains(javaThreadId)
+                    ? survey.virtualAllocations.corrected(ticks, weight)
+                    : weight;
+        }
         ChunkSurvey.Allocations thread = survey.allocations.get(javaThreadId);
         if (thread == null
                 || ticks != thread.firstTicks

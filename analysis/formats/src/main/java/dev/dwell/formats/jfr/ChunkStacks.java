@@ -4,6 +4,7 @@ import dev.dwell.core.Units;
 import dev.dwell.core.profile.Frame;
 import dev.dwell.core.profile.FrameNames;
 import dev.dwell.core.profile.Stacks;
+import dev.dwell.formats.ForeignFrames;
 import dev.dwell.formats.ReadOptions;
 import dev.dwell.jfr.JfrChunk;
 import dev.dwell.jfr.JfrException;
@@ -15,20 +16,16 @@ import dev.dwell.jfr.LongIndex;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Resolves one chunk's stack traces into a tree, each stack and each method once, and only when a sample uses it. */
 final class ChunkStacks {
-    /** What async-profiler puts in place of a stack that it could not walk. */
-    private static final Set<String> FAILED_WALKS =
-            Set.of("unknown_Java", "not_walkable_Java", "unknown_not_Java", "not_walkable_not_Java", "unknown_state");
-
     final Stacks.Builder tree = new Stacks.Builder();
     private final JfrChunk chunk;
     private final ReadOptions.Lines lines;
     private final @Nullable JfrType traceType;
     private final JfrInput in;
+    private final int cutDepth;
     // Both hold the result plus one, so that 0 means "not yet resolved".
     private final int[] nodes;
     private int[] methodFrames = new int[0];
@@ -42,7 +39,9 @@ final class ChunkStacks {
     /** By class: its name and a dot, or the empty text if its methods are not Java's. */
     private final List<String> prefixes = new ArrayList<>();
 
-    ChunkStacks(JfrChunk chunk, ReadOptions.Lines lines) {
+    /** @param cutDepth a stack this deep was cut */
+    ChunkStacks(JfrChunk chunk, ReadOptions.Lines lines, int cutDepth) {
+        this.cutDepth = cutDepth;
         this.chunk = chunk;
         this.lines = lines;
         traceType = chunk.type("jdk.types.StackTrace");
@@ -78,7 +77,8 @@ final class ChunkStacks {
                 truncated |= field.read(in) != 0 && field.name().equals("truncated");
             }
         }
-        return tree.descend(truncated && depth > 0 ? of(Frame.TRUNCATED) : Stacks.ROOT, path, depth);
+        return tree.descend(
+                (truncated && depth > 0) || depth >= cutDepth ? of(Frame.TRUNCATED) : Stacks.ROOT, path, depth);
     }
 
     /** Fills the path with frame ids, leaf first, and gives their number. */
@@ -208,7 +208,7 @@ final class ChunkStacks {
                                 .equals("Kernel"))) {
             return new Frame(name.replace("_[k]", ""), 0, Frame.Kind.KERNEL);
         }
-        return FAILED_WALKS.contains(name)
+        return ForeignFrames.isFailure(name)
                 ? Frame.FAILED
                 : new Frame(FrameNames.nativeName(name), 0, Frame.Kind.NATIVE);
     }

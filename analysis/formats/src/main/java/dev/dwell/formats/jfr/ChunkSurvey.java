@@ -19,6 +19,7 @@ final class ChunkSurvey {
             "jdk.JVMInformation",
             "jdk.BooleanFlag",
             "jdk.ThreadStart",
+            "jdk.CPUInformation",
             "jdk.ObjectAllocationSample");
 
     /** The JIT has compiled little of a JVM younger than this. */
@@ -50,12 +51,15 @@ final class ChunkSurvey {
     /** By Java thread id. A thread that started in this chunk has an entry whose first sample needs no correction. */
     final Map<Long, Allocations> allocations = new HashMap<>();
 
+    final VirtualAllocations virtualAllocations = new VirtualAllocations();
+    final ThrottledEvents throttled = new ThrottledEvents();
     final GcEvents gc = new GcEvents();
 
     /** Those of {@link ChunkMemory#EVENTS} that it has. */
     final Set<String> memoryEvents = new HashSet<>();
 
     String jvm = "";
+    long processors;
     /** Whether compiled code is known to map every instruction to its inlined method; null if the chunk does not say. */
     @Nullable
     Boolean exactInlining;
@@ -76,7 +80,10 @@ final class ChunkSurvey {
         Map<Long, String> names = new HashMap<>();
         for (int number = 0; number < types.size(); number++) {
             String name = types.get(number).name();
-            if (!SURVEYED.contains(name) && !GcEvents.NAMES.contains(name) && !ChunkMemory.EVENTS.contains(name)) {
+            if (!SURVEYED.contains(name)
+                    && !ThrottledEvents.NAMES.contains(name)
+                    && !GcEvents.NAMES.contains(name)
+                    && !ChunkMemory.EVENTS.contains(name)) {
                 events.passOver(number);
             }
             names.put(types.get(number).id(), types.get(number).name());
@@ -86,6 +93,9 @@ final class ChunkSurvey {
             if (ChunkMemory.EVENTS.contains(name)) {
                 memoryEvents.add(name);
                 events.passOver(events.typeNumber());
+            } else if (ThrottledEvents.NAMES.contains(name)) {
+                EventFields event = new EventFields(chunk, events);
+                throttled.add(name, chunk.header().unixNanos(event.number("startTime")), event.number("throwables"));
             } else {
                 note(name, new EventFields(chunk, events), names);
             }
@@ -117,8 +127,14 @@ final class ChunkSurvey {
                     exactInlining = event.number("value") != 0;
                 }
             }
+            case "jdk.CPUInformation" -> processors = event.number("hwThreads");
             case "jdk.ThreadStart" -> allocationsOf(event.javaThreadId("thread")).firstTicks = Long.MIN_VALUE;
             case "jdk.ObjectAllocationSample" -> {
+                if (event.isVirtual("eventThread")) {
+                    virtualAllocations.add(event.number("startTime"), event.number("weight"));
+                    allocationsOf(VirtualAllocations.ID);
+                    return;
+                }
                 Allocations thread = allocationsOf(event.javaThreadId("eventThread"));
                 thread.bytes += (double) event.number("weight");
                 thread.count++;

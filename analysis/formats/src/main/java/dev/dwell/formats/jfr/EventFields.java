@@ -33,6 +33,11 @@ final class EventFields {
         return index < 0 ? 0 : chunk.number(type.field(index), values[index], "javaThreadId");
     }
 
+    boolean isVirtual(String name) throws JfrException {
+        int index = type.indexOf(name);
+        return index >= 0 && chunk.number(type.field(index), values[index], "virtual") != 0;
+    }
+
     String text(String name, String... path) throws JfrException {
         int index = type.indexOf(name);
         return index < 0 ? "" : chunk.text(type.field(index), values[index], path);

@@ -18,7 +18,10 @@ final class EventSamples {
     private static final int SIZE = 6;
     private static final int FAILED = 7;
     private static final int BIASED = 8;
-    private static final int COLUMNS = 9;
+    private static final int SPAN_NAME = 9;
+    private static final int TRACE_HIGH = 10;
+    private static final int TRACE_LOW = 11;
+    private static final int COLUMNS = 12;
 
     private final JfrHeader header;
     private final JfrType type;
@@ -57,9 +60,14 @@ final class EventSamples {
             type.indexOf(sampler.weightField),
             timeless ? -1 : type.indexOf("startTime"),
             type.indexOf("contextId"),
-            sampler.weight == Sampler.Weight.UPSCALED ? type.indexOf("size") : -1,
+            sampler.weight == Sampler.Weight.UPSCALED
+                    ? type.indexOf("size")
+                    : sampler.weight == Sampler.Weight.RANDOM_BYTES ? type.indexOf("allocationSize") : -1,
             type.indexOf("failed"),
-            type.indexOf("biased")
+            type.indexOf("biased"),
+            contexts.spanField("spanName"),
+            contexts.spanField("traceIdHi"),
+            contexts.spanField("traceIdLo")
         };
     }
 
@@ -91,6 +99,9 @@ final class EventSamples {
         if (context < 0) {
             return;
         }
+        if ((rows[row + SPAN_NAME] | rows[row + TRACE_HIGH] | rows[row + TRACE_LOW]) != 0) {
+            context = contexts.inSpan(context, rows[row + SPAN_NAME], rows[row + TRACE_HIGH], rows[row + TRACE_LOW]);
+        }
         if (sampler.weight == Sampler.Weight.LOST) {
             sink.lose(context, times(amount, count), unixNanos, sampler.unit);
             return;
@@ -105,6 +116,12 @@ final class EventSamples {
         if (sampler.weight == Sampler.Weight.TIMES) {
             return times(amount, sampler.unit);
         }
+        if (sampler.weight == Sampler.Weight.RANDOM_BYTES) {
+            // Anything else is the size of a real TLAB, as on JDK 8, and needs no correction.
+            return amount == Math.max(rows[row + SIZE], sampler.unit)
+                    ? ChunkSamplers.standsFor(rows[row + SIZE], sampler.unit)
+                    : amount;
+        }
         if (sampler.weight == Sampler.Weight.SPAN) {
             return Math.max(
                     sampler.unit,
@@ -116,7 +133,7 @@ final class EventSamples {
                     Math.round((double) Float.intBitsToFloat((int) amount)
                             * (double) (fields[SIZE] < 0 ? 1 : rows[row + SIZE])));
         }
-        long corrected = samplers.sinceLast(contexts.javaThreadId(rows[row + THREAD]), rows[row + TIME], amount);
+        long corrected = samplers.sinceLast(contexts.allocatorId(rows[row + THREAD]), rows[row + TIME], amount);
         if (corrected != amount) {
             sink.markCorrected();
         }

@@ -75,7 +75,7 @@ final class GcEvents {
     }
 
     private static String callerOf(JfrChunk chunk, long traceId) throws JfrException {
-        ChunkStacks stacks = new ChunkStacks(chunk, ReadOptions.Lines.ALL);
+        ChunkStacks stacks = new ChunkStacks(chunk, ReadOptions.Lines.ALL, Integer.MAX_VALUE);
         int node = stacks.of(traceId);
         List<Frame> frames = stacks.tree.build().leafFirst(node);
         return frames.stream()

@@ -1,6 +1,7 @@
 package dev.dwell.formats.jfr;
 
 import dev.dwell.core.profile.Context;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,13 +10,15 @@ import org.jspecify.annotations.Nullable;
  * @param beginsRecording no earlier chunk holds its threads' first allocation samples
  * @param fromAgent Dwell's agent wrote it, and adds its own notes
  * @param cpuIntervalNanos the period of CPU samples that do not state theirs; 0 if unknown
+ * @param spanNames by the keys that Pyroscope's agent writes in its samples
  */
 public record JfrHints(
         boolean beginsRecording,
         boolean fromAgent,
         long cpuIntervalNanos,
         @Nullable Requests requests,
-        Memory memory) {
+        Memory memory,
+        Map<Long, String> spanNames) {
 
     /**
      * @param oldestAgeNanos with {@code youngestAgeNanos}, the ages of the live objects that count; 0 if unknown
@@ -24,7 +27,7 @@ public record JfrHints(
     public record Memory(long oldestAgeNanos, long youngestAgeNanos, long humongousRegionBytes) {}
 
     public JfrHints(boolean beginsRecording, boolean fromAgent, long cpuIntervalNanos, @Nullable Requests requests) {
-        this(beginsRecording, fromAgent, cpuIntervalNanos, requests, new Memory(0, 0, 0));
+        this(beginsRecording, fromAgent, cpuIntervalNanos, requests, new Memory(0, 0, 0), Map.of());
     }
 
     public static final JfrHints FILE = new JfrHints(true, false, 0, null);

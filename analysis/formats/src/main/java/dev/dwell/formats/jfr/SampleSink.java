@@ -5,6 +5,7 @@ import dev.dwell.core.profile.Profile;
 import dev.dwell.core.profile.ProfileBuilder;
 import dev.dwell.core.profile.Provenance;
 import dev.dwell.core.profile.Signal;
+import dev.dwell.core.profile.Trust;
 import dev.dwell.core.profile.WaitingForWork;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,6 +13,9 @@ import java.util.List;
 /** One signal's samples in one chunk, with what can only be settled at the chunk's end. */
 final class SampleSink {
     private record Lost(int contextId, long samples, long unixNanos, long nominalPeriod) {}
+
+    /** A sampler's periods are not exact. */
+    private static final double MARGIN = 1.1;
 
     final ProfileBuilder profile;
     final List<Note> notes = new ArrayList<>();
@@ -21,6 +25,9 @@ final class SampleSink {
     private long count;
     private long biasedWeight;
     private boolean corrected;
+
+    /** As {@link Sampler#scale}. */
+    double scale = 1;
 
     SampleSink(Signal signal, ProfileBuilder profile) {
         this.signal = signal;
@@ -54,7 +61,8 @@ final class SampleSink {
         }
     }
 
-    Profile build(String engine) {
+    /** @param cpuCapacity the most CPU time that the machine had */
+    Profile build(String engine, double cpuCapacity) {
         if (corrected) {
             notes.add(
                     new Note(
@@ -63,10 +71,20 @@ final class SampleSink {
         }
         Profile built =
                 signal.type().equals(Signal.LOCK) ? WaitingForWork.removeFrom(profile.build()) : profile.build();
+        if (signal.type().equals(Signal.CPU)
+                && built.totalWeight() > MARGIN * cpuCapacity
+                && count >= Trust.FEW_SAMPLES) {
+            scale = cpuCapacity / built.totalWeight();
+            notes.add(new Note(
+                    "cpu-impossible",
+                    "The samples stood for more CPU time than the machine had, as when another sampler's timer fires them too."
+                            + " The total is cut to all that it had, and may still be too high; shares hold."));
+        }
+        built = built.times(scale);
         long all = built.totalWeight();
         return built.with(Provenance.UNKNOWN
                 .withEngine(engine)
-                .withBias(signal.biased() ? all : biasedWeight, all)
+                .withBias(signal.biased() ? all : Math.round(biasedWeight * scale), all)
                 .withNotes(notes)
                 .withNotes(built.provenance().notes()));
     }

@@ -16,6 +16,8 @@ final class Sampler {
         SPAN,
         /** The field, a float, times the object's size. */
         UPSCALED,
+        /** The bytes that an object stands for, where the unit is the mean distance between samples. */
+        RANDOM_BYTES,
         /** The field, except in a thread's first sample. */
         SINCE_LAST,
         /** The field times the mean period of the samples that were not lost. */
@@ -34,6 +36,9 @@ final class Sampler {
 
     List<Note> notes = List.of();
 
+    /** How many events each recorded one stands for. */
+    double scale = 1;
+
     Sampler(Signal signal, Weight weight, String weightField, long unit) {
         this.signal = signal;
         this.weight = weight;
@@ -48,6 +53,11 @@ final class Sampler {
 
     Sampler only(Predicate<String> details) {
         accepts = details;
+        return this;
+    }
+
+    Sampler scaled(double factor) {
+        scale = factor;
         return this;
     }
 

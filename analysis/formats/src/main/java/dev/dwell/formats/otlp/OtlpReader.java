@@ -87,7 +87,11 @@ public final class OtlpReader {
                     ? new Signal(Signal.CPU, signal.unit(), "otlp")
                     : signal;
             Signal sampled = Interchange.signal(
-                    signal.type(), string(part.getPeriodType().getUnitStrindex()), "otlp");
+                    signal.type().equals("samples")
+                            ? string(part.getPeriodType().getTypeStrindex())
+                            : signal.type(),
+                    string(part.getPeriodType().getUnitStrindex()),
+                    "otlp");
             // Counts of samples that were taken on a timer weigh its period.
             boolean periodic = signal.unit().equals(Units.COUNT)
                     && sampled.unit().equals(Units.NANOSECONDS)
@@ -187,7 +191,7 @@ public final class OtlpReader {
             inlined.add(
                     switch (name.isEmpty() ? "unnamed" : kind) {
                         case "unnamed" -> Frame.UNKNOWN;
-                        case "jvm" -> ForeignFrames.java(name, number);
+                        case "jvm", "hotspot" -> ForeignFrames.java(ForeignFrames.withoutSignature(name), number);
                         case "kernel" -> new Frame(name, number, Frame.Kind.KERNEL);
                         case "native" -> new Frame(name, number, Frame.Kind.NATIVE);
                         default -> ForeignFrames.parse(name, number);
@@ -217,7 +221,7 @@ public final class OtlpReader {
         return entry(dictionary.getStringTableList(), index);
     }
 
-    private static <T> T entry(List<T> table, int index) {
+    static <T> T entry(List<T> table, int index) {
         if (index < 0 || index >= table.size()) {
             throw new BadInputException(refusal("it names an entry that its dictionary lacks"));
         }

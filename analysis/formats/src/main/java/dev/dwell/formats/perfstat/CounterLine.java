@@ -51,6 +51,10 @@ record CounterLine(
     /** The quotes, and the spaces after a separator, that a spreadsheet adds. */
     private static final Pattern PADDING = Pattern.compile("\"|(?<=[,;]) +");
 
+    /** A number whose thousands a spreadsheet set apart. The metric, before the last field, has three decimals instead. */
+    private static final Pattern GROUPED =
+            Pattern.compile("\"[1-9]\\d{0,2}([,. \u00a0])\\d{3}(?:\\1\\d{3}){0,6}(?:[.,]\\d\\d)?\"(?![,;][^,;]*$)");
+
     private static final Pattern JSON_FIELD =
             Pattern.compile("\"([\\w-]+)\"\\s*:\\s*(?:\"([^\"]*)\"|(" + DECIMAL + "))");
     private static final Pattern COUNTED = Pattern.compile("[(\\[]\\s*(" + DECIMAL + ")%[)\\]]\\s*$");
@@ -64,7 +68,9 @@ record CounterLine(
         if (line.contains("\"counter-value\"")) {
             return json(line);
         }
-        String fields = PADDING.matcher(line).replaceAll("");
+        String fields = PADDING.matcher(GROUPED.matcher(line)
+                        .replaceAll(number -> number.group().replace(number.group(1), "")))
+                .replaceAll("");
         for (Pattern form : CSV) {
             Matcher csv = form.matcher(fields);
             if (csv.matches()) {
@@ -140,7 +146,7 @@ record CounterLine(
 
     /** The event without its core type and its modifiers, by its commonest name. */
     String name() {
-        String plain = event.replaceFirst("^(?:cpu|cpu_core|cpu_atom|armv\\w+)/([\\w.:-]+)/.*", "$1")
+        String plain = event.replaceFirst("^(?:cpu|cpu_core|cpu_atom|cpu_lowpower|armv\\w+)/([\\w.:-]+)/.*", "$1")
                 .replaceFirst(":[ukhIGHpPSDWeb]+$", "");
         return switch (plain) {
             case "cpu-cycles", "cpu_cycles" -> "cycles";
@@ -149,6 +155,15 @@ record CounterLine(
             case "faults" -> "page-faults";
             default -> plain;
         };
+    }
+
+    /** Whether it counts one type of core of a hybrid CPU. */
+    boolean isOfCoreType() {
+        return event.startsWith("cpu_core/") || event.startsWith("cpu_atom/") || event.startsWith("cpu_lowpower/");
+    }
+
+    double share() {
+        return countedShare == null ? 1 : countedShare;
     }
 
     /** {@code u} or {@code k} for a count of user or kernel mode alone; else empty. */

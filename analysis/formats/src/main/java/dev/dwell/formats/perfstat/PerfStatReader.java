@@ -1,10 +1,12 @@
 package dev.dwell.formats.perfstat;
 
 import dev.dwell.core.BadInputException;
+import dev.dwell.core.Note;
 import dev.dwell.core.counters.CounterRun;
 import dev.dwell.core.resources.Measures;
 import dev.dwell.formats.text.LocalNumbers;
 import dev.dwell.formats.text.LogPrefix;
+import dev.dwell.formats.text.SkippedLines;
 import dev.dwell.formats.text.TextKind;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -15,8 +17,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Reads every run in some output of {@code perf stat}. A run's intervals, CPUs and core types are added up. */
@@ -33,18 +37,31 @@ public final class PerfStatReader {
     private static final Pattern CSV_COUNTER = Pattern.compile(
             "[,;][ \"a-zA-Z]{0,8}[,;][ \"]{0,2}(?:task-clock|cycles|instructions|branches|branch-misses|cache-references|cache-misses)[ \"]{0,2}[,;][ \"]{0,2}\\d");
 
+    /** A blank line, a comment, or a further metric of the counter before. */
+    private static final Pattern NO_COUNT = Pattern.compile(
+            "[\\s\\d.,]*+(?:(?:CPU\\d+|Topdown\\w+|TopDown\\w+)\\s*+)?(?:#.*)?|.*(?:,,,|;;;|\\t\\t\\t).*|\\{.*\"metric-value\".*");
+
     private final List<CounterRun> runs = new ArrayList<>();
     private final List<CounterLine> counted = new ArrayList<>();
+    private final SkippedLines skipped = new SkippedLines();
+    private int number;
     private String title = "";
     private @Nullable Double elapsed;
 
     private PerfStatReader() {}
 
     public static List<CounterRun> read(List<String> lines) {
+        return read(lines, new ArrayList<>());
+    }
+
+    /** @param notes gains one on the lines that were not understood */
+    public static List<CounterRun> read(List<String> lines, List<Note> notes) {
         PerfStatReader reader = new PerfStatReader();
-        LogPrefix.strip(lines, MARKER).stream()
-                .filter(line -> line.length() < 10_000)
-                .forEach(reader::accept);
+        for (String line : LogPrefix.strip(lines, MARKER)) {
+            reader.number++;
+            reader.accept(line.length() < 10_000 ? line : "?");
+        }
+        notes.addAll(reader.skipped.notes("a counter"));
         reader.finishRun();
         TextKind kind = TextKind.of(lines);
         // "3 apples" has the form of a counter, so plain output needs its heading or an event that is known.
@@ -76,6 +93,7 @@ public final class PerfStatReader {
             finishRun();
         } else if (time.matches()) {
             elapsed = LocalNumbers.decimal(time.group(1));
+            skipped.confirm();
             finishRun();
         } else {
             CounterLine counter = CounterLine.parse(line);
@@ -87,6 +105,10 @@ public final class PerfStatReader {
             }
             if (counter != null) {
                 counted.add(counter);
+                skipped.confirm();
+            } else if (!(title.isEmpty() && counted.isEmpty())
+                    && !NO_COUNT.matcher(line).matches()) {
+                skipped.suspect(number);
             }
         }
     }
@@ -108,6 +130,7 @@ public final class PerfStatReader {
             runs.add(run());
         }
         counted.clear();
+        skipped.forgetSuspects();
         title = "";
         elapsed = null;
     }
@@ -117,6 +140,11 @@ public final class PerfStatReader {
         Set<String> seen = new HashSet<>();
         boolean intervals = counted.get(0).seconds() != null;
         Double leastCounted = null;
+        Function<CounterLine, String> counter =
+                line -> line.seconds() + line.scope() + " " + line.name() + " " + line.mode();
+        Map<String, Double> onAnyCore = counted.stream()
+                .filter(line -> line.isOfCoreType() && line.value() != null)
+                .collect(Collectors.groupingBy(counter, Collectors.summingDouble(CounterLine::share)));
         for (CounterLine line : counted) {
             Map<String, Double> modes = byMode.computeIfAbsent(line.name(), name -> new HashMap<>());
             // An event may be asked for in two groups, and --summary repeats the intervals' sum.
@@ -124,8 +152,12 @@ public final class PerfStatReader {
                     && intervals == (line.seconds() != null)
                     && seen.add(line.seconds() + line.scope() + " " + line.event())) {
                 boolean nanos = line.name().endsWith("-clock") && !line.unit().equalsIgnoreCase("msec");
-                modes.merge(line.mode(), nanos ? line.value() / 1e6 : line.value(), Double::sum);
-                double share = line.countedShare() == null ? 1 : line.countedShare();
+                // perf scales each core type's count up to the whole time, as if the program had never left that type.
+                double share = line.isOfCoreType()
+                        ? Math.min(1, onAnyCore.getOrDefault(counter.apply(line), 1.0))
+                        : line.share();
+                double value = share > 0 ? line.value() * (line.share() / share) : line.value();
+                modes.merge(line.mode(), nanos ? value / 1e6 : value, Double::sum);
                 leastCounted = leastCounted == null ? share : Math.min(leastCounted, share);
             }
         }

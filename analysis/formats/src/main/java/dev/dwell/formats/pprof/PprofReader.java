@@ -81,6 +81,21 @@ public final class PprofReader {
         for (ProfileBuilder builder : kept) {
             Profile profile = builder.build().with(comments.provenance());
             built.add(profile);
+            long period = Interchange.weight(
+                    Math.max(0, message.getPeriod()),
+                    string(message.getPeriodType().getUnit()));
+            Signal timer = Interchange.signal(
+                    string(message.getPeriodType().getType()),
+                    string(message.getPeriodType().getUnit()),
+                    comments.event());
+            // Counts of samples that were taken on a timer weigh its period.
+            if (types.size() == 1
+                    && counts == 0
+                    && period > 0
+                    && timer.unit().equals(Units.NANOSECONDS)
+                    && !timer.type().equals("samples")) {
+                built.add(profile.times((double) period).with(timer));
+            }
             if (profile.signal().type().equals("inuse_space")) {
                 built.add(profile.with(new Signal(Signal.HEAP, profile.signal().unit(), "inuse_space")));
             }

@@ -17,7 +17,7 @@ record SarDate(LocalDate day, Note note) {
 
     /** Null if the line has no date. Slashes are read month first, unless that cannot be. */
     static @Nullable SarDate find(String line) {
-        Matcher date = DATE.matcher(line);
+        Matcher date = DATE.matcher(line.replaceFirst("(\\d{4})[年년] ?(\\d\\d?)[月월] ?(\\d\\d?)[日일]", "$1-$2-$3"));
         if (!date.find()) {
             return null;
         }

@@ -60,8 +60,11 @@ final class SarInterval {
     private void addMemory() {
         Double used = columns.get("kbmemused");
         Double total = Measures.ratio(used, Measures.ratio(columns.get("%memused"), 100.0));
-        Double available =
-                columns.containsKey("kbavail") ? columns.get("kbavail") : sum("", "kbmemfree", "kbbuffers", "kbcached");
+        Double available = columns.get("kbavail");
+        // On a kernel that does not give it, sysstat prints 0.
+        if (available == null || available == 0 || (total != null && available > total)) {
+            available = sum("", "kbmemfree", "kbbuffers", "kbcached");
+        }
         if (total != null && available != null) {
             levels.put("memory.limit.bytes", total * 1024);
             levels.put("memory.used.bytes", Math.max(0, total - available) * 1024);

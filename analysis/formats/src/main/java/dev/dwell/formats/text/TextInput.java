@@ -1,20 +1,20 @@
 package dev.dwell.formats.text;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.dwell.core.BadInputException;
 import dev.dwell.core.Units;
 import dev.dwell.formats.Bytes;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
-import java.nio.ByteBuffer;
-import java.nio.CharBuffer;
-import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
+import java.util.Objects;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.input.BOMInputStream;
 import org.jspecify.annotations.Nullable;
 
-/** The lines of a text in UTF-8, UTF-16 or Windows-1252, with or without a byte order mark. */
+/** The lines of a text. */
 public final class TextInput {
     /** The longest line, in characters: room for the deepest stack with long names. */
     public static final int MAX_LINE = 32 << 20;
@@ -27,39 +27,33 @@ public final class TextInput {
     private boolean ended = true;
 
     public TextInput(Bytes bytes) throws IOException {
-        reader = new InputStreamReader(bytes.stream(), charset(bytes.slice(0, 1 << 16)));
+        reader = reader(bytes.stream());
     }
 
-    /** Whether the start of some input is free of the control characters that binary formats are full of. */
-    public static boolean isText(byte[] head) {
-        String text = new String(head, charset(head));
-        for (int at = 0; at < text.length(); at++) {
-            char letter = text.charAt(at);
-            if (letter < ' ' && "\t\n\r\f\u001b\u001a".indexOf(letter) < 0) {
-                return false;
-            }
-        }
-        return true;
+    /** In the encoding that a byte order mark names, or else UTF-8. Bytes that do not fit are replaced. */
+    public static Reader reader(InputStream bytes) throws IOException {
+        BOMInputStream in = BOMInputStream.builder()
+                .setInputStream(bytes)
+                .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
+                .get();
+        return new InputStreamReader(in, Objects.requireNonNullElse(in.getBOMCharsetName(), "UTF-8"));
     }
 
-    private static Charset charset(byte[] head) {
-        int mark = head.length < 2 ? 0 : (head[0] & 0xff) << 8 | (head[1] & 0xff);
-        int[] zeros = new int[2];
-        for (int at = 0; at < head.length; at++) {
-            zeros[at & 1] += head[at] == 0 ? 1 : 0;
-        }
-        // Without a mark, UTF-16 shows as a zero in every other byte.
-        if (mark == 0xfffe || (zeros[1] > head.length / 3 && zeros[0] <= head.length / 50)) {
-            return StandardCharsets.UTF_16LE;
-        }
-        if (mark == 0xfeff || (zeros[0] > head.length / 3 && zeros[1] <= head.length / 50)) {
-            return StandardCharsets.UTF_16BE;
-        }
-        // Told that more input follows, the decoder does not mind a character that the head cuts in two.
-        boolean malformed = UTF_8.newDecoder()
-                .decode(ByteBuffer.wrap(head), CharBuffer.allocate(head.length), false)
-                .isError();
-        return malformed ? Charset.forName("windows-1252") : UTF_8;
+    public static String text(byte[] bytes) throws IOException {
+        return IOUtils.toString(reader(new ByteArrayInputStream(bytes)));
+    }
+
+    /** The share of control characters, of which binary formats are full. A text may have a stray one. */
+    public static double controlShare(byte[] head) throws IOException {
+        String text = text(head);
+        return (double) text.chars()
+                        .filter(letter -> letter < ' ' && "\t\n\r\f\u001b\u001a".indexOf(letter) < 0)
+                        .count()
+                / Math.max(1, text.length());
+    }
+
+    public static boolean isText(byte[] head) throws IOException {
+        return controlShare(head) < 0.05;
     }
 
     /** The next line without its ending; null after the last. */

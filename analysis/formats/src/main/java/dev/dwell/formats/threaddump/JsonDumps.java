@@ -5,7 +5,6 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonStreamContext;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.dwell.core.BadInputException;
-import dev.dwell.core.threads.DumpedThread;
 import dev.dwell.core.threads.ThreadDump;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -26,14 +25,14 @@ final class JsonDumps {
         for (int from = 0; start.find(from); ) {
             try (JsonParser json =
                     new JsonFactory().createParser(letters, start.start(), letters.length - start.start())) {
-                List<DumpedThread> threads = new ArrayList<>();
+                List<ThreadEntry> threads = new ArrayList<>();
                 do {
                     if (json.nextToken() == JsonToken.START_OBJECT && isThread(json.getParsingContext())) {
                         threads.add(thread(json));
                     }
                 } while (!json.getParsingContext().inRoot());
                 if (!threads.isEmpty()) {
-                    dumps.add(ThreadEntry.dump(threads, List.of(), false));
+                    dumps.add(DumpAssembly.of(threads, List.of(), false, List.of()));
                 }
                 from = (int) Math.min(
                         letters.length,
@@ -50,7 +49,7 @@ final class JsonDumps {
                 && "threads".equals(object.getParent().getParent().getCurrentName());
     }
 
-    private static DumpedThread thread(JsonParser json) throws IOException {
+    private static ThreadEntry thread(JsonParser json) throws IOException {
         ThreadEntry thread = new ThreadEntry();
         int depth = json.getParsingContext().getNestingDepth();
         String blocker = "";
@@ -74,7 +73,7 @@ final class JsonDumps {
                     // Before JDK 25 only its stack shows that a thread is virtual.
                     thread.virtual |= value.contains("java.lang.VirtualThread.run(");
                 }
-                case "locks" -> thread.holds(value);
+                case "locks" -> thread.holds(ThreadEntry.lockOf(value, ""));
                 case "waitingOn" -> thread.waitsOn(ThreadEntry.lockOf(value, ""));
                 case "blockedOn", "object", "parkBlocker" -> blocker = value;
                 case "owner", "exclusiveOwnerThreadId" -> owner = value;
@@ -82,8 +81,8 @@ final class JsonDumps {
             }
         }
         if (!blocker.isEmpty()) {
-            thread.awaits(ThreadEntry.lockOf(blocker, owner));
+            thread.stopsAt(ThreadEntry.lockOf(blocker, owner));
         }
-        return thread.finish();
+        return thread;
     }
 }

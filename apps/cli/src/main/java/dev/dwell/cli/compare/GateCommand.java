@@ -5,6 +5,7 @@ import dev.dwell.cli.source.SourceOptions;
 import dev.dwell.core.BadInputException;
 import dev.dwell.core.answer.Report;
 import dev.dwell.core.compare.Judgement;
+import dev.dwell.core.compare.JudgementMarkdown;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -104,15 +105,11 @@ public final class GateCommand implements Callable<Integer> {
         Terminal terminal = new Terminal();
         terminal.show(judgement, options.json(), markdown ? List.of() : judgement.notes(), () -> {
             if (markdown) {
-                GateText.printMarkdown(judgement, terminal);
+                terminal.lines(JudgementMarkdown.of(judgement));
             } else {
-                GateText.print(judgement, terminal);
+                GateText.print(judgement, List.of(), terminal);
             }
         });
-        return switch (judgement.verdict()) {
-            case PASS -> 0;
-            case FAIL -> 1;
-            case INCONCLUSIVE -> 3;
-        };
+        return GateText.exitStatus(judgement);
     }
 }

@@ -4,12 +4,14 @@ import dev.dwell.cli.output.Table;
 import dev.dwell.cli.output.Terminal;
 import dev.dwell.cli.source.Input;
 import dev.dwell.core.BadInputException;
+import dev.dwell.core.Note;
 import dev.dwell.core.Units;
 import dev.dwell.core.counters.CounterRun;
 import dev.dwell.core.diagnose.CounterReport;
 import dev.dwell.formats.TextFile;
 import dev.dwell.formats.perfstat.PerfStatReader;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.DoubleFunction;
@@ -49,17 +51,19 @@ public final class StatCommand implements Callable<Integer> {
             throw new BadInputException("--cpus must be a number above 0");
         }
         LiveProcess process = LiveProcess.of(arguments);
+        List<Note> notes = new ArrayList<>();
         List<CounterRun> runs = process != null
                 ? List.of(PerfStat.count(process, LiveProcess.watchNanos(duration)))
                 : arguments.stream()
                         .flatMap(name -> new Input(name)
-                                        .read(bytes ->
-                                                PerfStatReader.read(TextFile.lines(bytes, PerfStatReader.EXPECTED)))
+                                        .read(bytes -> PerfStatReader.read(
+                                                TextFile.lines(bytes, PerfStatReader.EXPECTED), notes))
                                         .stream())
                         .toList();
         CounterReport report = CounterReport.of(runs.stream()
-                .map(run -> cpus == null ? run : run.limitedTo(cpus))
-                .toList());
+                        .map(run -> cpus == null ? run : run.limitedTo(cpus))
+                        .toList())
+                .withNotes(notes);
         Terminal terminal = new Terminal();
         terminal.show(report, json, report.notes(), () -> {
             for (int number = 1; number <= runs.size(); number++) {

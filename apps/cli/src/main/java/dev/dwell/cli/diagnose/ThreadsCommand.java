@@ -37,7 +37,8 @@ public final class ThreadsCommand implements Callable<Integer> {
     @Parameters(
             paramLabel = "PID|DUMP",
             arity = "1..*",
-            description = "A JVM, or dumps of one JVM in time order: jstack, or jcmd's text or JSON; - for stdin.")
+            description =
+                    "A JVM, or dumps of one JVM in time order: jstack, jcmd, VisualVM, Spring's actuator or javacore; - for stdin.")
     private List<String> arguments;
 
     @Option(names = "--dumps", paramLabel = "N", description = "How many dumps to take of a JVM. Default: 1.")

@@ -8,6 +8,9 @@ import java.util.concurrent.TimeUnit;
 
 /** Lets a command finish its work after Ctrl-C or SIGTERM, and exit with its own status. */
 public final class Interruption {
+    /** As a shell reports a command that Ctrl-C ended. */
+    public static final int STATUS = 130;
+
     private static final long PATIENCE_SECONDS = 120;
 
     /** A command's body. It should return soon after {@code interrupted} completes. */

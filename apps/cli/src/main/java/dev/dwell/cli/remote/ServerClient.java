@@ -22,8 +22,14 @@ public final class ServerClient {
     private static final Duration TIMEOUT = Duration.ofMinutes(5);
 
     private final String server;
+    private final boolean sendsToken;
 
     public ServerClient(String url) {
+        this(url, true);
+    }
+
+    public ServerClient(String url, boolean sendsToken) {
+        this.sendsToken = sendsToken;
         server = (url.contains("://") ? url : "http://" + url).replaceAll("/+$", "");
     }
 
@@ -56,7 +62,7 @@ public final class ServerClient {
         if (!token.matches("\\p{Graph}*")) {
             throw new BadInputException("DWELL_TOKEN has characters that a token cannot have");
         }
-        if (!token.isEmpty()) {
+        if (sendsToken && !token.isEmpty()) {
             request.header("Authorization", "Bearer " + token);
         }
         HttpResponse<byte[]> response;

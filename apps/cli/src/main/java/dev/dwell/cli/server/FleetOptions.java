@@ -2,6 +2,7 @@ package dev.dwell.cli.server;
 
 import dev.dwell.clickhouse.ClickHouseSettings;
 import dev.dwell.core.BadInputException;
+import dev.dwell.formats.text.TextInput;
 import java.io.IOException;
 import java.io.Reader;
 import java.nio.file.Files;
@@ -85,7 +86,7 @@ final class FleetOptions {
     private static Map<String, String> read(@Nullable Path file) throws IOException {
         Properties properties = new Properties();
         if (file != null) {
-            try (Reader reader = Files.newBufferedReader(file)) {
+            try (Reader reader = TextInput.reader(Files.newInputStream(file))) {
                 properties.load(reader);
             } catch (IllegalArgumentException e) {
                 throw new BadInputException(file + " is not a properties file: " + e.getMessage(), e);

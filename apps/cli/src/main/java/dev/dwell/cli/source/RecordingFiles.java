@@ -4,6 +4,7 @@ import dev.dwell.cli.output.Progress;
 import dev.dwell.cli.output.Terminal;
 import dev.dwell.core.BadInputException;
 import dev.dwell.core.Note;
+import dev.dwell.core.compare.RunProfile;
 import dev.dwell.core.profile.AppFrames;
 import dev.dwell.core.profile.Profile;
 import dev.dwell.core.query.Query;
@@ -22,6 +23,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -69,7 +71,8 @@ record RecordingFiles(List<String> names) {
         for (String name : names) {
             List<Note> skipped =
                     each(new Input(name), file -> readFor(file, typed.get(), ReadOptions.SUMS), (file, recording) -> {
-                        Source.Samples run = new RecordingFiles(List.of(file.name())).select(recording, typed.get());
+                        Source.Samples run =
+                                new RecordingFiles(List.of(file.name())).select(recording, typed.get(), RunProfile::of);
                         runs.computeIfAbsent(
                                         recording.facts().getOrDefault("instance", "\n" + runs.size()),
                                         added -> new ArrayList<>())
@@ -93,8 +96,12 @@ record RecordingFiles(List<String> names) {
     }
 
     Source.Samples select(Recording recording, Query query) {
+        return select(recording, query, Recording::select);
+    }
+
+    private Source.Samples select(Recording recording, Query query, BiFunction<Recording, Query, Profile> selection) {
         try {
-            return new Source.Samples(recording.select(query), recording.app());
+            return new Source.Samples(selection.apply(recording, query), recording.app());
         } catch (BadInputException e) {
             throw new Input(names.get(0)).refusal(e);
         }

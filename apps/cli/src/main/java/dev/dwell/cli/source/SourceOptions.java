@@ -15,7 +15,7 @@ import picocli.CommandLine.Option;
 /** The choice between files and a server, with the query. */
 public class SourceOptions {
     public static final String FILES =
-            "Files or folders: JFR, .dwell, pprof, OTLP or collapsed stacks, plain or gzipped; - for stdin.";
+            "Files or folders: JFR, .dwell, pprof, OTLP, speedscope, perf script or collapsed stacks, plain or gzipped; - for stdin.";
 
     @Option(
             names = "--server",

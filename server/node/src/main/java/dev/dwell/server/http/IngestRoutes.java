@@ -97,7 +97,12 @@ final class IngestRoutes implements AutoCloseable {
         BiFunction<byte[], byte[], CompletableFuture<Void>> push = (jfr, labels) -> ingest.pushWrapped(
                 jfr.length + (long) labels.length,
                 () -> List.of(new PyroscopePush(
-                                query.get("name", ""), query.get("from", ""), query.get("until", ""), jfr, labels)
+                                query.get("name", ""),
+                                query.get("from", ""),
+                                query.get("until", ""),
+                                query.get("sampleRate", ""),
+                                jfr,
+                                labels)
                         .wrap()));
         CompletableFuture<Void> stored =
                 request.headers().get(HttpHeaderNames.CONTENT_TYPE, "").matches("(?i)multipart/.*boundary=.+")

@@ -3,6 +3,7 @@ package dev.dwell.server.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.dwell.core.BadInputException;
+import dev.dwell.formats.text.TextInput;
 import dev.dwell.server.store.Hashes;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -43,8 +44,7 @@ public final class Tokens {
     public static Tokens read(Path file) {
         List<String> lines;
         try {
-            lines = Files.readString(file)
-                    .replace("\uFEFF", "")
+            lines = TextInput.text(Files.readAllBytes(file))
                     .lines()
                     .map(String::strip)
                     .toList();

@@ -58,6 +58,7 @@ final class BatchRules {
         }
         for (Payload payload : batch.getPayloadsList()) {
             payload.getRequestsList().forEach(BatchRules::checkRequest);
+            payload.getSpanNamesMap().values().forEach(BatchRules::checkName);
         }
         batch.getUnsampledWaits().getWaitsList().forEach(wait -> checkRequest(wait.getRequest()));
         return batch;

@@ -3,9 +3,11 @@ package dev.dwell.server.ingest;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.InvalidProtocolBufferException;
 import dev.dwell.core.BadInputException;
+import dev.dwell.core.Units;
 import dev.dwell.core.profile.Provenance;
 import dev.dwell.formats.ReadOptions;
 import dev.dwell.formats.Recordings;
+import dev.dwell.formats.otlp.OtlpResource;
 import dev.dwell.protocol.Protocol;
 import dev.dwell.protocol.v1.Batch;
 import dev.dwell.protocol.v1.Payload;
@@ -19,10 +21,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.regex.Pattern;
 
 /** An OTLP export request, as one batch for each resource in it. */
 public final class OtlpPush {
+    private static final int MAX_RESOURCES = 10_000;
     private static final String SERVICE_NAME = "service.name";
 
     /** Attributes that can hold secrets, and are never stored. */
@@ -39,16 +43,23 @@ public final class OtlpPush {
             throw new BadInputException(
                     "the request is not protobuf OTLP profiles of opentelemetry-proto 1.10 or later", e);
         }
-        // Each batch decodes alone, so each needs the dictionary.
-        if ((long) data.getDictionary().getSerializedSize() * data.getResourceProfilesCount()
-                > 2L * Protocol.MAX_BATCH_BYTES) {
-            throw new BadInputException("the request's dictionary is too large for its "
-                    + data.getResourceProfilesCount() + " resources; send fewer at a time");
+        if (data.getResourceProfilesCount() > MAX_RESOURCES) {
+            throw new BadInputException(
+                    "the request has more than " + Units.count(MAX_RESOURCES) + " resources; send fewer at a time");
         }
+        AtomicLong bytes = new AtomicLong();
         return data.getResourceProfilesList().stream()
                 .filter(resource ->
                         resource.getScopeProfilesList().stream().anyMatch(scope -> scope.getProfilesCount() > 0))
-                .map(resource -> wrap(resource, data.getDictionary(), service, clock))
+                .map(resource -> {
+                    // Each batch decodes alone, so each has its own copy of the stacks that they share.
+                    Batch batch = wrap(resource, data.getDictionary(), service, clock);
+                    if (bytes.addAndGet(batch.getSerializedSize()) > 4L * Protocol.MAX_BATCH_BYTES) {
+                        throw new BadInputException(
+                                "the request's resources share too many stacks to be stored apart; send fewer at a time");
+                    }
+                    return batch;
+                })
                 .toList();
     }
 
@@ -71,11 +82,7 @@ public final class OtlpPush {
         }
         String service = Objects.requireNonNullElse(
                 labels.remove(SERVICE_NAME), fallback.isEmpty() ? "unknown_service" : fallback);
-        ByteString alone = ProfilesData.newBuilder()
-                .setDictionary(dictionary)
-                .addResourceProfiles(resource.toBuilder().clearResource())
-                .build()
-                .toByteString();
+        ByteString alone = OtlpResource.alone(resource, dictionary).toByteString();
         // Read here and not only later, so that a request is refused whole, and to its sender.
         Provenance period =
                 Recordings.read(alone.toByteArray(), ReadOptions.SUMS).period();

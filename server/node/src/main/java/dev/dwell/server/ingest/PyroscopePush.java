@@ -20,9 +20,10 @@ import java.util.regex.Pattern;
  *
  * @param name the service, perhaps followed by labels: {@code shop{region=eu}}
  * @param from epoch seconds, like {@code until}
+ * @param sampleRate CPU samples a second; may be empty
  * @param contexts the labels that samples refer to by their context id; may be empty
  */
-public record PyroscopePush(String name, String from, String until, byte[] jfr, byte[] contexts) {
+public record PyroscopePush(String name, String from, String until, String sampleRate, byte[] jfr, byte[] contexts) {
     private static final Pattern NAME = Pattern.compile("([^{}]+)(?:\\{([^{}]*)})?");
 
     public Batch wrap() {
@@ -41,7 +42,9 @@ public record PyroscopePush(String name, String from, String until, byte[] jfr, 
         Payload.Builder payload = Payload.newBuilder()
                 .setFormat(Protocol.JFR)
                 .setData(ByteString.copyFrom(jfr))
-                .setBeginsRecording(true);
+                .setBeginsRecording(true)
+                .setCpuPeriodNanos(
+                        sampleRate.matches("[1-9]\\d{0,5}") ? 1_000_000_000 / Long.parseLong(sampleRate) : 0);
         try {
             addContexts(Pyroscope.Labels.parseFrom(ForeignBatch.unpack(contexts, "the labels")), payload);
         } catch (InvalidProtocolBufferException e) {
@@ -57,6 +60,12 @@ public record PyroscopePush(String name, String from, String until, byte[] jfr, 
     }
 
     private static void addContexts(Pyroscope.Labels message, Payload.Builder payload) {
+        // Only the samples say which of the strings are spans' names.
+        message.getStringsMap().forEach((key, text) -> {
+            if (text.length() <= Protocol.MAX_NAME_LENGTH) {
+                payload.putSpanNames(key, text);
+            }
+        });
         for (var entry : message.getContextsMap().entrySet()) {
             Map<String, String> labels = new HashMap<>();
             entry.getValue()

@@ -12,13 +12,10 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A service's kind of work, with a regression planted by the system property {@code planted}: {@code alloc} or {@code cpu}. */
+/** A service's kind of work, whose hot spot is doubled by {@code -Dplanted=cpu}. */
 public final class Orders {
     private static final String PLANTED = System.getProperty("planted", "");
     private static final Pattern LINE = Pattern.compile("(\\w+)=(\\d+)");
-    private static final com.sun.management.ThreadMXBean THREADS =
-            (com.sun.management.ThreadMXBean) java.lang.management.ManagementFactory.getThreadMXBean();
-
     static volatile @Nullable Object sink;
 
     private Orders() {}
@@ -33,21 +30,12 @@ public final class Orders {
     }
 
     static void handle(int order) {
-        long before = allocated();
         String text = render(order);
         Map<String, Integer> items = parse(text);
         sink = rank(items);
         for (int round = PLANTED.equals("cpu") ? 2 : 1; round > 0; round--) {
             sink = checksum(text);
         }
-        long used = allocated() - before;
-        if (PLANTED.equals("alloc")) {
-            audit(used / 10);
-        }
-    }
-
-    private static long allocated() {
-        return THREADS.getCurrentThreadAllocatedBytes();
     }
 
     private static String render(int order) {
@@ -79,9 +67,5 @@ public final class Orders {
             sum = Long.rotateLeft(sum * 31 + text.charAt(at % text.length()), 5) * 0x9E3779B97F4A7C15L;
         }
         return sum;
-    }
-
-    private static void audit(long bytes) {
-        sink = new byte[(int) bytes];
     }
 }

@@ -31,7 +31,10 @@ class ModuleRulesTest {
         "server/node,server formats core protocol jfr",
         "server/duckdb,duckdb server core",
         "server/clickhouse,clickhouse server core",
-        "server/kafka,kafka server core protocol"
+        "server/kafka,kafka server core protocol",
+        "apps/mcp,mcp formats core",
+        "apps/junit,junit core",
+        "apps/maven-plugin,maven formats core"
     })
     void aModuleUsesOnlyThoseBelowIt(String module, String allowed) {
         Set<String> used = classesOf(module).stream()

@@ -1,0 +1,5 @@
+/** The text that {@code perf script} prints. */
+@NullMarked
+package dev.dwell.formats.perfscript;
+
+import org.jspecify.annotations.NullMarked;
