@@ -81,6 +81,20 @@ paths:
       responses:
         "200": {description: "The steps.", content: {application/json: {schema: {$ref: "#/components/schemas/Timeline"}}}}
         default: *error
+  /api/v1/timeline/threads:
+    get:
+      summary: Each thread's weight against time.
+      parameters: [*service, *from, *to, *type, *event, *thread, *request, *trace, *label, *instance, *host, *pod, *focus, *ignore, *limit, *step]
+      responses:
+        "200": {description: "The heaviest threads first.", content: {application/json: {schema: {$ref: "#/components/schemas/ThreadTimeline"}}}}
+        default: *error
+  /api/v1/latency:
+    get:
+      summary: The latency of requests against time. A batch's requests count at its middle.
+      parameters: [*service, *from, *to, *request, *label, *instance, *host, *pod, *step]
+      responses:
+        "200": {description: "Percentiles, and a heat map.", content: {application/json: {schema: {$ref: "#/components/schemas/Latency"}}}}
+        default: *error
   /api/v1/share:
     get:
       summary: How much is in stacks with a frame that a pattern finds.
@@ -180,6 +194,9 @@ paths:
          &cause {name: cause, in: query, schema: {$ref: "#/components/schemas/Part"}},
          &culprit {name: culprit, in: query, schema: {type: string}},
          &call {name: call, in: query, schema: {type: string}, description: A regular expression. Only requests that made a call whose name has a match.},
+         {name: min-ms, in: query, schema: {type: number}},
+         {name: max-ms, in: query, schema: {type: number}},
+         {name: sort, in: query, schema: {type: string}, description: "`start`, `name`, `duration`, `status`, `cause`, `call` or `trace`, after a minus for descending. It applies before the limit."},
          &tail {name: tail, in: query, schema: {type: boolean, default: true}, description: Whether to include tail samples.}]
       responses:
         "200": {description: "The requests, each with its five heaviest calls. The limit leaves tail samples out first.", content: {application/json: {schema: {$ref: "#/components/schemas/SlowList"}}}}
@@ -386,8 +403,9 @@ components:
         callees: {type: array, items: {$ref: "#/components/schemas/Edge"}}
     Timeline:
       type: object
-      required: [type, unit, from, to, stepMs, level, values, deploys]
+      required: [type, unit, event, from, to, stepMs, level, values, deploys]
       properties:
+        event: {type: string}
         deploys: {type: array, items: {$ref: "#/components/schemas/Deploy"}}
         type: {type: string}
         unit: {type: string}
@@ -396,6 +414,29 @@ components:
         stepMs: {type: number}
         level: {type: boolean, description: "Each value is what was held at one moment, as for `heap`, and not what accrued in its step."}
         values: {type: array, items: {type: [number, "null"]}, description: "Null where nothing was recorded."}
+    ThreadTimeline:
+      type: object
+      required: [type, unit, from, to, stepMs, threads, threadCount, notes]
+      properties:
+        type: {type: string}
+        unit: {type: string}
+        from: {type: number}
+        to: {type: number}
+        stepMs: {type: number}
+        threads: {type: array, items: {required: [name, total, values], properties: {name: {type: string}, total: {type: number}, values: {type: array, items: {type: number}}}}}
+        threadCount: {type: number, description: "Before the limit. Threads of one name count as one."}
+        notes: {type: array, items: {$ref: "#/components/schemas/Note"}}
+    Latency:
+      type: object
+      required: [from, to, stepMs, p50Ms, p99Ms, bands, deploys]
+      properties:
+        from: {type: number}
+        to: {type: number}
+        stepMs: {type: number}
+        p50Ms: {type: array, items: {type: [number, "null"]}, description: "By step; null where no request ended."}
+        p99Ms: {type: array, items: {type: [number, "null"]}}
+        bands: {type: array, items: {required: [fromMs, toMs, counts], properties: {fromMs: {type: number}, toMs: {type: number}, counts: {type: array, items: {type: number}}}}}
+        deploys: {type: array, items: {$ref: "#/components/schemas/Deploy"}}
     DiffRow:
       type: object
       required: [name, before, after, beyondNoise]
@@ -406,8 +447,9 @@ components:
         beyondNoise: {type: boolean}
     Diff:
       type: object
-      required: [before, after, unit, per, frames, notes]
+      required: [before, after, beyondNoise, unit, per, frames, notes]
       properties:
+        beyondNoise: {type: boolean, description: "Of the total."}
         before: {type: number}
         after: {type: number}
         unit: {type: string}
@@ -578,8 +620,10 @@ components:
         notes: {type: array, items: {$ref: "#/components/schemas/Note"}}
     Config:
       type: object
-      required: [version, files, tokens, admin, traceUrl]
+      required: [version, files, tokens, admin, write, traceUrl, sourceUrl]
       properties:
+        write: {type: boolean, description: "The asker may upload files and remove them."}
+        sourceUrl: {type: [string, "null"], description: "The template of `--source-url`."}
         admin: {type: boolean, description: "The asker may change agents' settings."}
         version: {type: string}
         files: {type: boolean, description: "The server shows files that it was started on, and takes no agents."}

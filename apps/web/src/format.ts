@@ -71,3 +71,8 @@ export function clock(time: string | number): string {
 export function shortFrame(name: string): string {
   return /^(?:[a-z_][\w$]*\.)+([^.\s]+\.[^.\s]+)$/.exec(name)?.[1] ?? name;
 }
+
+/** Such as "1 thread" and "2 threads". */
+export function plural(value: number, noun: string): string {
+  return `${count(value)} ${noun}${value === 1 ? "" : "s"}`;
+}

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import type { Flame } from "../src/api/types";
-import { foldLibraries, graft } from "../src/flame/reshape";
+import { colorOf, INK, MATCH } from "../src/flame/colors";
+import { foldLibraries, graft, invert } from "../src/flame/reshape";
 import { FlameTree, search } from "../src/flame/tree";
 
 type Row = [depth: number, name: string, weight: number, self: number];
@@ -73,4 +74,49 @@ test("a stack of 30,000 frames is laid out, folded and has a key for each", () =
   assert.equal(tree.nodeAt(29_999, 0.5), 29_999);
   assert.equal(foldLibraries(tree).count, 30_000);
   assert.equal(new Set(tree.key).size, 30_000);
+});
+
+test("inverting puts each leaf at the root, with its callers under it", () => {
+  const tree = treeOf([
+    [0, "all", 10, 0],
+    [1, "a", 7, 2],
+    [2, "leaf", 5, 5],
+    [1, "leaf", 3, 3],
+  ]);
+  assert.deepEqual(rowsOf(invert(tree)), [
+    [0, "all", 10, 0],
+    [1, "a", 2, 2],
+    [1, "leaf", 8, 8],
+    [2, "a", 5, 0],
+  ]);
+});
+
+/** WCAG's relative luminance, of a colour as `#rrggbb` or `hsl(h s% l%)`. */
+function luminance(color: string): number {
+  const [hue, saturation, lightness] = (color.match(/[\d.]+/g) ?? []).map(Number);
+  const reach = (saturation / 100) * Math.min(lightness / 100, 1 - lightness / 100);
+  const channel = (turn: number) => lightness / 100 - reach * Math.max(-1, Math.min(turn - 3, 9 - turn, 1));
+  const rgb = color.startsWith("#")
+    ? [1, 3, 5].map((at) => Number.parseInt(color.slice(at, at + 2), 16) / 255)
+    : [0, 8, 4].map((start) => channel((start + hue / 30) % 12));
+  const [red, green, blue] = rgb.map((value) => (value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4));
+  return 0.2126 * red + 0.7152 * green + 0.0722 * blue;
+}
+
+test("text on every frame has the contrast of WCAG AA, in both themes", () => {
+  const { flame } = treeOf([
+    [0, "all", 9, 0],
+    [1, "names", 9, 9],
+  ]);
+  const trees = [
+    ...(["app", "library", "jdk", "native", "kernel", "synthetic"] as const).map(
+      (kind) => new FlameTree({ ...flame, kinds: [kind, kind] }),
+    ),
+    ...[0, 9, 900].map((before) => new FlameTree({ ...flame, before: [before, before] })),
+  ];
+  for (const dark of [false, true]) {
+    for (const color of [MATCH, ...trees.flatMap((tree) => [0, 1].map((node) => colorOf(tree, node, 1, dark)))]) {
+      assert.ok((luminance(color) + 0.05) / (luminance(INK) + 0.05) >= 4.5, color);
+    }
+  }
 });

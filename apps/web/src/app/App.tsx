@@ -5,18 +5,22 @@ import type { Config, Service } from "../api/types";
 import { Deploys } from "../charts/deploys";
 import { Choice } from "../parts/Field";
 import { Empty, Loaded } from "../parts/Loaded";
+import { Sources, sourcesOf } from "../parts/SourceLink";
 import { ThemeButton } from "../parts/theme";
 import { AgentsScreen } from "../screens/agents/AgentsScreen";
 import { CompareScreen } from "../screens/compare/CompareScreen";
-import { EndpointsScreen } from "../screens/EndpointsScreen";
+import { EndpointScreen } from "../screens/endpoints/EndpointScreen";
+import { EndpointsScreen } from "../screens/endpoints/EndpointsScreen";
 import { MemoryScreen } from "../screens/memory/MemoryScreen";
 import { OverviewScreen } from "../screens/overview/OverviewScreen";
 import { ProfileScreen } from "../screens/profile/ProfileScreen";
 import { ResourcesScreen } from "../screens/resources/ResourcesScreen";
 import { RequestScreen } from "../screens/slow/RequestScreen";
 import { SlowScreen } from "../screens/slow/SlowScreen";
+import { ThreadsScreen } from "../screens/ThreadsScreen";
+import { OpenFiles } from "./OpenFiles";
 import { RangePicker } from "./RangePicker";
-import { go, here, link, param, pick, ROOT, screenPath, useRoute } from "./route";
+import { ANY_TIME, go, here, link, param, pick, ROOT, screenPath, useRoute } from "./route";
 import { SignIn, SignOutButton } from "./SignIn";
 import type { ScreenProps } from "./screen";
 
@@ -33,6 +37,7 @@ const SCREENS: Screen[] = [
   { path: "/profile", title: "Profile", View: ProfileScreen, oneService: true },
   { path: "/endpoints", title: "Endpoints", View: EndpointsScreen, oneService: true },
   { path: "/slow", title: "Slow requests", View: SlowScreen, oneService: true },
+  { path: "/threads", title: "Threads", View: ThreadsScreen, oneService: true },
   { path: "/compare", title: "Compare", View: CompareScreen, oneService: true },
   { path: "/resources", title: "Resources", View: ResourcesScreen, oneService: true },
   { path: "/memory", title: "Memory", View: MemoryScreen, oneService: true },
@@ -40,6 +45,8 @@ const SCREENS: Screen[] = [
 ];
 
 const ONE_REQUEST: Screen = { path: "/slow", title: "Slow request", View: RequestScreen, oneService: false };
+
+const ONE_ENDPOINT: Screen = { path: "/endpoints", title: "Endpoint", View: EndpointScreen, oneService: true };
 
 export function App() {
   useRoute();
@@ -49,13 +56,18 @@ export function App() {
 }
 
 function Shell() {
-  const config = useApi<Config>("config", {}, { live: false }).data;
+  const settings = useApi<Config>("config", {}, { live: false });
+  const config = settings.data;
   const answer = useApi<{ services: Service[] }>("services", pick("from", "to"), {
     isEmpty: ({ services }) => services.every((service) => service.types.length === 0),
   });
   const services = answer.data?.services ?? [];
   const path = screenPath();
-  const screen = path.startsWith("/slow/") ? ONE_REQUEST : (SCREENS.find((one) => one.path === path) ?? SCREENS[0]);
+  const screen = path.startsWith("/slow/")
+    ? ONE_REQUEST
+    : path === "/endpoint"
+      ? ONE_ENDPOINT
+      : (SCREENS.find((one) => one.path === path) ?? SCREENS[0]);
   const name = param("service");
   const service = services.find((one) => one.name === name);
   const first = (services.find((service) => service.types.length > 0) ?? services[0])?.name;
@@ -86,14 +98,19 @@ function Shell() {
             label={config?.files ? "File" : "Service"}
             value={name}
             options={services.map((one) => one.name)}
+            resets={param("range-of") ? ANY_TIME : {}}
           />
         )}
         {screen !== ONE_REQUEST && <RangePicker whole={config?.files ? "Whole recording" : "Last hour"} />}
+        {config?.write && <OpenFiles />}
         <ThemeButton />
         {config?.tokens && <SignOutButton />}
       </header>
       <main class="screen">
-        <Loaded answer={{ ...answer, stale: false, data: config && answer.data }}>
+        <h1 class="unseen">{screen.title}</h1>
+        <Loaded
+          answer={{ ...answer, stale: false, data: config && answer.data, error: settings.error ?? answer.error }}
+        >
           {() =>
             screen.oneService && !name ? (
               <Empty>
@@ -102,7 +119,9 @@ function Shell() {
             ) : (
               config && (
                 <Deploys.Provider value={service?.deploys ?? []}>
-                  <screen.View config={config} services={services} service={service} />
+                  <Sources.Provider value={sourcesOf(config, service)}>
+                    <screen.View config={config} services={services} service={service} />
+                  </Sources.Provider>
                 </Deploys.Provider>
               )
             )

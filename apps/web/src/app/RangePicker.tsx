@@ -1,7 +1,8 @@
 import { clock } from "../format";
-import { go, here, param } from "./route";
+import { ANY_TIME, go, here, param } from "./route";
 
 const PRESETS: [from: string, label: string][] = [
+  ["now-1m", "Last minute"],
   ["now-5m", "Last 5 minutes"],
   ["now-15m", "Last 15 minutes"],
   ["now-1h", "Last hour"],
@@ -31,7 +32,7 @@ export function RangePicker({ whole }: { whole: string }) {
       </summary>
       <div>
         {[["", whole], ...PRESETS.filter(([, name]) => name !== whole)].map(([start, name]) => (
-          <a key={name} href={here({ from: start, to: null })} onClick={(event) => close(event.currentTarget)}>
+          <a key={name} href={here({ ...ANY_TIME, from: start })} onClick={(event) => close(event.currentTarget)}>
             {name}
           </a>
         ))}
@@ -39,7 +40,7 @@ export function RangePicker({ whole }: { whole: string }) {
           onSubmit={(event) => {
             event.preventDefault();
             const form = new FormData(event.currentTarget);
-            go(here({ from: fromLocalInput(form, "start"), to: fromLocalInput(form, "end") }));
+            go(here({ ...ANY_TIME, from: fromLocalInput(form, "start"), to: fromLocalInput(form, "end") }));
             close(event.currentTarget);
           }}
         >

@@ -13,27 +13,37 @@ export function SignIn() {
     );
   };
   return (
-    <form
-      class="panel sign-in"
-      onSubmit={(event) => {
-        event.preventDefault();
-        submit(event.currentTarget);
-      }}
-    >
-      <h1>Sign in to Dwell</h1>
-      <label for="token">A token that may read, from the server's token file</label>
-      <input id="token" name="token" type="password" autocomplete="current-password" required />
-      {error && <Failure message={error} />}
-      <button type="submit">Sign in</button>
-    </form>
+    <main>
+      <form
+        class="panel sign-in"
+        onSubmit={(event) => {
+          event.preventDefault();
+          submit(event.currentTarget);
+        }}
+      >
+        <h1>Sign in to Dwell</h1>
+        <label for="token">A token that may read, from the server's token file</label>
+        <input id="token" name="token" type="password" autocomplete="current-password" required />
+        {error && <Failure message={error} />}
+        <button type="submit">Sign in</button>
+      </form>
+    </main>
   );
 }
 
 export function SignOutButton() {
-  const signOut = () => request(apiUrl("session"), { method: "DELETE" }).finally(() => location.reload());
+  const [error, setError] = useState("");
+  const signOut = () =>
+    request(apiUrl("session"), { method: "DELETE" }).then(
+      () => location.reload(),
+      (failure: Error) => setError(failure.message),
+    );
   return (
-    <button type="button" onClick={signOut}>
-      Sign out
-    </button>
+    <>
+      {error && <Failure message={`You are still signed in. ${error}`} />}
+      <button type="button" onClick={signOut}>
+        Sign out{" "}
+      </button>
+    </>
   );
 }

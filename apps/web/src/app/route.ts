@@ -1,9 +1,13 @@
 import { useEffect, useState } from "preact/hooks";
+import type { Service } from "../api/types";
 
 /** Query parameters to set; an empty or missing value removes one. */
 export type Params = Record<string, string | string[] | number | null | undefined>;
 
 const MOVED = "dwell-route";
+const RESTORE_SCROLL_MS = 5_000;
+
+export const ANY_TIME = { from: null, to: null, "range-of": null };
 
 /** What every screen shares, and a link to another screen carries along. */
 const SCOPE = ["service", "from", "to"];
@@ -42,9 +46,19 @@ export function withParams(path: string, params: Params): string {
   return ROOT + (query.size > 0 ? `${path}?${query}` : path);
 }
 
-/** The address of another screen, for the same service and time. */
+/**
+ * The address of another screen, for the same service and time. A range that was fitted to one service's data, as
+ * `range-of` says, is not carried to the others.
+ */
 export function link(path: string, params: Params = {}): string {
-  return withParams(path, { ...scope(), ...params });
+  const owner = param("range-of");
+  const leaves = owner && (path === "/" || path === "/agents" || (params.service ?? owner) !== owner);
+  return withParams(path, { ...scope(), "range-of": owner, ...(leaves && ANY_TIME), ...params });
+}
+
+/** The range of all of a service's data, for one that has none in the range on the screen. */
+export function rangeOf({ name, from, to }: Service): Params {
+  return { from: Date.parse(from), to: Date.parse(to) + 1, "range-of": name };
 }
 
 /** The address of this screen with some parameters changed. */
@@ -55,8 +69,22 @@ export function here(changes: Params): string {
 /** `replace` is for changes too small to be a step of the back button, such as one typed letter. */
 export function go(address: string, { replace = false } = {}): void {
   if (address === location.pathname + location.search) return;
+  const path = location.pathname;
+  history.replaceState({ scrollY }, "");
   history[replace ? "replaceState" : "pushState"](null, "", address);
+  if (location.pathname !== path) scrollTo(0, 0);
   dispatchEvent(new Event(MOVED));
+}
+
+/** The screen is empty when the browser would do this, so it is done once there is enough of it. */
+function restoreScroll(): void {
+  const [top, address, until] = [history.state?.scrollY ?? 0, location.href, Date.now() + RESTORE_SCROLL_MS];
+  const attempt = () => {
+    if (location.href !== address) return;
+    scrollTo(0, top);
+    if ((scrollY < top - 1 || document.querySelector(".loading")) && Date.now() < until) setTimeout(attempt, 50);
+  };
+  setTimeout(attempt, 50);
 }
 
 /** Renders again on each change of address, and keeps clicks on the app's own links inside the page. */
@@ -72,14 +100,21 @@ export function useRoute(): void {
       event.preventDefault();
       go(anchor.pathname + anchor.search);
     };
+    history.scrollRestoration = "manual";
+    addEventListener("popstate", restoreScroll);
     addEventListener("popstate", moved);
     addEventListener(MOVED, moved);
     addEventListener("click", clicked);
     moved();
     return () => {
+      removeEventListener("popstate", restoreScroll);
       removeEventListener("popstate", moved);
       removeEventListener(MOVED, moved);
       removeEventListener("click", clicked);
     };
   }, []);
+}
+
+export function endpointLink(request: string, params: Params = {}): string {
+  return link("/endpoint", { ...pick("instance", "label"), ...params, request });
 }

@@ -94,9 +94,19 @@ export function Chart(props: Props) {
       [times, ...series.map((one) => one.values)],
       box.current,
     );
-    plot.over.addEventListener("click", () => {
-      const { idx, left = 0 } = plot.cursor;
-      if (idx != null && Math.abs(plot.valToPos(times[idx], "x") - left) < PICK_DISTANCE) latest.current.onPick?.(idx);
+    plot.over.addEventListener("click", ({ offsetX, offsetY }) => {
+      const distances = times.map((time, at) =>
+        Math.min(
+          ...series.map(({ values }) => {
+            const value = values[at];
+            return value === null
+              ? Infinity
+              : Math.hypot(plot.valToPos(time, "x") - offsetX, plot.valToPos(value, "y") - offsetY);
+          }),
+        ),
+      );
+      const nearest = Math.min(...distances);
+      if (nearest < PICK_DISTANCE) latest.current.onPick?.(distances.indexOf(nearest));
     });
     return () => plot.destroy();
   }, [content, width, height, dark]);

@@ -2,7 +2,7 @@ import { useApi } from "../api/client";
 import type { Timeline } from "../api/types";
 import type { Params } from "../app/route";
 import { digits, quantity } from "../format";
-import { Loaded } from "../parts/Loaded";
+import { Empty, Loaded } from "../parts/Loaded";
 import { typeLabel } from "../parts/TypeTabs";
 import { Chart } from "./Chart";
 
@@ -20,7 +20,11 @@ export function TimelineChart({ params, marked, onRange }: Props) {
   return (
     <div class="timeline">
       <Loaded answer={answer}>
-        {({ type, unit, from, to, stepMs, level, values, deploys }) => {
+        {({ type, unit, event, from, to, stepMs, level, values, deploys }) => {
+          // Only JFR and OTLP date their samples. Any other file is stored at one moment.
+          if (!level && !/^(jdk|profiler|datadog)\.|^otlp$|^$/.test(event) && values.filter(Boolean).length <= 1) {
+            return <Empty>This profile does not say when each sample was taken, so it has no timeline.</Empty>;
+          }
           const isTime = unit === "nanoseconds";
           const perSecond = level ? 1 : 1000 / stepMs / (isTime ? 1e9 : 1);
           const series = {

@@ -3,7 +3,7 @@ import { useApi } from "../api/client";
 import type { Flame } from "../api/types";
 import { go, here, type Params, param, pick } from "../app/route";
 import { Empty, Loaded } from "../parts/Loaded";
-import { Notes } from "../parts/Notes";
+import { Notes, whyEmpty } from "../parts/Notes";
 import { caption } from "./caption";
 import { ServerFlame } from "./ServerFlame";
 
@@ -11,6 +11,8 @@ interface Props {
   route: string;
   params: Params;
   exactShare?: number;
+  /** Ends the caption. */
+  remark?: string;
   /** Controls beside the caption. */
   children?: ComponentChildren;
 }
@@ -20,7 +22,7 @@ function isEmpty(flame: Flame): boolean {
 }
 
 /** Asks for a flame graph, and shows it with what it measures and what weakens it. */
-export function FlamePanel({ route, params, exactShare, children }: Props) {
+export function FlamePanel({ route, params, exactShare, remark, children }: Props) {
   const question = { ...params, ...pick("inverted", "fold") };
   const answer = useApi<Flame>(route, question, { isEmpty });
   const inverted = param("inverted") === "true";
@@ -29,11 +31,14 @@ export function FlamePanel({ route, params, exactShare, children }: Props) {
       <Loaded answer={answer}>
         {(flame) =>
           isEmpty(flame) ? (
-            <Empty>{flame.notes.at(-1)?.message ?? "No samples in this time range."}</Empty>
+            <Empty>{whyEmpty(flame.notes)}</Empty>
           ) : (
             <>
               <header class="toolbar">
-                <h2 class="caption">{caption(flame)}</h2>
+                <h2 class="caption">
+                  {caption(flame)}
+                  {remark}
+                </h2>
                 <span class="spring" />
                 {children}
               </header>

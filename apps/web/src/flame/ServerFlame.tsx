@@ -1,9 +1,10 @@
 import type { ComponentChildren } from "preact";
-import { useEffect, useState } from "preact/hooks";
-import { apiUrl, request } from "../api/client";
+import { useEffect, useMemo, useState } from "preact/hooks";
+import { apiUrl, request, useApi } from "../api/client";
 import type { Flame } from "../api/types";
 import { go, here, type Params, param } from "../app/route";
 import { Failure } from "../parts/Loaded";
+import { SourceLink } from "../parts/SourceLink";
 import { FlameGraph, type FlameView } from "./FlameGraph";
 import { graft } from "./reshape";
 import { FlameTree } from "./tree";
@@ -71,10 +72,20 @@ export function ServerFlame({ flame, route, params, exactShare, children }: Prop
     search: param("search"),
     fold: param("fold") === "true",
   };
+  const plain = useApi<Flame>(view.fold && view.search ? route : null, { ...params, fold: null }).data;
+  const unfolded = useMemo(() => (plain ? new FlameTree(plain) : null), [plain]);
   return (
     <>
+      {" "}
       {error && <Failure message={`The pruned frames could not be loaded. ${error}`} />}
-      <FlameGraph tree={tree} view={view} onView={onView} exactShare={exactShare}>
+      <FlameGraph
+        tree={tree}
+        view={view}
+        onView={onView}
+        exactShare={exactShare}
+        unfolded={view.fold ? unfolded : undefined}
+        link={(frame) => <SourceLink frame={frame} />}
+      >
         {children}
       </FlameGraph>
     </>

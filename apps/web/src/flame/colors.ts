@@ -13,6 +13,7 @@ const KINDS: Record<FrameKind, { label: string; hsl: Hsl }> = {
   synthetic: { label: "Other", hsl: [0, 0, 74] },
 };
 
+export const INK = "#14181d";
 export const MATCH = "hsl(305 80% 74%)";
 
 /** A frame gets the full colour if it changed by this much of itself, and by `NOTABLE` of what is in view. */
@@ -31,6 +32,8 @@ function changeColor(before: number, after: number, inView: number, dark: boolea
 }
 
 export function colorOf(tree: FlameTree, node: number, zoom: number, dark: boolean): string {
+  // The callers of the frame that was zoomed to are drawn wider than they are, so they are greyed.
+  if (node < zoom) return css([215, 12, 80], dark);
   const { before, weight } = tree.flame;
   if (before) return changeColor(before[node], weight[node], Math.max(before[zoom], weight[zoom]), dark);
   const [hue, saturation, lightness] = KINDS[tree.kind(node)].hsl;

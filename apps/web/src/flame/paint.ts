@@ -1,5 +1,5 @@
 import { shortFrame } from "../format";
-import { colorOf, MATCH } from "./colors";
+import { colorOf, INK, MATCH } from "./colors";
 import type { FlameTree } from "./tree";
 
 export const ROW_HEIGHT = 19;
@@ -47,9 +47,8 @@ export function paint(canvas: HTMLCanvasElement, scene: Scene): void {
     if (row >= firstRow && row <= lastRow) drawFrame(context, scene, node, x, row * ROW_HEIGHT - scrollTop, span);
   };
 
-  context.globalAlpha = 0.6;
   for (let node = tree.parent[zoom]; node >= 0; node = tree.parent[node]) draw(node, 0, width);
-  context.globalAlpha = 1;
+
   const scale = width / tree.size[zoom];
   let node = zoom;
   while (node < tree.end[zoom]) {
@@ -68,7 +67,7 @@ function drawFrame(context: CanvasRenderingContext2D, scene: Scene, node: number
   context.fillStyle = matched ? MATCH : colorOf(tree, node, scene.zoom, scene.dark);
   context.fillRect(x, y, span > 3 ? span - 1 : span, ROW_HEIGHT - 1);
   const room = Math.floor((span - 2 * PADDING) / CHARACTER_WIDTH);
-  context.fillStyle = "#14181d";
+  context.fillStyle = INK;
   if (matched) context.fillRect(x, y + ROW_HEIGHT - 3, Math.max(span - 1, NARROWEST), 2);
   if (room >= 3) context.fillText(label(tree.name(node), room), x + PADDING, y + ROW_HEIGHT / 2);
   if (node === scene.selected) {

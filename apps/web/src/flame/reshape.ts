@@ -29,6 +29,46 @@ export function foldLibraries(tree: FlameTree): FlameTree {
   return new FlameTree(folded);
 }
 
+/** With the leaves at the root. For a page with no server to do it. */
+export function invert(tree: FlameTree): FlameTree {
+  const { flame } = tree;
+  const ownBefore = (node: number) =>
+    flame.before ? Math.max(0, flame.before[node] - sum(flame.before, tree.children(node))) : 0;
+  const own = (node: number) => Math.max(0, flame.weight[node] - sum(flame.weight, tree.children(node)));
+  const stacks = Array.from({ length: tree.count }, (_, node) => ({
+    at: node,
+    weight: own(node),
+    before: ownBefore(node),
+  })).filter(({ at, weight, before }) => at > 0 && weight + before > 0);
+  const before: number[] = [];
+  const inverted: Flame = {
+    ...flame,
+    depth: [],
+    name: [],
+    weight: [],
+    self: [],
+    ending: null,
+    before: flame.before && before,
+  };
+  const pending = [{ depth: 0, name: flame.name[0], stacks }];
+  for (let group = pending.pop(); group; group = pending.pop()) {
+    const callers = new Map<number, typeof stacks>();
+    for (const stack of group.stacks.filter(({ at }) => at > 0)) {
+      const name = flame.name[stack.at];
+      if (!callers.has(name)) callers.set(name, []);
+      callers.get(name)?.push({ ...stack, at: tree.parent[stack.at] });
+    }
+    const weight = group.stacks.reduce((total, stack) => total + stack.weight, 0);
+    inverted.depth.push(group.depth);
+    inverted.name.push(group.name);
+    inverted.weight.push(weight);
+    inverted.self.push(group.depth === 1 ? weight : 0);
+    before.push(group.stacks.reduce((total, stack) => total + stack.before, 0));
+    for (const [name, same] of [...callers].reverse()) pending.push({ depth: group.depth + 1, name, stacks: same });
+  }
+  return new FlameTree(inverted);
+}
+
 function sum(values: number[], nodes: number[]): number {
   return nodes.reduce((total, node) => total + values[node], 0);
 }

@@ -80,12 +80,12 @@ export class FlameTree {
   }
 
   /** The weight of the stacks that hold a matching frame, each counted once. */
-  matchedWeight(matches: Uint8Array): number {
+  matchedWeight(matches: Uint8Array, weights = this.flame.weight): number {
     let weight = 0;
     let node = 1;
     while (node < this.count) {
       if (matches[this.flame.name[node]]) {
-        weight += this.flame.weight[node];
+        weight += weights[node];
         node = this.end[node];
       } else node++;
     }
@@ -106,12 +106,15 @@ function mix(parent: number, name: number): number {
 
 /** By frame: whether a search finds it. Text that is no regular expression is looked for as it stands. */
 export function search(names: string[], text: string): Uint8Array {
-  let finds: (name: string) => boolean;
-  try {
-    const pattern = new RegExp(text, "i");
-    finds = (name) => pattern.test(name) || name.includes(text);
-  } catch {
-    finds = (name) => name.includes(text);
-  }
+  const pattern = isPattern(text) ? new RegExp(text, "i") : null;
+  const finds = (name: string) => pattern?.test(name) || name.includes(text);
   return Uint8Array.from(names, (name) => Number(finds(name)));
+}
+
+export function isPattern(text: string): boolean {
+  try {
+    return Boolean(new RegExp(text));
+  } catch {
+    return false;
+  }
 }

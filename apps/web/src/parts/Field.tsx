@@ -1,4 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
+import type { Params } from "../app/route";
 import { go, here, param } from "../app/route";
 
 interface Props {
@@ -7,10 +8,12 @@ interface Props {
   label: string;
   placeholder?: string;
   suggestions?: string[];
+  /** What is meant by a text that was typed. */
+  resolve?(typed: string): string;
 }
 
 /** A text filter. It takes effect on Enter, on leaving it, and on picking a suggestion. */
-export function Field({ name, label, placeholder, suggestions = [] }: Props) {
+export function Field({ name, label, placeholder, suggestions = [], resolve = String }: Props) {
   const value = param(name);
   const [typed, setTyped] = useState(value);
   useEffect(() => setTyped(value), [value]);
@@ -24,7 +27,7 @@ export function Field({ name, label, placeholder, suggestions = [] }: Props) {
         placeholder={placeholder ?? "any"}
         value={typed}
         onInput={(event) => setTyped(event.currentTarget.value)}
-        onChange={(event) => go(here({ [name]: event.currentTarget.value.trim() }))}
+        onChange={(event) => go(here({ [name]: resolve(event.currentTarget.value.trim()) }))}
       />
       <datalist id={`${name}-suggestions`}>
         {suggestions.map((suggestion) => (
@@ -41,16 +44,23 @@ export function Choice({
   label,
   value,
   options,
+  resets,
 }: {
   name: string;
   label: string;
   value: string;
   options: string[];
+  /** What else changes with a new choice. */
+  resets?: Params;
 }) {
   return (
     <label class="field">
       {label}
-      <select name={name} value={value} onChange={(event) => go(here({ [name]: event.currentTarget.value }))}>
+      <select
+        name={name}
+        value={value}
+        onChange={(event) => go(here({ ...resets, [name]: event.currentTarget.value }))}
+      >
         {[...new Set([...options, value])].map((option) => (
           <option key={option}>{option}</option>
         ))}

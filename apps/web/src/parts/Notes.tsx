@@ -13,3 +13,9 @@ export function Notes({ notes }: { notes: Note[] | undefined }) {
     </ul>
   );
 }
+
+/** Why a profile has no samples. Its other notes are about the samples that the filters left out. */
+export function whyEmpty(notes: Note[]): string {
+  const reason = notes.findLast(({ code }) => /^no-|^outside-range|^raw-expired|^clock-ahead/.test(code));
+  return reason?.message ?? "No samples in this time range.";
+}

@@ -15,10 +15,12 @@ interface Props<T> {
   id: string;
   columns: Column<T>[];
   rows: T[];
+  /** The most rows to show, after sorting. */
+  limit?: number;
 }
 
 /** A table that sorts by any column. Until one is picked, rows keep the order they came in. */
-export function Table<T>({ id, columns, rows }: Props<T>) {
+export function Table<T>({ id, columns, rows, limit }: Props<T>) {
   const order = param(`sort-${id}`);
   const descending = order.startsWith("-");
   const sorted = columns.find((column) => column.title === order.replace(/^-/, ""));
@@ -29,35 +31,44 @@ export function Table<T>({ id, columns, rows }: Props<T>) {
     const down = column === sorted ? !descending : !column.kind;
     go(here({ [`sort-${id}`]: (down ? "-" : "") + column.title }), { replace: true });
   };
+  // A row keeps its element, and so its focus, when a refresh moves it.
+  const seen = new Map<unknown, number>();
+  const keyOf = (row: T) => {
+    const first = columns[0].value(row);
+    seen.set(first, (seen.get(first) ?? 0) + 1);
+    return `${seen.get(first)} ${first}`;
+  };
   return (
-    <table id={id}>
-      <thead>
-        <tr>
-          {columns.map((column) => (
-            <th
-              key={column.title}
-              class={column.kind ?? "number"}
-              aria-sort={column !== sorted ? undefined : descending ? "descending" : "ascending"}
-            >
-              <button type="button" onClick={() => sortBy(column)}>
-                {column.title}
-              </button>
-            </th>
-          ))}
-        </tr>
-      </thead>
-      <tbody>
-        {shown.map((row, index) => (
-          <tr key={index}>
+    <div class="table">
+      <table id={id}>
+        <thead>
+          <tr>
             {columns.map((column) => (
-              <td key={column.title} class={column.kind ?? "number"}>
-                {column.show ? column.show(row) : column.value(row)}
-              </td>
+              <th
+                key={column.title}
+                class={column.kind ?? "number"}
+                aria-sort={column !== sorted ? undefined : descending ? "descending" : "ascending"}
+              >
+                <button type="button" onClick={() => sortBy(column)}>
+                  {column.title}
+                </button>
+              </th>
             ))}
           </tr>
-        ))}
-      </tbody>
-    </table>
+        </thead>
+        <tbody>
+          {shown.slice(0, limit).map((row) => (
+            <tr key={keyOf(row)}>
+              {columns.map((column) => (
+                <td key={column.title} class={column.kind ?? "number"}>
+                  {column.show ? column.show(row) : column.value(row)}
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
   );
 }
 

@@ -1,6 +1,6 @@
 import { useApi } from "../../api/client";
-import type { Agent } from "../../api/types";
-import { link, pick } from "../../app/route";
+import type { Agent, Note } from "../../api/types";
+import { link, param, pick } from "../../app/route";
 import type { ScreenProps } from "../../app/screen";
 import { clock, count, MISSING, millis, quantity } from "../../format";
 import { Empty, Loaded } from "../../parts/Loaded";
@@ -18,10 +18,48 @@ function meanMs(agent: Agent, name: string): number | undefined {
   return times ? (1000 * (metric(agent, `${name}_sum`) ?? 0)) / times : undefined;
 }
 
+/** Agents report every ten seconds, unless they are told otherwise. */
+const SILENCE_MS = 60_000;
+
+const REMEDIES = new Map([
+  ["unwatched_requests", "raise dwell.slow.queue.size"],
+  ["slow_requests", "raise dwell.slow.max.exports, or dwell.slow.threshold"],
+  ["snapshots", "raise dwell.slow.interval, or lower dwell.slow.max.active"],
+  ["unclosed_requests", "close each request in the task that opens it"],
+  ["request_names", "name requests by their routes, not their paths"],
+  ["path_names", "name requests by their routes, not their paths"],
+  ["call_names", "use parameters in statements and addresses"],
+  ["batches", "check that the server can be reached, or raise dwell.buffer.size"],
+  ["freed_batches", "check that the server can be reached, and that the heap has room"],
+  ["refused_batches", "see the application's log for the reason"],
+]);
+
+function drops(agent: Agent): [kind: string, times: number][] {
+  return Object.entries(agent.dropped).filter(([, times]) => times > 0);
+}
+
 function Dropped({ agent }: { agent: Agent }) {
-  const drops = Object.entries(agent.dropped).filter(([, times]) => times > 0);
-  if (drops.length === 0) return <span class="muted">nothing</span>;
-  return <b class="bad">{drops.map(([what, times]) => `${count(times)} ${what.replaceAll("_", " ")}`).join(", ")}</b>;
+  if (drops(agent).length === 0) return <span class="muted">nothing</span>;
+  return (
+    <b class="bad">
+      {drops(agent)
+        .map(([kind, times]) => `${kind.replaceAll("_", " ")}: ${count(times)}`)
+        .join(", ")}
+    </b>
+  );
+}
+
+function remedies(agents: Agent[]): Note[] {
+  return [...new Set(agents.flatMap(drops).map(([kind]) => kind))].map((kind) => ({
+    code: kind,
+    message: `To drop fewer ${kind.replaceAll("_", " ")}, ${REMEDIES.get(kind) ?? "give the JVM a larger heap, or lower dwell.upload.interval"}.`,
+  }));
+}
+
+/** As of the end of the range. A JVM that was killed cannot say that it has ended. */
+function stateOf(agent: Agent): string {
+  if (metric(agent, "ended")) return "ended";
+  return (Number(param("to")) || Date.now()) - Date.parse(agent.lastSeen) > SILENCE_MS ? "silent" : "reporting";
 }
 
 function Place({ agent: { service, host, pod, container } }: { agent: Agent }) {
@@ -37,6 +75,16 @@ function Place({ agent: { service, host, pod, container } }: { agent: Agent }) {
 
 const COLUMNS: Column<Agent>[] = [
   { title: "Service", kind: "text", value: ({ service }) => service },
+  {
+    title: "State",
+    kind: "text",
+    value: stateOf,
+    show: (agent) => (
+      <b class={stateOf(agent) === "reporting" ? "badge" : stateOf(agent) === "silent" ? "badge medium" : "muted"}>
+        {stateOf(agent)}
+      </b>
+    ),
+  },
   {
     title: "Host",
     kind: "text",
@@ -76,7 +124,7 @@ const COLUMNS: Column<Agent>[] = [
     show: ({ engine, cpuIntervalMs }) => (engine ? `${engine}, every ${millis(cpuIntervalMs)}` : MISSING),
   },
   {
-    title: "Own threads, of one CPU",
+    title: "Own CPU, last batch",
     value: (agent) => metric(agent, "cpu_cores"),
     show: (agent) => {
       const cores = metric(agent, "cpu_cores");
@@ -84,18 +132,18 @@ const COLUMNS: Column<Agent>[] = [
     },
   },
   {
-    title: "Dropped",
+    title: "Dropped in all",
     kind: "text",
     value: (agent) => metric(agent, "dropped_total"),
     show: (agent) => <Dropped agent={agent} />,
   },
   {
-    title: "Snapshot",
+    title: "Mean snapshot",
     value: (agent) => meanMs(agent, "stack_capture_latency_seconds"),
     show: (agent) => millis(meanMs(agent, "stack_capture_latency_seconds")),
   },
   {
-    title: "Sent",
+    title: "Sent in all",
     value: (agent) => metric(agent, "export_bytes_total"),
     show: (agent) => quantity(metric(agent, "export_bytes_total"), "bytes"),
   },
@@ -116,9 +164,14 @@ export function AgentsScreen({ config, services }: ScreenProps) {
               <>
                 <Table id="agents" rows={agents} columns={COLUMNS} />
                 <Notes
-                  notes={agents.flatMap(({ instance, notes }) =>
-                    notes.map(({ code, message }) => ({ code, message: `${instance}: ${message}` })),
-                  )}
+                  notes={agents
+                    .flatMap(({ instance, notes }) =>
+                      notes.map(({ code, message }) => ({
+                        code,
+                        message: `${instance}, in its last batch: ${message}`,
+                      })),
+                    )
+                    .concat(remedies(agents))}
                 />
               </>
             )

@@ -1,23 +1,30 @@
 import { useEffect } from "preact/hooks";
+import type { Answer } from "../../api/client";
 import { useApi } from "../../api/client";
-import type { Diff, DiffRow, Endpoints, Service } from "../../api/types";
-import { go, here, type Params, param, pick, scope } from "../../app/route";
+import type { Diff, DiffRow, Service } from "../../api/types";
+import { go, here, type Params, param, pick } from "../../app/route";
 import type { ScreenProps } from "../../app/screen";
 import { FlamePanel } from "../../flame/FlamePanel";
 import { change, quantity } from "../../format";
-import { Choice, Field } from "../../parts/Field";
+import { EndpointField } from "../../parts/EndpointField";
+import { Choice } from "../../parts/Field";
 import { exactly, FrameName } from "../../parts/FrameName";
 import { Empty, Loaded } from "../../parts/Loaded";
 import { Panel } from "../../parts/Panel";
 import { Table } from "../../parts/Table";
 import { currentType, TypeTabs } from "../../parts/TypeTabs";
 import { EndpointChanges } from "./EndpointChanges";
-import { Side, side } from "./Side";
+import { Side, side, swapped } from "./Side";
 
 /** What to compare before the user has said: two files, two versions, or the two halves of the last hour's data. */
 function firstComparison(service: Service, services: Service[], files: boolean): Params {
-  const other = services.find((one) => one !== service);
-  if (files && other) return { "before-service": service.name, "after-service": other.name };
+  const recordings = services.filter(({ labels }) => files || labels.file);
+  const other = recordings.find((one) => one !== service);
+  if (other && recordings.includes(service)) {
+    const order = ({ labels, to }: Service) => Number(labels.position?.[0] ?? Date.parse(to));
+    const [before, after] = [service, other].sort((a, b) => order(a) - order(b));
+    return { "before-service": before.name, "after-service": after.name };
+  }
   const deploy = service.deploys.at(-1);
   const key = "version" in service.labels ? "version" : "service.version";
   const versions = [...(service.labels[key] ?? [])].sort((a, b) => a.localeCompare(b, "en", { numeric: true }));
@@ -41,20 +48,29 @@ export function CompareScreen({ config, service, services }: ScreenProps) {
   const base = Object.fromEntries(Object.entries(before).map(([name, value]) => [`base-${name}`, value]));
   const per = param("per") || "auto";
   const params = { ...shared, ...after, ...base, per: per === "auto" ? null : per };
-  const endpoints =
-    useApi<Endpoints>("endpoints", { ...scope(), costs: "false" }, { live: false }).data?.endpoints ?? [];
+  const same = JSON.stringify(before) === JSON.stringify(after);
+  const diff = useApi<Diff>(same ? null : "diff", { ...params, sort: param("weight") || "self", limit: 200 });
+  const noise =
+    diff.stale || !diff.data || diff.data.per === "share"
+      ? ""
+      : diff.data.beyondNoise
+        ? ", beyond noise"
+        : ", within noise";
   return (
     <div class="fill">
       <div class="toolbar">
         <TypeTabs service={service} />
-        <Field name="request" label="Endpoint" suggestions={endpoints.map((endpoint) => endpoint.name)} />
+        <EndpointField />
         <Choice name="per" label="Per" value={per} options={["auto", "operation", "second", "run", "share"]} />
+        <a class="button" href={here(swapped())}>
+          Swap before and after
+        </a>
       </div>
       <div class="halves">
         <Side name="before" title="Before" services={services} params={shared} />
         <Side name="after" title="After" services={services} params={shared} />
       </div>
-      {JSON.stringify(before) === JSON.stringify(after) ? (
+      {same ? (
         <section class="panel">
           <Empty>Both sides are the same. Drag over a timeline, or give one side another label or service.</Empty>
         </section>
@@ -62,8 +78,8 @@ export function CompareScreen({ config, service, services }: ScreenProps) {
         <>
           {(service?.requests ?? 0) > 0 && <EndpointChanges params={{ ...after, ...base }} service={after.service} />}
           <div class="beside wide-aside">
-            <FlamePanel route="diff/flame" params={params} />
-            <Changes params={params} />
+            <FlamePanel route="diff/flame" params={params} remark={noise} />
+            <Changes answer={diff} />
           </div>
         </>
       )}
@@ -71,9 +87,9 @@ export function CompareScreen({ config, service, services }: ScreenProps) {
   );
 }
 
-function Changes({ params }: { params: Params }) {
+function Changes({ answer }: { answer: Answer<Diff> }) {
   const sort = param("weight") || "self";
-  const answer = useApi<Diff>("diff", { ...params, sort, limit: 200 });
+
   return (
     <Panel
       title="Largest changes"

@@ -1,10 +1,12 @@
 import { useApi } from "../../api/client";
 import type { Change, Comparison, EndpointChange } from "../../api/types";
 import { here, type Params, param } from "../../app/route";
-import { count, digits, MISSING, millis, percent, quantity, shortFrame } from "../../format";
+import { bytes } from "../../charts/LineCharts";
+import { count, digits, MISSING, millis, percent, quantity } from "../../format";
 import { Empty, Loaded } from "../../parts/Loaded";
 import { Notes } from "../../parts/Notes";
 import { Panel } from "../../parts/Panel";
+import { Place } from "../../parts/SourceLink";
 import { type Column, Table } from "../../parts/Table";
 import { FindingList } from "../resources/FindingList";
 import { requestLink } from "../slow/GroupTable";
@@ -12,7 +14,6 @@ import { requestLink } from "../slow/GroupTable";
 type Format = (value: number) => string;
 
 const nanos: Format = (value) => quantity(value, "nanoseconds");
-const bytes: Format = (value) => quantity(value, "bytes");
 
 function Both({ change: { before, after, beyondNoise }, format }: { change: Change; format: Format }) {
   const text = [before, after].map((value) => (value === null ? MISSING : format(value))).join(" → ");
@@ -51,10 +52,10 @@ const COLUMNS: Column<EndpointChange>[] = [
 /** What changed for each endpoint, with each JVM as one run. */
 export function EndpointChanges({ params, service }: { params: Params; service: string }) {
   const answer = useApi<Comparison>("compare", params);
-  if (answer.error)
+  if (answer.error && !answer.data)
     return (
       <Panel title="Endpoints">
-        <Empty>They were not compared: {answer.error}.</Empty>
+        <Empty>They were not compared: {answer.error.replace(/\.$/, "")}.</Empty>
       </Panel>
     );
   return (
@@ -91,7 +92,12 @@ function Details({ endpoint: { calls, tail }, service }: { endpoint: EndpointCha
               value: (call) => call.name,
               show: (call) => <code title={call.name}>{call.shortName}</code>,
             },
-            { title: "Caller", kind: "text", value: (call) => (call.caller ? shortFrame(call.caller) : MISSING) },
+            {
+              title: "Caller",
+              kind: "text",
+              value: (call) => call.caller,
+              show: ({ caller }) => (caller ? <Place frame={caller} /> : MISSING),
+            },
             {
               title: "Times a request",
               value: (call) => call.perRequest.after,

@@ -9,6 +9,7 @@ import { exactly } from "../../parts/FrameName";
 import { Empty, Loaded } from "../../parts/Loaded";
 import { Notes } from "../../parts/Notes";
 import { Panel } from "../../parts/Panel";
+import { SourceLink } from "../../parts/SourceLink";
 import { type Column, Meter, Table } from "../../parts/Table";
 import { FindingList } from "../resources/FindingList";
 import { MemoryCharts } from "./MemoryCharts";
@@ -49,9 +50,15 @@ const SITES: Column<Memory["sites"][number]>[] = [
     show: ({ line, type }) => {
       const frame = line.replace(/:\d+$/, "");
       return (
-        <a href={link("/profile", { ...pick("instance", "label"), type, frame, search: exactly(frame) })} title={line}>
-          <code>{shortFrame(line)}</code>
-        </a>
+        <span class="place">
+          <a
+            href={link("/profile", { ...pick("instance", "label"), type, frame, search: exactly(frame) })}
+            title={line}
+          >
+            <code>{shortFrame(line)}</code>
+          </a>
+          <SourceLink frame={line} />
+        </span>
       );
     },
   },

@@ -1,8 +1,7 @@
 import { useState } from "preact/hooks";
-import { apiUrl, request } from "../../api/client";
-import type { Config, Service } from "../../api/types";
-import { go, ROOT, withParams } from "../../app/route";
-import { Failure } from "../../parts/Loaded";
+import type { Config } from "../../api/types";
+import { chooseFiles } from "../../app/OpenFiles";
+import { ROOT } from "../../app/route";
 import { Panel } from "../../parts/Panel";
 
 /** The two ways to get data in. `first` is for a server that has none yet. */
@@ -17,7 +16,7 @@ export function AddData({ config, first }: { config: Config; first?: boolean }) 
       )}
       <div class="halves">
         {!config.files && <AgentFlags tokens={config.tokens} />}
-        <FileDrop />
+        {config.write && <FileDrop />}
       </div>
     </>
   );
@@ -50,51 +49,15 @@ function AgentFlags({ tokens }: { tokens: boolean }) {
   );
 }
 
-async function services(): Promise<Service[]> {
-  return (await request<{ services: Service[] }>(apiUrl("services", { from: 1 }))).services;
-}
-
-/** The file's name, with a number if another file or a real service has that name. */
-async function serviceFor(fileName: string, identity: string): Promise<string> {
-  const taken = (await services()).filter(({ labels }) => !labels.file?.includes(identity)).map(({ name }) => name);
-  let name = fileName;
-  for (let number = 2; taken.includes(name); number++) name = `${fileName} (${number})`;
-  return name;
-}
-
 function FileDrop() {
-  const [state, setState] = useState<{ busy?: string; error?: string }>({});
-  const upload = async (file: File | undefined) => {
-    if (!file) return;
-    setState({ busy: file.name });
-    try {
-      const identity = `${file.size}-${file.lastModified}`;
-      const service = await serviceFor(file.name, identity);
-      const url = apiUrl("upload", { service, label: `file=${identity}`, now: "true" });
-      await request(url, { method: "POST", body: file });
-      // A file that was stored before keeps the time that it was given then.
-      const stored = (await services()).find(({ name }) => name === service);
-      const range = stored && { from: Date.parse(stored.from), to: Date.parse(stored.to) + 1 };
-      go(withParams("/profile", { service, ...range }));
-    } catch (error) {
-      setState({ error: `${file.name}: ${(error as Error).message}` });
-    }
-  };
   return (
     <Panel title="Open a recording">
-      <label
-        class="drop"
-        onDragOver={(event) => event.preventDefault()}
-        onDrop={(event) => {
-          event.preventDefault();
-          void upload(event.dataTransfer?.files[0]);
-        }}
-      >
-        <b>{state.busy ? `Reading ${state.busy}…` : "Drop a file here, or click to choose one"}</b>
-        <span class="muted">JFR, .dwell, pprof, OTLP or collapsed stacks. It is stored as if it had just ended.</span>
-        <input type="file" onChange={(event) => upload(event.currentTarget.files?.[0])} />
-      </label>
-      {state.error && <Failure message={state.error} />}
+      <button type="button" class="drop" onClick={chooseFiles}>
+        <b>Drop files anywhere, or click to choose them</b>
+        <span class="muted">
+          JFR, .dwell, pprof, OTLP, speedscope, perf script or collapsed stacks. Each is stored as if it had just ended.
+        </span>
+      </button>
     </Panel>
   );
 }

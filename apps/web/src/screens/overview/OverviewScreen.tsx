@@ -1,15 +1,17 @@
 import type { Service } from "../../api/types";
-import { link, param } from "../../app/route";
+import { RemoveFile } from "../../app/OpenFiles";
+import { link, param, rangeOf } from "../../app/route";
 import type { ScreenProps } from "../../app/screen";
 import { clock, count, digits, MISSING, quantity } from "../../format";
 import { Panel } from "../../parts/Panel";
+import { Sources, sourcesOf } from "../../parts/SourceLink";
 import { type Column, Table } from "../../parts/Table";
 import { AddData } from "./AddData";
 import { ServiceGlance } from "./ServiceGlance";
 
 /** A service with nothing in the chosen range is opened at the time for which it has data. */
 function open(path: string, service: Service, type?: string): string {
-  const range = service.instances > 0 ? {} : { from: Date.parse(service.from), to: Date.parse(service.to) + 1 };
+  const range = service.instances > 0 ? {} : rangeOf(service);
   return link(path, { service: service.name, type, ...range });
 }
 
@@ -33,7 +35,9 @@ const COLUMNS: Column<Service>[] = [
       service.cpuCores === null ? (
         MISSING
       ) : (
-        <a href={open("/profile", service, "cpu")}>{digits(service.cpuCores)} cores</a>
+        <a href={open("/profile", service, "cpu")}>
+          {digits(service.cpuCores)} {digits(service.cpuCores) === "1" ? "core" : "cores"}
+        </a>
       ),
   },
   {
@@ -66,6 +70,13 @@ const COLUMNS: Column<Service>[] = [
   },
 ];
 
+const REMOVAL: Column<Service> = {
+  title: "File",
+  kind: "text",
+  value: ({ labels }) => labels.file?.[0],
+  show: ({ name, labels }) => labels.file && <RemoveFile name={name} />,
+};
+
 export function OverviewScreen({ config, services }: ScreenProps) {
   if (services.length === 0) return <AddData config={config} first />;
   const active = services
@@ -75,9 +86,17 @@ export function OverviewScreen({ config, services }: ScreenProps) {
   return (
     <>
       <Panel title={config.files ? "Files" : "Services"}>
-        <Table id="services" rows={services} columns={COLUMNS} />
+        <Table
+          id="services"
+          rows={services}
+          columns={config.write && services.some(({ labels }) => labels.file) ? [...COLUMNS, REMOVAL] : COLUMNS}
+        />
       </Panel>
-      {shown && <ServiceGlance service={shown} names={active.map((service) => service.name)} />}
+      {shown && (
+        <Sources.Provider value={sourcesOf(config, shown)}>
+          <ServiceGlance service={shown} names={active.map((service) => service.name)} />
+        </Sources.Provider>
+      )}
       <AddData config={config} />
     </>
   );

@@ -1,18 +1,21 @@
 import { useApi } from "../../api/client";
 import type { Calls, Edge } from "../../api/types";
-import { here, type Params } from "../../app/route";
+import { here, type Params, param } from "../../app/route";
 import { percent, quantity } from "../../format";
 import { exactly, FrameName } from "../../parts/FrameName";
 import { Loaded } from "../../parts/Loaded";
 import { Panel } from "../../parts/Panel";
+import { SourceLink } from "../../parts/SourceLink";
 import { Meter, Table } from "../../parts/Table";
 
 /** Who calls one frame, and what it calls. */
 export function CallsPanel({ params, frame }: { params: Params; frame: string }) {
-  const answer = useApi<Calls>("calls", { ...params, frame, limit: 50 });
+  const answer = useApi<Calls>("calls", { ...params, frame, by: param("by") === "app" ? "app" : null, limit: 50 });
   return (
     <Panel title="Callers and callees" aside={<a href={here({ frame: null, search: null })}>Back to the table</a>}>
-      <code class="whole-name">{frame}</code>
+      <p>
+        <code class="whole-name">{frame}</code> <SourceLink frame={frame} />
+      </p>
       <Loaded answer={answer}>
         {(calls) => (
           <>

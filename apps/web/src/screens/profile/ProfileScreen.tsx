@@ -1,11 +1,12 @@
 import { useEffect, useState } from "preact/hooks";
 import { apiUrl, useApi } from "../../api/client";
 import { labelPairs } from "../../api/service";
-import type { Endpoints } from "../../api/types";
 import { go, here, type Params, param, pick, scope } from "../../app/route";
 import type { ScreenProps } from "../../app/screen";
 import { TimelineChart } from "../../charts/TimelineChart";
 import { FlamePanel } from "../../flame/FlamePanel";
+import { isPattern } from "../../flame/tree";
+import { EndpointField } from "../../parts/EndpointField";
 import { Chip, Field } from "../../parts/Field";
 import { currentType, TypeTabs } from "../../parts/TypeTabs";
 import { CallsPanel } from "./CallsPanel";
@@ -20,21 +21,24 @@ const EXPORTS = [
 ];
 const TYPING_PAUSE_MS = 300;
 
+/** The id in a pasted `traceparent`, in lower case. */
+function traceId(typed: string): string {
+  return /\b[\da-f]{32}\b/i.exec(typed)?.[0].toLowerCase() ?? typed;
+}
+
 export function ProfileScreen({ service }: ScreenProps) {
   const params = { ...scope(), ...pick(...FILTERS, "stacked"), type: currentType(service) };
-  const endpoints =
-    useApi<Endpoints>("endpoints", { ...scope(), costs: "false" }, { live: false }).data?.endpoints ?? [];
   const stacked = param("stacked") === "true";
   const share = useMatchedShare(params);
   return (
     <div class="fill">
       <div class="toolbar">
         <TypeTabs service={service} />
-        <Field name="request" label="Endpoint" suggestions={endpoints.map((endpoint) => endpoint.name)} />
+        <EndpointField />
         <Field name="thread" label="Thread" placeholder="regex" />
         <Field name="instance" label="Instance" suggestions={service?.labels.instance} />
         <Field name="label" label="Label" placeholder="key=value" suggestions={labelPairs(service)} />
-        <Field name="trace" label="Trace" />
+        <Field name="trace" label="Trace" resolve={traceId} />
         {["event", "focus", "ignore", "hide", "app"].map((name) => (
           <Chip key={name} name={name} label={name} />
         ))}
@@ -57,9 +61,12 @@ export function ProfileScreen({ service }: ScreenProps) {
             <div>
               {EXPORTS.map(([format, label]) => (
                 <a key={format} download href={apiUrl("export", { ...params, format })}>
-                  {label}
+                  {label}{" "}
                 </a>
               ))}
+              <p class="muted">
+                With all stacks that the filters leave. Zoom, search, folding and inversion do not apply.
+              </p>
             </div>
           </details>
         </FlamePanel>
@@ -79,7 +86,7 @@ function useMatchedShare(params: Params): number | undefined {
   }, [search]);
   const answer = useApi<{ share: number }>(settled ? "share" : null, {
     ...params,
-    pattern: `(?i)${settled}|\\Q${settled}\\E`,
+    pattern: `${isPattern(settled) ? `(?i)${settled}|` : ""}\\Q${settled}\\E`,
     limit: 1,
   });
   return settled === search && !answer.stale ? answer.data?.share : undefined;

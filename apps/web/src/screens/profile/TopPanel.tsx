@@ -1,11 +1,12 @@
 import { useApi } from "../../api/client";
 import type { Top, TopRow } from "../../api/types";
 import { here, type Params, param } from "../../app/route";
-import { count, percent, quantity } from "../../format";
+import { percent, plural, quantity } from "../../format";
 import { Choice } from "../../parts/Field";
 import { exactly, FrameName } from "../../parts/FrameName";
 import { Empty, Loaded } from "../../parts/Loaded";
 import { Panel } from "../../parts/Panel";
+import { SourceLink } from "../../parts/SourceLink";
 import { type Column, Meter, Table } from "../../parts/Table";
 
 const GROUPINGS = ["method", "line", "class", "package", "app", "thread", "state", "request", "object"];
@@ -46,9 +47,12 @@ export function TopPanel({ params }: { params: Params }) {
             kind: "wide",
             value: (row) => row.name,
             show: (row) => (
-              <a href={target(by, row.name)}>
-                <FrameName name={row.name} />
-              </a>
+              <span class="place">
+                <a href={target(by, row.name)}>
+                  <FrameName name={row.name} />
+                </a>
+                {by === "line" && <SourceLink frame={row.name} />}
+              </span>
             ),
           };
           if (frames.length === 0) return <Empty>Nothing to list.</Empty>;
@@ -60,7 +64,7 @@ export function TopPanel({ params }: { params: Params }) {
                 columns={[name, weight("Self", (row) => row.self), weight("Total", (row) => row.total)]}
               />
               {frameCount > frames.length && (
-                <Empty>{count(frameCount - frames.length)} lighter ones are not listed.</Empty>
+                <Empty>Not listed: {plural(frameCount - frames.length, "lighter row")}.</Empty>
               )}
             </div>
           );

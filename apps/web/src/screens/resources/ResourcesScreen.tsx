@@ -52,6 +52,11 @@ function average(title: string, of: (pool: Pool) => number | null): Column<Pool>
   };
 }
 
+/** The threads at work, whether they compute or wait. */
+function load({ busy, cpus }: Pool): number {
+  return Math.max(busy ?? 0, cpus ?? 0);
+}
+
 const POOLS: Column<Pool>[] = [
   {
     title: "Pool",
@@ -97,8 +102,22 @@ export function ResourcesScreen({ service }: ScreenProps) {
                 </Panel>
                 <ResourceCharts charts={charts} params={params} />
                 {pools.length > 0 && (
-                  <Panel title="The busiest thread pools, on average">
-                    <Table id="pools" rows={pools.slice(0, LISTED_POOLS)} columns={POOLS} />
+                  <Panel
+                    title="The busiest thread pools, on average"
+                    aside={
+                      pools.length > LISTED_POOLS && (
+                        <span class="muted">
+                          {LISTED_POOLS} of {pools.length}
+                        </span>
+                      )
+                    }
+                  >
+                    <Table
+                      id="pools"
+                      rows={[...pools].sort((a, b) => Number(b.starved) - Number(a.starved) || load(b) - load(a))}
+                      limit={LISTED_POOLS}
+                      columns={POOLS}
+                    />
                   </Panel>
                 )}
               </>

@@ -43,7 +43,7 @@ export function Lanes({ request: { timeline, calls, durationMs } }: { request: S
     );
   };
   return (
-    <div class="lanes">
+    <div class="lanes" tabIndex={0}>
       {lanes.map(({ label, title, isCall, spans }, index) => (
         <div key={index} class={isCall ? "of-call" : undefined}>
           <code title={title}>{label}</code>

@@ -1,6 +1,6 @@
 import { apiUrl, useApi } from "../../api/client";
 import type { SlowDetail } from "../../api/types";
-import { link, screenPath, withParams } from "../../app/route";
+import { endpointLink, link, screenPath, withParams } from "../../app/route";
 import type { ScreenProps } from "../../app/screen";
 import { clock, millis } from "../../format";
 import { FrameName } from "../../parts/FrameName";
@@ -8,6 +8,7 @@ import { Loaded } from "../../parts/Loaded";
 import { Notes } from "../../parts/Notes";
 import { Panel } from "../../parts/Panel";
 import { Sentence } from "../../parts/Sentence";
+import { SourceLink, Sources, sourcesOf } from "../../parts/SourceLink";
 import { CallTree } from "./CallTree";
 import { callFilter, stillRunning, TailBadge, unfinishedText } from "./calls";
 import { BreakdownBar, BreakdownLegend } from "./causes";
@@ -15,13 +16,23 @@ import { Lanes } from "./Lanes";
 import { RequestCalls } from "./RequestCalls";
 import { RequestQueues } from "./RequestQueues";
 
-export function RequestScreen({ config }: ScreenProps) {
+/** With less CPU time than this, a request may have no sample. The call tree shows its waiting. */
+const SAMPLED_MS = 50;
+
+export function RequestScreen({ config, services }: ScreenProps) {
   const route = `slow-requests/${screenPath().slice("/slow/".length)}`;
   const answer = useApi<SlowDetail>(route, {}, { isEmpty: stillRunning });
   return (
     <Loaded answer={answer}>
       {(request) => (
-        <>
+        <Sources.Provider
+          value={sourcesOf(
+            config,
+            services.find(({ name }) => name === request.service),
+            request.labels.version,
+          )}
+        >
+          {" "}
           <section class="panel">
             <Heading request={request} traceUrl={config.traceUrl} />
             <p class="why">
@@ -57,8 +68,8 @@ export function RequestScreen({ config }: ScreenProps) {
             <a class="button" download="records.json" href={apiUrl(`${route}/records`)}>
               Download records
             </a>
-          </CallTree>
-        </>
+          </CallTree>{" "}
+        </Sources.Provider>
       )}
     </Loaded>
   );
@@ -67,7 +78,7 @@ export function RequestScreen({ config }: ScreenProps) {
 function Heading({ request, traceUrl }: { request: SlowDetail; traceUrl: string | null }) {
   const { service, name, instance, traceId, spanId, durationMs } = request;
   const start = Date.parse(request.start);
-  const during = { service, from: start, to: Math.ceil(start + durationMs) + 1 };
+  const during = { service, "range-of": service, from: start, to: Math.ceil(start + durationMs) + 1 };
   const trace =
     traceId &&
     traceUrl
@@ -85,9 +96,9 @@ function Heading({ request, traceUrl }: { request: SlowDetail; traceUrl: string 
   return (
     <>
       <header class="toolbar">
-        <h1>
-          {name} <span class="muted">{millis(durationMs)}</span>
-        </h1>
+        <h2 class="title">
+          <a href={endpointLink(name, { service })}>{name}</a> <span class="muted">{millis(durationMs)}</span>
+        </h2>
         {!request.finished && <b class="badge high">{unfinishedText(request)}</b>}
         {request.failed && <b class="badge high">failed</b>}
         {request.tail && <TailBadge />}
@@ -97,9 +108,14 @@ function Heading({ request, traceUrl }: { request: SlowDetail; traceUrl: string 
             Open the trace
           </a>
         )}
+        {traceId && request.breakdown.cpu >= SAMPLED_MS && (
+          <a class="button" href={withParams("/profile", { ...during, type: "cpu", trace: traceId })}>
+            Its CPU samples
+          </a>
+        )}
         {traceId && (
-          <a class="button" href={withParams("/profile", { ...during, trace: traceId })}>
-            Its samples
+          <a class="button" href={link("/slow", { service, trace: traceId })}>
+            This trace in all services
           </a>
         )}
         <a class="button" href={withParams("/profile", { ...during, instance })}>
@@ -134,10 +150,11 @@ function Heading({ request, traceUrl }: { request: SlowDetail; traceUrl: string 
 function Stack({ frames, culprit }: { frames: string[]; culprit?: string | null }) {
   if (frames.length === 0) return <p class="muted">No stack was seen.</p>;
   return (
-    <ol class="stack">
+    <ol class="stack" tabIndex={0}>
       {frames.map((frame, index) => (
         <li key={index} class={frame === culprit ? "culprit" : undefined}>
           <FrameName name={frame} />
+          <SourceLink frame={frame} />
         </li>
       ))}
     </ol>

@@ -1,11 +1,14 @@
+import type { Answer } from "../../api/client";
 import { useApi } from "../../api/client";
 import { labelPairs } from "../../api/service";
 import type { SlowList, SlowSummary } from "../../api/types";
+import type { Params } from "../../app/route";
 import { go, here, param, pick, scope } from "../../app/route";
 import type { ScreenProps } from "../../app/screen";
 import { Chart } from "../../charts/Chart";
 import { FlamePanel } from "../../flame/FlamePanel";
-import { clock, MISSING, millis } from "../../format";
+import { clock, count, MISSING, millis } from "../../format";
+import { EndpointField } from "../../parts/EndpointField";
 import { Chip, Field } from "../../parts/Field";
 import { FrameName } from "../../parts/FrameName";
 import { Empty, Loaded } from "../../parts/Loaded";
@@ -71,10 +74,25 @@ const COLUMNS: Column<SlowSummary>[] = [
   },
 ];
 
+const SERVICE: Column<SlowSummary> = { title: "Service", kind: "text", value: ({ service }) => service };
+
+/** What the server calls each column's order. */
+const ORDERS = new Map([
+  ["Start", "start"],
+  ["Endpoint", "name"],
+  ["Duration", "duration"],
+  ["Status", "status"],
+  ["Breakdown", "cause"],
+  ["Cause", "cause"],
+  ["Call or culprit", "call"],
+  ["Trace", "trace"],
+]);
+
 export function SlowScreen({ service }: ScreenProps) {
-  const filters = pick("request", "instance", "label", "trace", "cause", "culprit", "call", "tail");
-  // A trace id is looked for in every service, since the user may not know which one was slow.
-  const params = { ...scope(), ...filters, ...(param("trace") && { service: null }) };
+  // A trace id is looked for in every service and at any time, whatever else was asked before.
+  const trace = param("trace");
+  const filters = pick("request", "instance", "label", "cause", "culprit", "call", "tail", "min-ms", "max-ms");
+  const params = trace ? { trace } : { ...scope(), ...filters };
   const answer = useApi<SlowList>(
     "slow-requests",
     { ...params, limit: PLOTTED },
@@ -86,31 +104,51 @@ export function SlowScreen({ service }: ScreenProps) {
     <>
       <div class="toolbar">
         <Field name="trace" label="Trace id" />
-        <Field
-          name="request"
-          label="Endpoint"
-          suggestions={[...new Set(answer.data?.groups.map((group) => group.name))]}
-        />
-        <Field name="call" label="Call" placeholder="regex" />
-        <Field name="instance" label="Instance" suggestions={service?.labels.instance} />
-        <Field name="label" label="Label" placeholder="key=value" suggestions={labelPairs(service)} />
-        <button type="button" aria-pressed={withTail} onClick={() => go(here({ tail: withTail ? "false" : null }))}>
-          Tail samples
-        </button>
-        <Chip name="cause" label="cause" />
-        <Chip name="culprit" label="culprit" />
+        {trace ? (
+          <span class="muted">
+            In every service, at any time. <a href={here({ trace: null })}>Back to the filters</a>
+          </span>
+        ) : (
+          <>
+            <EndpointField />
+            <Field name="call" label="Call" placeholder="regex" />
+            <Field name="instance" label="Instance" suggestions={service?.labels.instance} />
+            <Field name="label" label="Label" placeholder="key=value" suggestions={labelPairs(service)} />
+            <button type="button" aria-pressed={withTail} onClick={() => go(here({ tail: withTail ? "false" : null }))}>
+              Tail samples
+            </button>
+            <Chip name="cause" label="cause" />
+            <Chip name="culprit" label="culprit" />
+            <Chip name="min-ms" label="ms at least" />
+            <Chip name="max-ms" label="ms at most" />
+          </>
+        )}
       </div>
       <Loaded answer={answer}>
         {(list) =>
           list.count === 0 ? (
             <section class="panel">
-              <Empty>{list.summary}</Empty>
+              <Empty>
+                {list.summary}
+                {(trace || param("max-ms")) && " Only slow requests and outliers are kept one by one."}
+              </Empty>
+            </section>
+          ) : trace ? (
+            <section class="panel">
+              <Table id="requests" rows={list.requests} columns={[SERVICE, ...COLUMNS]} />
             </section>
           ) : (
             <>
+              {" "}
               <Notes notes={list.notes} />
               <section class="panel">
                 <LatencyChart requests={list.requests} />
+                {list.count > PLOTTED && (
+                  <p class="muted">
+                    The chart has the latest {count(PLOTTED)} of {count(list.count)}. Drag over it, or narrow the range,
+                    for others.
+                  </p>
+                )}
               </section>
               <Panel title="By cause, culprit and call" aside={<span class="muted">{list.summary}</span>}>
                 <GroupTable groups={list.groups} service={param("service")} />
@@ -120,10 +158,14 @@ export function SlowScreen({ service }: ScreenProps) {
                   name="view"
                   value={view}
                   options={["list", "flame"]}
-                  label={(one) => (one === "list" ? "Latest requests" : "Merged flame graph")}
+                  label={(one) => (one === "list" ? "Requests" : "Merged flame graph")}
                 />
                 {view === "list" && list.count > LISTED && (
-                  <span class="muted">The latest {LISTED}, slow ones first. Drag over the chart for others.</span>
+                  <span class="muted">
+                    {param("sort-requests")
+                      ? `The first ${LISTED} of all ${count(list.count)}, in this order.`
+                      : `The latest ${LISTED} of ${count(list.count)}, slow ones first.`}
+                  </span>
                 )}
               </div>
               {view === "flame" ? (
@@ -132,11 +174,7 @@ export function SlowScreen({ service }: ScreenProps) {
                 </div>
               ) : (
                 <section class="panel">
-                  <Table
-                    id="requests"
-                    rows={[...list.requests].sort((a, b) => Number(a.tail) - Number(b.tail)).slice(0, LISTED)}
-                    columns={COLUMNS}
-                  />
+                  <RequestTable latest={answer} params={params} />
                 </section>
               )}
             </>
@@ -144,6 +182,29 @@ export function SlowScreen({ service }: ScreenProps) {
         }
       </Loaded>
     </>
+  );
+}
+
+/** Where the latest requests are not all of them, the server sorts. */
+function RequestTable({ latest, params }: { latest: Answer<SlowList>; params: Params }) {
+  const [, minus, title] = /^(-?)(.*)$/.exec(param("sort-requests")) ?? [];
+  const onServer = ORDERS.has(title) && (latest.data?.count ?? 0) > PLOTTED;
+  const sorted = useApi<SlowList>(onServer ? "slow-requests" : null, {
+    ...params,
+    sort: minus + ORDERS.get(title),
+    limit: LISTED,
+  });
+  return (
+    <Loaded answer={onServer ? sorted : { ...latest, error: undefined }}>
+      {({ requests }) => (
+        <Table
+          id="requests"
+          rows={[...requests].sort((a, b) => Number(a.tail) - Number(b.tail))}
+          columns={COLUMNS}
+          limit={LISTED}
+        />
+      )}
+    </Loaded>
   );
 }
 

@@ -1,6 +1,7 @@
 import type { Call, CallPattern, RequestCall, SlowSummary } from "../../api/types";
-import { count, MISSING, millis, shortFrame } from "../../format";
+import { count, MISSING, millis } from "../../format";
 import { exactly } from "../../parts/FrameName";
+import { Place } from "../../parts/SourceLink";
 import type { Column } from "../../parts/Table";
 
 const PATTERNS: Record<CallPattern, string> = {
@@ -62,7 +63,7 @@ export function callColumns<T extends Call>(): Column<T>[] {
       title: "Caller",
       kind: "text",
       value: ({ caller }) => caller,
-      show: ({ caller }) => (caller ? <code title={caller}>{shortFrame(caller)}</code> : MISSING),
+      show: ({ caller }) => (caller ? <Place frame={caller} /> : MISSING),
     },
   ];
 }

@@ -116,6 +116,7 @@ final class Batches {
     /** The batch as the last that somebody gets. */
     static Batch asLast(Batch batch) {
         return batch.toBuilder()
+                .setAgent(batch.getAgent().toBuilder().putGauges("ended", 1))
                 .setResources(batch.getResources().toBuilder().putLevels(MemoryProbe.RUNNING, 0))
                 .build();
     }

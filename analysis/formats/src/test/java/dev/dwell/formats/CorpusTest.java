@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.dwell.core.BadInputException;
+import dev.dwell.core.profile.Context;
 import dev.dwell.core.profile.FrameNames;
 import dev.dwell.core.profile.Profile;
 import dev.dwell.core.query.Query;
@@ -152,5 +153,22 @@ class CorpusTest {
         assertThat(profile.signal().type() + " " + profile.signal().unit()).isEqualTo("cpu nanoseconds");
         assertThat(profile.totalWeight()).isEqualTo(profile.totalCount() * 10_000_000);
         assertThat(Profiles.top(profile).frames().get(0).name()).isEqualTo("Demo.spin");
+    }
+
+    @Test
+    void aRecordingHasNoMoreCpuTimeThanItsMachineHad() {
+        Profile cpu = TestData.read("corpus/jfr/made-asprof45-jfrsync.jfr").select(Query.ALL);
+
+        assertThat(cpu.totalWeight()).isLessThanOrEqualTo(2 * cpu.provenance().durationNanos());
+        assertThat(Profiles.codes(cpu)).contains("cpu-impossible");
+    }
+
+    @Test
+    void pyroscopesSpansAreRequestsEvenWithoutTheirNames() {
+        assertThat(TestData.read("corpus/jfr/grafana-new_spancontext.jfr.gz")
+                        .select(Query.ALL)
+                        .contexts())
+                .extracting(Context::request)
+                .contains("[span name 1]", "[span name 2]");
     }
 }

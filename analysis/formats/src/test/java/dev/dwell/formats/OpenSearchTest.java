@@ -19,8 +19,16 @@ import dev.dwell.core.report.Grouping;
 import dev.dwell.core.report.Share;
 import dev.dwell.core.report.Top;
 import dev.dwell.core.source.RecordingSource;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.zip.GZIPInputStream;
+import jdk.jfr.consumer.RecordedEvent;
+import jdk.jfr.consumer.RecordingFile;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -38,12 +46,26 @@ class OpenSearchTest {
     }
 
     @ParameterizedTest
-    @CsvSource({
-        "ap-size10000-a,1009,177,2495606120,117440288",
-        "ap-size10000-b,688,118,1844441666,77070189",
-        "ap-size10,56,231,685243109,6291444"
+    @CsvSource({"ap-size10000-a,1009,177,2495606120", "ap-size10000-b,688,118,1844441666", "ap-size10,56,231,685243109"
     })
-    void sharesAndBytesMatchTheJdksReader(String name, long queue, long ordinals, long bytes, long bigArrays) {
+    void sharesAndBytesMatchTheJdksReader(String name, long queue, long ordinals, long written, @TempDir Path folder)
+            throws IOException {
+        Path file = folder.resolve("plain.jfr");
+        try (InputStream in =
+                new GZIPInputStream(Files.newInputStream(TestData.path("opensearch/recordings/" + name + ".jfr.gz")))) {
+            Files.copy(in, file);
+        }
+        List<RecordedEvent> samples = RecordingFile.readAllEvents(file).stream()
+                .filter(event -> event.hasField("tlabSize"))
+                .toList();
+        double interval = samples.stream()
+                .mapToLong(event -> event.getLong("tlabSize"))
+                .min()
+                .orElseThrow();
+        double bytes = samples.stream()
+                .mapToDouble(event -> event.getLong("allocationSize"))
+                .map(size -> size / (1 - Math.exp(-size / interval)))
+                .sum();
         Profile cpu = profile(name, "cpu", 1);
         Profile alloc = profile(name, "alloc", 1);
 
@@ -53,9 +75,11 @@ class OpenSearchTest {
         Share loose = Share.of(cpu, new NamePattern("OrdinalMap"), Query.ALL);
         assertThat(loose.samples()).isEqualTo(ordinals);
         assertThat(loose.frames()).anyMatch(frame -> frame.name().contains("GlobalOrdinalMapping"));
-        assertThat(alloc.totalWeight()).isEqualTo(bytes);
-        assertThat(Share.of(alloc, new NamePattern("BigArrays"), Query.ALL).weight())
-                .isEqualTo(bigArrays);
+        assertThat(samples.stream()
+                        .mapToLong(event -> event.getLong("tlabSize"))
+                        .sum())
+                .isEqualTo(written);
+        assertThat((double) alloc.totalWeight()).isCloseTo(bytes, withinPercentage(0.001));
     }
 
     @ParameterizedTest

@@ -6,6 +6,7 @@ import dev.dwell.core.profile.Context;
 import java.time.Clock;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -142,6 +143,16 @@ public record Query(
     public Query withApp(AppFrames frames) {
         return new Query(
                 type, event, from, to, thread, request, trace, labels, focus, ignore, hide, frames, limit, stacked);
+    }
+
+    /** With the id of a whole {@code traceparent} header, and in lower case, as tracers write it. */
+    public Query withUsualTraceId() {
+        String id = trace == null
+                ? null
+                : trace.strip()
+                        .toLowerCase(Locale.ROOT)
+                        .replaceFirst("^.*\\b\\p{XDigit}{2}-(\\p{XDigit}{32})-\\p{XDigit}{16}-.*$", "$1");
+        return new Query(type, event, from, to, thread, request, id, labels, focus, ignore, hide, app, limit, stacked);
     }
 
     public Query withLimit(int most) {

@@ -123,6 +123,10 @@ public record RequestStats(
 
     /** The least latency that this share of the requests did not exceed; null without a histogram. */
     public @Nullable Double percentileMs(double share) {
+        return percentileMs(latencies, share, maxNanos);
+    }
+
+    public static @Nullable Double percentileMs(SortedMap<Long, Long> latencies, double share, long maxNanos) {
         double rank =
                 share * latencies.values().stream().mapToLong(Long::longValue).sum();
         long seen = 0;

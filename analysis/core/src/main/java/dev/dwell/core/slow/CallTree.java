@@ -20,7 +20,9 @@ final class CallTree {
     /** One frame under one chain of callers. */
     static final class Node {
         final int depth;
-        final String thread;
+        /** Empty while the frame has been seen only as the place that handed work over. */
+        String thread = "";
+
         final Map<String, Node> children = new LinkedHashMap<>();
         final Map<CallPath.Site, Long> sites = new LinkedHashMap<>();
         final Map<String, Long> states = new LinkedHashMap<>();
@@ -28,9 +30,8 @@ final class CallTree {
         long selfNanos;
         int snapshots;
 
-        Node(int depth, String thread) {
+        Node(int depth) {
             this.depth = depth;
-            this.thread = thread;
         }
 
         /** The line that held most of this frame's time. */
@@ -49,7 +50,7 @@ final class CallTree {
         }
     }
 
-    final Node root = new Node(-1, "");
+    final Node root = new Node(-1);
 
     private final Function<CallPath.Site, String> key;
     private final Set<SlowRequest.Snapshot> counted = Collections.newSetFromMap(new IdentityHashMap<>());
@@ -63,10 +64,13 @@ final class CallTree {
         int snapshots = snapshot != null && counted.add(snapshot) ? 1 : 0;
         Node node = root;
         root.totalNanos += nanos;
-        for (CallPath.Site site :
-                stack == null ? List.of(CallPath.Site.remark(Frame.NO_STACK.name())) : CallPath.rootFirst(stack)) {
+        List<CallPath.Site> sites =
+                stack == null ? List.of(CallPath.Site.remark(Frame.NO_STACK.name())) : CallPath.rootFirst(stack);
+        int ownFrom = Math.max(sites.lastIndexOf(CriticalPath.HANDED_OVER), sites.lastIndexOf(CriticalPath.QUEUED));
+        for (CallPath.Site site : sites) {
             int depth = node.depth + 1;
-            node = node.children.computeIfAbsent(key.apply(site), name -> new Node(depth, thread));
+            node = node.children.computeIfAbsent(key.apply(site), name -> new Node(depth));
+            node.thread = depth >= ownFrom && node.thread.isEmpty() ? thread : node.thread;
             node.sites.merge(site, nanos, Long::sum);
             node.states.merge(snapshot == null ? "" : snapshot.state(), nanos, Long::sum);
             node.totalNanos += nanos;
@@ -92,6 +96,7 @@ final class CallTree {
                     node.selfNanos / 1e6,
                     node.snapshots));
             List<Node> children = node.heaviestFirst();
+            children.stream().filter(child -> child.thread.isEmpty()).forEach(child -> child.thread = node.thread);
             for (int i = children.size() - 1; i >= 0; i--) {
                 pending.push(children.get(i));
             }

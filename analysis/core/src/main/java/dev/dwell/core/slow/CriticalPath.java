@@ -22,8 +22,8 @@ final class CriticalPath {
     /** Begins the name of the frame that stands for a call which no thread waits for. */
     static final String CALL = "[call: ";
 
-    private static final CallPath.Site HANDED_OVER = CallPath.Site.remark(Frame.HANDED_OVER.name());
-    private static final CallPath.Site QUEUED = CallPath.Site.remark("[queued]");
+    static final CallPath.Site HANDED_OVER = CallPath.Site.remark(Frame.HANDED_OVER.name());
+    static final CallPath.Site QUEUED = CallPath.Site.remark("[queued]");
     static final CallPath.Site NO_THREAD = CallPath.Site.remark("[on no thread]");
     private static final CallPath GC_PAUSE = new CallPath(null, CallPath.Site.remark("[GC pause]"));
 

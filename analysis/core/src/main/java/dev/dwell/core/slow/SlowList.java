@@ -36,9 +36,6 @@ public record SlowList(
     /** How many of a request's calls a list gives. */
     private static final int CALLS = 5;
 
-    private static final Comparator<SlowSummary> LATEST_FIRST =
-            Comparator.comparing(SlowSummary::start).reversed().thenComparing(SlowSummary::id);
-
     /**
      * Tail samples have groups of their own, after the others.
      *
@@ -68,6 +65,16 @@ public record SlowList(
      */
     public static SlowList of(
             Collection<SlowSummary> all, Query query, @Nullable Counted counted, boolean filtered, List<Note> notes) {
+        return of(all, query, counted, filtered, SlowOrder.USUAL, notes);
+    }
+
+    public static SlowList of(
+            Collection<SlowSummary> all,
+            Query query,
+            @Nullable Counted counted,
+            boolean filtered,
+            SlowOrder order,
+            List<Note> notes) {
         Map<List<Object>, List<SlowSummary>> alike = new LinkedHashMap<>();
         for (SlowSummary one : all) {
             Optional<List<Object>> call = Optional.ofNullable(one.dominantCall())
@@ -89,9 +96,10 @@ public record SlowList(
                         ? sentence(all.size() - tail, tail, narrowed ? null : counted, query)
                         : none.get(0).message(),
                 all.stream()
-                        .sorted(Comparator.comparing(SlowSummary::tail).thenComparing(LATEST_FIRST))
+                        .sorted(Comparator.comparing((SlowSummary one) -> one.tail() && order.equals(SlowOrder.USUAL))
+                                .thenComparing(order.comparator()))
                         .limit(query.limitOr(DEFAULT_LIMIT))
-                        .sorted(LATEST_FIRST)
+                        .sorted(order.comparator())
                         .map(one -> one.withHeaviestCalls(CALLS))
                         .toList(),
                 all.size(),

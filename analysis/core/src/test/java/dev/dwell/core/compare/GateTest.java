@@ -157,9 +157,9 @@ class GateTest {
                                 "app.A.search;app.A.sort;" + callee,
                                 40L + run,
                                 "app.A.search;app.A.sort",
-                                400L - 9 * run,
+                                400L - 9L * run,
                                 "app.A.search;app.A.read",
-                                500L + 70 * run)))
+                                500L + 70L * run)))
                 .toList();
         List<Profile> base = charging.apply("app.A.compare");
         List<Profile> fresh = charging.apply("app.A.lambda$sort$0");

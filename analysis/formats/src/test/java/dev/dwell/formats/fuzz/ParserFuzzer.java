@@ -20,6 +20,7 @@ import dev.dwell.core.source.RecordingSource;
 import dev.dwell.core.threads.ThreadReport;
 import dev.dwell.formats.Bytes;
 import dev.dwell.formats.Export;
+import dev.dwell.formats.OtherDialectsTest;
 import dev.dwell.formats.Profiles;
 import dev.dwell.formats.ReadOptions;
 import dev.dwell.formats.Recordings;
@@ -34,6 +35,7 @@ import dev.dwell.formats.perfstat.PerfStatReader;
 import dev.dwell.formats.perfstat.PerfStatReaderTest;
 import dev.dwell.formats.sar.SarReader;
 import dev.dwell.formats.sar.SarReaderTest;
+import dev.dwell.formats.threaddump.DumpDialectsTest;
 import dev.dwell.formats.threaddump.ThreadDumpReader;
 import dev.dwell.formats.threaddump.ThreadDumpReaderTest;
 import dev.dwell.jfr.JfrException;
@@ -85,6 +87,18 @@ public final class ParserFuzzer {
                         ThreadDumpReaderTest.TEXT,
                         "DUMP-JSON",
                         ThreadDumpReaderTest.JSON)
+                .forEach((name, text) -> seeds.put(name, text.getBytes(UTF_8)));
+        Map.of(
+                        "VISUALVM",
+                        DumpDialectsTest.VISUALVM,
+                        "JAVACORE",
+                        DumpDialectsTest.JAVACORE,
+                        "ACTUATOR",
+                        DumpDialectsTest.ACTUATOR,
+                        "PERF-SCRIPT",
+                        OtherDialectsTest.PERF_SCRIPT,
+                        "SPEEDSCOPE",
+                        OtherDialectsTest.SPEEDSCOPE)
                 .forEach((name, text) -> seeds.put(name, text.getBytes(UTF_8)));
         return seeds;
     }

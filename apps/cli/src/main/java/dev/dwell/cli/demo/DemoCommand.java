@@ -9,6 +9,7 @@ import dev.dwell.duckdb.DuckDbStore;
 import dev.dwell.duckdb.EmbeddedNode;
 import dev.dwell.server.Node;
 import dev.dwell.server.http.DwellServer;
+import dev.dwell.server.http.Links;
 import dev.dwell.server.http.Listener;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -65,7 +66,7 @@ public final class DemoCommand implements Callable<Integer> {
         return Interruption.guard(interrupted -> {
             try (TemporaryFolder data = TemporaryFolder.create();
                     Node node = EmbeddedNode.start(data.path(), LIMITS, Duration.ofDays(1), Clock.systemUTC(), false);
-                    DwellServer server = new DwellServer(Listener.loopback(chosenPort()), node, version, null);
+                    DwellServer server = new DwellServer(Listener.loopback(chosenPort()), node, version, Links.NONE);
                     ExampleShop shop = new ExampleShop()) {
                 CompletableFuture<Boolean> over =
                         interrupted.copy().completeOnTimeout(true, nanos, TimeUnit.NANOSECONDS);

@@ -87,7 +87,7 @@ public final class ThreadsCommand implements Callable<Integer> {
     }
 
     private void print(ThreadReport report) {
-        terminal.line(report.threadCount() + " threads"
+        terminal.line(Units.count(report.threadCount(), "thread")
                 + (report.dumpCount() > 1 ? " in the last of " + report.dumpCount() + " dumps: " : ": ")
                 + report.states().entrySet().stream()
                         .map(state -> state.getValue() + " " + state.getKey())

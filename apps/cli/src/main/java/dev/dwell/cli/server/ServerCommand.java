@@ -5,6 +5,7 @@ import dev.dwell.core.Units;
 import dev.dwell.duckdb.DuckDbStore;
 import dev.dwell.duckdb.EmbeddedNode;
 import dev.dwell.server.Node;
+import dev.dwell.server.http.Links;
 import dev.dwell.server.http.Listener;
 import dev.dwell.server.ingest.Retention;
 import java.io.IOException;
@@ -59,17 +60,22 @@ public final class ServerCommand implements Callable<Integer> {
             description = "Link slow requests to a tracing UI, such as https://jaeger/trace/{traceId}.")
     private @Nullable String traceUrl;
 
+    @Option(
+            names = "--source-url",
+            paramLabel = "TEMPLATE",
+            description =
+                    "Link frames to their source, such as https://host/shop/blob/main/src/main/java/{path}#L{line}.")
+    private @Nullable String sourceUrl;
+
     @Mixin
     private FleetOptions fleetOptions;
 
     @Override
     public Integer call() throws IOException, InterruptedException {
         Listener listener = listen.listener();
-        if (traceUrl != null && !traceUrl.matches("https?://.*\\{traceId}.*")) {
-            throw new BadInputException("--trace-url must be an http or https address with {traceId} in it");
-        }
+        Links links = new Links(traceUrl, sourceUrl);
         try (Node node = start()) {
-            Serving.untilStopped(listener, node, traceUrl, () -> {});
+            Serving.untilStopped(listener, node, links, () -> {});
         }
         return 0;
     }

@@ -3,9 +3,9 @@ package dev.dwell.cli.server;
 import dev.dwell.cli.output.Terminal;
 import dev.dwell.server.Node;
 import dev.dwell.server.http.DwellServer;
+import dev.dwell.server.http.Links;
 import dev.dwell.server.http.Listener;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 /** Runs a node until the process is told to stop, and then drains it. */
 final class Serving {
@@ -16,10 +16,10 @@ final class Serving {
      *
      * @param afterwards runs once the node is closed
      */
-    static void untilStopped(Listener listener, Node node, @Nullable String traceUrl, Runnable afterwards)
+    static void untilStopped(Listener listener, Node node, Links links, Runnable afterwards)
             throws InterruptedException {
         String version = Objects.requireNonNullElse(Serving.class.getPackage().getImplementationVersion(), "unknown");
-        DwellServer server = new DwellServer(listener, node, version, traceUrl);
+        DwellServer server = new DwellServer(listener, node, version, links);
         Runtime.getRuntime()
                 .addShutdownHook(new Thread(
                         () -> {

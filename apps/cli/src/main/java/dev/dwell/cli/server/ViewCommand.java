@@ -5,6 +5,7 @@ import dev.dwell.cli.source.Input;
 import dev.dwell.duckdb.DuckDbStore;
 import dev.dwell.duckdb.EmbeddedNode;
 import dev.dwell.server.Node;
+import dev.dwell.server.http.Links;
 import dev.dwell.server.http.Listener;
 import dev.dwell.server.ingest.Ingest;
 import dev.dwell.server.ingest.Upload;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import org.apache.commons.io.FileUtils;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -40,8 +42,16 @@ public final class ViewCommand implements Callable<Integer> {
     @Option(names = "--port", paramLabel = "PORT", description = "The loopback port to serve on (any free one).")
     private int port;
 
+    @Option(
+            names = "--source-url",
+            paramLabel = "TEMPLATE",
+            description =
+                    "Link frames to their source, such as https://host/shop/blob/main/src/main/java/{path}#L{line}.")
+    private @Nullable String sourceUrl;
+
     @Override
     public Integer call() throws IOException, InterruptedException {
+        Links links = new Links(null, sourceUrl);
         Path data = Files.createTempDirectory("dwell-view");
         try (Node node = EmbeddedNode.start(data, KEEP_ALL, KEEP_ALL.retention(), Clock.systemUTC(), true)) {
             List<String> names = files.stream()
@@ -52,19 +62,22 @@ public final class ViewCommand implements Callable<Integer> {
                 load(
                         new Input(file),
                         Collections.frequency(names, name) > 1 ? file : name,
+                        files.indexOf(file) + 1,
                         node.ingest().orElseThrow());
             }
-            Serving.untilStopped(Listener.loopback(port), node, null, () -> FileUtils.deleteQuietly(data.toFile()));
+            Serving.untilStopped(Listener.loopback(port), node, links, () -> FileUtils.deleteQuietly(data.toFile()));
         } finally {
             FileUtils.deleteQuietly(data.toFile());
         }
         return 0;
     }
 
-    private static void load(Input source, String name, Ingest ingest) throws IOException {
+    /** The position tells the web app which of two files is the earlier side of a comparison. */
+    private static void load(Input source, String name, int position, Ingest ingest) throws IOException {
         for (Input input : source.files()) {
             new Terminal()
-                    .notes(input.read(bytes -> new Upload(name, Map.of(), false).store(bytes, ingest))
+                    .notes(input.read(bytes -> new Upload(name, Map.of("position", Integer.toString(position)), false)
+                                    .store(bytes, ingest))
                             .notes());
         }
     }

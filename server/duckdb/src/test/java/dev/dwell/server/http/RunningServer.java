@@ -19,7 +19,8 @@ final class RunningServer implements AutoCloseable {
 
     RunningServer(Node node, Tokens tokens) {
         this.node = node;
-        server = new DwellServer(new Listener(InetAddress.getLoopbackAddress(), 0, tokens, null), node, "test", null);
+        server = new DwellServer(
+                new Listener(InetAddress.getLoopbackAddress(), 0, tokens, null), node, "test", Links.NONE);
         client = new TestClient(server.url());
     }
 

@@ -17,6 +17,7 @@ import io.grpc.Status;
 import io.opentelemetry.proto.common.v1.AnyValue;
 import io.opentelemetry.proto.common.v1.KeyValue;
 import io.opentelemetry.proto.profiles.v1development.ProfilesData;
+import io.opentelemetry.proto.profiles.v1development.ProfilesDictionary;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -170,5 +171,44 @@ class UploadTest {
         assertThat(client.api("services").toString()).doesNotContain("s3cret");
         assertThat(error(client.http().post("/v1development/profiles", new byte[] {-1})))
                 .startsWith("400");
+    }
+
+    /** As OpenTelemetry's eBPF profiler sends them: counts of samples with a period, and a resource for each process. */
+    @Test
+    void hundredsOfProcessesInOneRequestAreCpuTime() {
+        ProfilesData.Builder request = ProfilesData.newBuilder();
+        ProfilesDictionary.Builder dictionary =
+                request.getDictionaryBuilder().addAllStringTable(List.of("", "samples", "count", "cpu", "nanoseconds"));
+        for (int process = 0; process < 300; process++) {
+            dictionary.addStringTable("work" + process + "x".repeat(1000));
+            dictionary.addFunctionTableBuilder().setNameStrindex(5 + process);
+            dictionary.addLocationTableBuilder().addLinesBuilder().setFunctionIndex(process);
+            dictionary.addStackTableBuilder().addLocationIndices(process);
+            var resource = request.addResourceProfilesBuilder();
+            resource.getResourceBuilder()
+                    .addAttributesBuilder()
+                    .setKey("process.pid")
+                    .getValueBuilder()
+                    .setIntValue(process + 1);
+            var profile =
+                    resource.addScopeProfilesBuilder().addProfilesBuilder().setPeriod(50_000_000);
+            profile.getSampleTypeBuilder().setTypeStrindex(1).setUnitStrindex(2);
+            profile.getPeriodTypeBuilder().setTypeStrindex(3).setUnitStrindex(4);
+            profile.addSamplesBuilder().setStackIndex(process).addValues(2);
+        }
+
+        assertThat(client.http()
+                        .post(
+                                "/v1development/profiles?service=host",
+                                request.build().toByteArray())
+                        .status()
+                        .code())
+                .isEqualTo(200);
+
+        assertThat(total("service=host&type=cpu")).isEqualTo(300 * 100_000_000L);
+        assertThat(client.api("top?service=host&label=process.pid%3D8")
+                        .at("/frames/0/name")
+                        .asText())
+                .startsWith("work7x");
     }
 }

@@ -14,6 +14,7 @@ import com.linecorp.armeria.server.ServerBuilder;
 import com.linecorp.armeria.server.ServiceConfig;
 import com.linecorp.armeria.server.ServiceRequestContext;
 import dev.dwell.core.BadInputException;
+import dev.dwell.core.Inline;
 import dev.dwell.protocol.Protocol;
 import dev.dwell.server.Node;
 import dev.dwell.server.shared.AgentSettings;
@@ -45,17 +46,18 @@ public final class DwellServer implements AutoCloseable {
      * What the web app needs to know of this server.
      *
      * @param admin whether the asker may change agents' settings
-     * @param traceUrl a trace's address in the tracing UI, with {@code {traceId}} in it
+     * @param write whether the asker may upload files and remove them
      */
     private record Config(
             String version,
             boolean files,
             boolean tokens,
             boolean admin,
-            @Nullable String traceUrl) {}
+            boolean write,
+            @Inline Links links) {}
 
     /** Starts listening. */
-    public DwellServer(Listener listener, Node node, String version, @Nullable String traceUrl) {
+    public DwellServer(Listener listener, Node node, String version, Links links) {
         this.listener = listener;
         AccessCheck gate = new AccessCheck(listener.tokens(), listener.address().isLoopbackAddress(), node.shared());
         DecoratingHttpServiceFunction readers = gate.requiring(Tokens.Right.READ);
@@ -86,7 +88,8 @@ public final class DwellServer implements AutoCloseable {
                             node.showsFiles(),
                             listener.tokens().required(),
                             gate.allows(request.headers(), Tokens.Right.ADMIN),
-                            traceUrl)));
+                            node.ingest().isPresent() && gate.allows(request.headers(), Tokens.Right.INGEST),
+                            links)));
             SettingsRoutes.addTo(builder, new AgentSettings(node.shared()), gate);
             builder.route().post(API + "session").maxRequestLength(4096).build(gate::signIn);
             builder.route()

@@ -19,7 +19,17 @@ import java.util.List;
 final class WebApp {
     /** Each screen's address gives the same page, which then reads the address. */
     static final List<String> SCREENS = List.of(
-            "/", "/profile", "/endpoints", "/slow", "/slow/{*id}", "/compare", "/resources", "/memory", "/agents");
+            "/",
+            "/profile",
+            "/endpoints",
+            "/endpoint",
+            "/threads",
+            "/slow",
+            "/slow/{*id}",
+            "/compare",
+            "/resources",
+            "/memory",
+            "/agents");
 
     static final List<String> ASSETS = List.of("/app.js", "/app.css", "/icon.svg");
 

@@ -38,6 +38,8 @@ public final class Answers {
         routes.put("services", Services::of);
         routes.put("agents", Agents::of);
         routes.put("timeline", Timeline::of);
+        routes.put("timeline/threads", ThreadTimeline::of);
+        routes.put("latency", Latency::of);
         routes.put("export", Download::of);
     }
 

@@ -18,9 +18,13 @@ record Steps(long fromMs, long toMs, long stepMs) {
 
     /** By the question's {@code step}, or else round ones of at least the given length. */
     static Steps of(StoreSource source, Question question, long leastMs) {
+        return of(source, question, leastMs, USUAL_COUNT);
+    }
+
+    static Steps of(StoreSource source, Question question, long leastMs, int most) {
         Selection range = source.ranges().fitted(question);
         if (question.get("step").isEmpty()) {
-            long least = Math.max(leastMs, (range.toMs() - range.fromMs() - 1) / USUAL_COUNT);
+            long least = Math.max(leastMs, (range.toMs() - range.fromMs() - 1) / most);
             if (least > HOUR_MS || source.isHourly(question)) {
                 return new Steps(range.fromMs() / HOUR_MS * HOUR_MS, range.toMs(), (least / HOUR_MS + 1) * HOUR_MS);
             }

@@ -75,6 +75,25 @@ record RequestRows(List<Slice> slices, String key) {
         return found;
     }
 
+    /** By the step of each interval's middle, or of the nearest time in the range. */
+    Map<Integer, SortedMap<Long, Long>> latencies(@Nullable String request, long originMs, long stepMs) {
+        Map<Integer, SortedMap<Long, Long>> found = new HashMap<>();
+        for (Slice slice : slices) {
+            Sql select = new Sql(
+                    "SELECT intDiv(greatest(least(intDiv(start_ms + end_ms, 2), ?) - ?, 0), ?), latency_nanos, sum(latency_counts)",
+                    slice.range().toMs() - 1,
+                    originMs,
+                    stepMs);
+            slice.query(
+                    slice.from(select, slice.store().unnest(Table.REQUESTS, "latency_nanos", "latency_counts"), false)
+                            .andEquals("request", request)
+                            .add("GROUP BY ALL"),
+                    row -> found.computeIfAbsent((int) row.number(), added -> new TreeMap<>())
+                            .merge(row.number(), row.number(), Long::sum));
+        }
+        return found;
+    }
+
     private Map<List<Object>, List<CallTotal>> calls(Slice slice) {
         Map<List<Object>, List<CallTotal>> found = new HashMap<>();
         AtomicLong rows = new AtomicLong();

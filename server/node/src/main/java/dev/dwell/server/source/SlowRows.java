@@ -52,11 +52,12 @@ final class SlowRows {
     private final Selection range;
     private final Query query;
     private final AppFrames app;
+    private boolean longestFirst;
     private final List<Note> notes = new ArrayList<>();
     private final Map<String, Entry> found = new LinkedHashMap<>();
 
     /** @param first whether the request began in this fragment's interval, so that it has no earlier one */
-    private record Entry(String id, long beginMs, boolean first, long version, String summary) {}
+    private record Entry(String id, long beginMs, long untilMs, boolean first, long version, String summary) {}
 
     /** @param app the application's packages, as the service's agents give them */
     SlowRows(Store store, Selection range, Query query, AppFrames app) {
@@ -67,7 +68,8 @@ final class SlowRows {
     }
 
     /** Tail samples are looked for apart, so that their number cannot hide a slow request. */
-    SlowRows find(boolean tail) {
+    SlowRows find(boolean tail, boolean longest) {
+        longestFirst = longest;
         find("AND tail = 0", MAX_REQUESTS, "slow-requests-cut", "requests were slow");
         if (tail) {
             find("AND tail = 1", MAX_TAIL_SAMPLES, "tail-samples-cut", "tail samples were kept");
@@ -89,14 +91,16 @@ final class SlowRows {
         if (entries.size() > most) {
             notes.add(new Note(
                     code,
-                    "More than " + Units.count(most) + " " + what
-                            + "; only the latest are explained here. Narrow the time range for others."));
+                    "More than " + Units.count(most) + " " + what + "; only the "
+                            + (longestFirst ? "longest" : "latest")
+                            + " are explained here. Narrow the time range for others."));
         }
         entries.stream().limit(most).forEach(entry -> found.put(entry.id, entry));
     }
 
     private Sql select() {
-        return new Sql("SELECT id, min(begin_ms), max(start_ms), min(version), min(summary) FROM @slow_summaries")
+        return new Sql(
+                        "SELECT id, min(begin_ms), max(until_ms), max(start_ms), min(version), min(summary) FROM @slow_summaries")
                 .add(
                         "WHERE end_ms >= ? AND until_ms >= ? AND begin_ms < ?",
                         range.fromMs(),
@@ -109,16 +113,24 @@ final class SlowRows {
     private List<Entry> latest(Sql select, int most) {
         Map<String, Entry> entries = new HashMap<>();
         store.query(
-                since(range.fromMs()), select.add("GROUP BY id ORDER BY min(begin_ms) DESC, id LIMIT ?", most), row -> {
+                since(range.fromMs()),
+                select.add(
+                        "GROUP BY id ORDER BY " + (longestFirst ? "max(until_ms) - " : "")
+                                + "min(begin_ms) DESC, id LIMIT ?",
+                        most),
+                row -> {
                     String id = row.text();
                     long beginMs = row.number();
                     entries.merge(
                             id,
-                            new Entry(id, beginMs, beginMs > row.number(), row.number(), row.text()),
+                            new Entry(id, beginMs, row.number(), beginMs > row.number(), row.number(), row.text()),
                             (one, other) -> one.first ? other : one);
                 });
         return entries.values().stream()
-                .sorted(Comparator.comparingLong(Entry::beginMs).reversed().thenComparing(Entry::id))
+                .sorted(Comparator.comparingLong(
+                                (Entry entry) -> longestFirst ? entry.untilMs - entry.beginMs : entry.beginMs)
+                        .reversed()
+                        .thenComparing(Entry::id))
                 .limit(most)
                 .toList();
     }

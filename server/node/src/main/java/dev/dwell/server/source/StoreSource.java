@@ -13,6 +13,7 @@ import dev.dwell.core.request.HookReport;
 import dev.dwell.core.request.RecordedRequests;
 import dev.dwell.core.request.RequestStats;
 import dev.dwell.core.resources.Usage;
+import dev.dwell.core.slow.SlowOrder;
 import dev.dwell.core.slow.SlowRequest;
 import dev.dwell.core.slow.SlowSummary;
 import dev.dwell.core.source.Detail;
@@ -33,6 +34,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.SortedMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -113,6 +115,19 @@ public final class StoreSource implements Source {
         return profile(question, Set.of(Dimension.TIME), originMs, stepMs);
     }
 
+    public Profile threadTimeline(Question question, long originMs, long stepMs) {
+        return profile(question, Set.of(Dimension.TIME, Dimension.THREAD), originMs, stepMs);
+    }
+
+    /** By step, how many of the question's requests took about each number of nanoseconds. */
+    public Map<Integer, SortedMap<Long, Long>> latencies(Question question, long originMs, long stepMs) {
+        return new RequestRows(
+                        plan(service(question), need(question, originMs, stepMs))
+                                .slices(),
+                        SERVICE)
+                .latencies(question.query().request(), originMs, stepMs);
+    }
+
     /** The steps of a {@link #timeline} in which a type was being recorded. */
     public BitSet recordedSteps(Question question, String type, long originMs, long stepMs) {
         List<Slice> slices =
@@ -128,7 +143,7 @@ public final class StoreSource implements Source {
     private Profile profile(Question question, Set<Dimension> by, long originMs, long stepMs) {
         Query query = question.query();
         Selection range = service(question);
-        Hours.Need need = by.contains(Dimension.TIME) ? need(question, originMs, stepMs) : need(question, by);
+        Hours.Need need = by.equals(Set.of(Dimension.TIME)) ? need(question, originMs, stepMs) : need(question, by);
         Hours.Plan plan = plan(range, need);
         List<Note> notes = new ArrayList<>(rangeNotes(range));
         notes.addAll(plan.notes());
@@ -257,12 +272,15 @@ public final class StoreSource implements Source {
 
     @Override
     public Found<SlowRequest> slowRequests(Question question, boolean tail) {
-        return slow(question, rows -> rows.find(tail).requests());
+        return slow(question, rows -> rows.find(tail, false).requests());
     }
 
     @Override
     public Found<SlowSummary> slowSummaries(Question question, boolean tail) {
-        return slow(question, rows -> rows.find(tail).summaries());
+        return slow(
+                question,
+                rows -> rows.find(tail, SlowOrder.parse(question.get("sort")).isLongestFirst())
+                        .summaries());
     }
 
     private <T> Found<T> slow(Question question, Function<SlowRows, Found<T>> read) {

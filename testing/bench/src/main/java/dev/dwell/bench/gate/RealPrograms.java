@@ -34,7 +34,8 @@ final class RealPrograms {
                             .toList());
         }
         return Path.of(Jdk.current().java()).resolveSibling("javac") + " -proc:none -d " + out + " -cp "
-                + Product.locationOf(NullMarked.class) + ":" + Product.locationOf(com.google.re2j.Pattern.class) + " @" + out.resolve("sources");
+                + Product.locationOf(NullMarked.class) + ":" + Product.locationOf(com.google.re2j.Pattern.class) + " @"
+                + out.resolve("sources");
     }
 
     static Path javac(Path folder) throws IOException {

@@ -59,7 +59,7 @@ class ProveTest {
 
     @Test
     @FullCheck
-    void aServiceIsJudgedByTheRequestWithoutItsStartAndWarmUp() {
+    void aServiceIsJudgedByTheRequestWithoutItsStartAndWarmUp() throws IOException {
         int port = Programs.freePort();
         String url = "http://127.0.0.1:" + port + "/";
         JsonNode proof = Cli.json(

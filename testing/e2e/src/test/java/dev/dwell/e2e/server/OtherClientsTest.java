@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.within;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.dwell.e2e.FullCheck;
 import dev.dwell.e2e.agent.Work;
 import dev.dwell.e2e.kit.Child;
 import dev.dwell.e2e.kit.Cli;
@@ -14,6 +15,7 @@ import dev.dwell.e2e.kit.Product;
 import dev.dwell.e2e.kit.Server;
 import dev.dwell.server.TestClient;
 import io.grpc.Status;
+import io.pyroscope.PyroscopeAsyncProfiler;
 import io.pyroscope.javaagent.PyroscopeAgent;
 import io.pyroscope.labels.v2.LabelsSet;
 import io.pyroscope.labels.v2.Pyroscope;
@@ -42,11 +44,23 @@ class OtherClientsTest {
         public static void main(String[] arguments) throws IOException {
             Thread worker = new Thread(() -> {
                 while (true) {
+                    PyroscopeAsyncProfiler.getAsyncProfiler()
+                            .setTracingContext(7, Pyroscope.LabelsWrapper.registerConstant("GET /orders"));
                     Pyroscope.LabelsWrapper.run(new LabelsSet("tenant", "acme"), () -> Work.burnCpu(100));
                 }
             });
             worker.setDaemon(true);
             worker.start();
+            System.in.readAllBytes();
+        }
+    }
+
+    public static final class BusyThenIdle {
+        public static void main(String[] arguments) throws IOException {
+            while (!PyroscopeAgent.isStarted()) {
+                Work.sleep(10);
+            }
+            Work.burnCpu(3000);
             System.in.readAllBytes();
         }
     }
@@ -79,7 +93,8 @@ class OtherClientsTest {
                         "-Dpyroscope.upload.interval=1s");
         try (Child application = jvm.start(Labelled.class)) {
             await().atMost(Child.PATIENCE).untilAsserted(() -> {
-                JsonNode share = server.api("share?service=pyro&label=region%3Deu&label=tenant%3Dacme&pattern=burnCpu");
+                JsonNode share = server.api(
+                        "share?service=pyro&label=region%3Deu&label=tenant%3Dacme&request=GET+/orders&pattern=burnCpu");
                 assertThat(share.get("weight").asLong())
                         .as(application::toString)
                         .isGreaterThan(500_000_000);
@@ -145,6 +160,29 @@ class OtherClientsTest {
             return Files.write(
                     folder.resolve("libasyncProfiler.so"),
                     agent.getInputStream(library).readAllBytes());
+        }
+    }
+
+    @Test
+    @FullCheck
+    void takesThePeriodOfPyroscopesJfrEngineFromItsSampleRate() {
+        Jvm jvm = Jvm.on(Jdk.current())
+                .options(
+                        "-javaagent:" + Product.locationOf(PyroscopeAgent.class),
+                        "-Dpyroscope.server.address=" + server.url(),
+                        "-Dpyroscope.application.name=pyro-jfr",
+                        "-Dpyroscope.format=jfr",
+                        "-Dpyroscope.profiler.type=JFR",
+                        "-Dpyroscope.upload.interval=5s");
+        try (Child application = jvm.start(BusyThenIdle.class)) {
+            await().atMost(Child.PATIENCE).untilAsserted(() -> {
+                JsonNode share = server.api("share?service=pyro-jfr&pattern=BusyThenIdle");
+                assertThat(share.get("samples").asLong())
+                        .as(application::toString)
+                        .isPositive();
+                assertThat(share.get("weight").asLong())
+                        .isEqualTo(share.get("samples").asLong() * 10_000_000);
+            });
         }
     }
 }

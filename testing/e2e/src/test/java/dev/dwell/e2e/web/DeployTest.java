@@ -154,6 +154,10 @@ class DeployTest {
     @Test
     void theScreensMarkTheDeployAndExplainIt() {
         try (Page page = new Page()) {
+            page.open(server.url());
+            page.click(".findings a", "Open GET /pay");
+            page.shows("#endpoint-calls", "/screen", "Checkout.screenForFraud:");
+            page.shows(".deploy", "version 1.10");
             page.open(server.url() + "/profile?service=checkout");
             page.shows(".deploy", "version 1.10");
             page.click("nav a", "Compare");

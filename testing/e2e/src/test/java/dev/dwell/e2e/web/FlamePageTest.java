@@ -133,9 +133,85 @@ class FlamePageTest {
             page.shows(".failure", "not known");
             page.type("#token", "t", Keys.ENTER);
             page.shows(".flags", "-javaagent:", "-Ddwell.server=" + guarded.url());
+            assertThat(page.texts("input[type=file], .drop")).isEmpty();
             page.click("button", "Sign out");
             page.shows("h1", "Sign in");
             assertThat(page.consoleErrors()).allMatch(error -> error.contains("401"));
         }
+    }
+
+    @Test
+    void twoFilesAreComparedInTheOrderGivenAndCanBeSwappedSearchedAndRemoved() throws IOException {
+        Path before = Files.writeString(
+                folder.resolve("z-old.txt"), "app.A.run;java.util.A.get;java.util.A.gone 250\napp.A.run 750\n");
+        Path after = Files.writeString(folder.resolve("a-new.txt"), "app.A.run 1010\n");
+        try (Server own = Server.start(folder.resolve("data"))) {
+            page.open(own.url());
+            page.type("input[type=file]", before + "\n" + after);
+            page.shows("#services", "z-old.txt", "a-new.txt");
+
+            page.open(own.url() + "/compare?service=a-new.txt&per=run&fold=true&search=gone");
+            page.shows(".caption", "1 k → 1.01 k", "within noise");
+            page.shows(".matched", "25.0% → 0.0%");
+            page.shows(".timeline", "no timeline");
+            page.click("a", "Swap");
+            page.shows(".caption", "1.01 k → 1 k");
+            page.type(".flame input", "(");
+            page.shows(".flame", "Not a regular expression");
+
+            page.click("nav a", "Overview");
+            assertThat(page.address()).doesNotContain("from=");
+            page.click("#services button", "Remove");
+            page.eventually(() -> assertThat(page.texts("#services tbody tr")).hasSize(1));
+            page.isSound();
+            page.open("about:blank");
+        }
+    }
+
+    @Test
+    void aFileThatFailedCanBeChosenAgainAndAnotherDroppedAnywhere() throws IOException {
+        drop("again.txt", "PK\3\4");
+        page.shows(".failure", "again.txt");
+        page.type(
+                "input[type=file]",
+                Files.writeString(folder.resolve("again.txt"), "main;mended 5\n")
+                        .toString());
+        page.shows("#top", "mended");
+
+        page.run("""
+                const files = new DataTransfer();
+                files.items.add(new File(['main;dropped 5'], 'dropped.txt'));
+                document.querySelector('nav').dispatchEvent(new DragEvent('drop', {dataTransfer: files, bubbles: true}))""");
+        page.shows("#top", "dropped");
+        assertThat(page.consoleErrors()).allMatch(error -> error.contains("400"));
+    }
+
+    @Test
+    void theApplicationsRowAgreesWithItsCallersPanelAndAMenuClosesOnEscape() throws IOException {
+        drop("owner.txt", "app.A.run;java.util.A.get 70\napp.A.run 30\n");
+        showsDropped();
+        page.type("select[name=by]", "app");
+        page.eventually(() -> assertThat(page.texts("#top tbody tr")).hasSize(1));
+        page.click("#top a", "A.run");
+        page.shows("main", "100 in all (100.0%), 100 self");
+
+        page.click("summary", "Export");
+        page.shows(".menu[open]", "folding and inversion do not apply");
+        page.type(".menu[open] summary", Keys.ESCAPE);
+        assertThat(page.texts(".menu[open]")).isEmpty();
+    }
+
+    @Test
+    void theOfflinePageInvertsAndKeepsItsViewInItsAddress() throws IOException {
+        Path file = folder.resolve("page.html");
+        Cli.run("flame", Files.writeString(folder.resolve("a.txt"), "a;leaf 4\nb;leaf 3\n"), "-o", file)
+                .orFail();
+        page.open(file.toUri().toString());
+        page.click("button", "Inverted");
+        press(Keys.DOWN, Keys.ENTER);
+        page.reload();
+
+        page.shows(".frame-detail", "leaf", "7 (100.0%)");
+        page.isSound();
     }
 }

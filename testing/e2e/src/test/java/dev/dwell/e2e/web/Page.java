@@ -6,11 +6,17 @@ import static org.awaitility.Awaitility.await;
 
 import dev.dwell.e2e.kit.Browser;
 import dev.dwell.e2e.kit.Child;
+import dev.dwell.e2e.kit.Product;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.logging.Level;
 import org.junit.jupiter.api.Assumptions;
 import org.openqa.selenium.By;
+import org.openqa.selenium.Dimension;
 import org.openqa.selenium.WebDriverException;
 import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
@@ -112,6 +118,36 @@ final class Page implements AutoCloseable {
         assertThat(texts(".failure, main img")).isEmpty();
         assertThat(browser.getTitle()).isNotEqualTo("ran");
         assertThat(consoleErrors()).isEmpty();
+    }
+
+    Object run(String script, Object... arguments) {
+        return browser.executeScript(script, arguments);
+    }
+
+    /** Acts at a place in an element, given as shares of its width and height. */
+    void at(String selector, double x, double y, UnaryOperator<Actions> action) {
+        eventually(() -> {
+            WebElement element = browser.findElement(By.cssSelector(selector));
+            Dimension size = element.getSize();
+            action.apply(new Actions(browser)
+                            .moveToElement(element, (int) ((x - 0.5) * size.width), (int) ((y - 0.5) * size.height)))
+                    .perform();
+        });
+    }
+
+    /** 0 for the window's own. */
+    void setWidth(int pixels) {
+        browser.executeCdpCommand(
+                "Emulation.setDeviceMetricsOverride",
+                Map.of("width", pixels, "height", 0, "deviceScaleFactor", 0, "mobile", false));
+    }
+
+    /** What axe-core finds against WCAG 2.1 A and AA. */
+    List<?> accessibilityFaults() throws IOException {
+        browser.executeScript(Files.readString(Product.built("apps/web/node_modules/axe-core/axe.min.js")));
+        return (List<?>) browser.executeAsyncScript("""
+                axe.run({runOnly: ['wcag2a', 'wcag2aa', 'wcag21aa']}).then(result => arguments[0](
+                    result.violations.map(one => one.id + ': ' + one.nodes.slice(0, 3).map(node => node.target + ' ' + node.failureSummary))))""");
     }
 
     /** Those since the last call. */

@@ -29,6 +29,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.openqa.selenium.Keys;
 
 /** Walks every screen, on what the example shop and two small programs really did. */
@@ -39,7 +40,12 @@ class ScreensTest {
     @BeforeAll
     static void record(@TempDir Path data) {
         page = new Page();
-        server = Server.start(data, "--trace-url", "http://127.0.0.1:1/trace/{traceId}");
+        server = Server.start(
+                data,
+                "--trace-url",
+                "http://127.0.0.1:1/trace/{traceId}",
+                "--source-url",
+                "http://127.0.0.1:1/{service}/{version}/{path}#L{line}");
         runShop("1", "pool");
         runShop("2", "hashset,lock");
         for (Jdk jdk : Jdk.all()) {
@@ -206,6 +212,7 @@ class ScreensTest {
     void anEndpointLeadsToItsOwnProfile() {
         open("/endpoints?service=shop");
         page.click("#endpoints a", "GET /recommendations/{id}");
+        page.click("a", "Open the profile");
 
         page.shows("#top", "Recommendations.countInSet");
         assertThat(page.texts("#top")).noneMatch(table -> table.contains("com.shop.Shop.main"));
@@ -236,7 +243,7 @@ class ScreensTest {
     @Test
     void listsTheAgentsAndMergesSlowRequests() {
         open("/agents");
-        page.shows("#agents", "shop", "version=1", "version=2", "every 10 ms");
+        page.shows("#agents", "shop", "ended", "Dropped in all", "version=1", "version=2", "every 10 ms");
         open("/slow?service=shop&view=flame");
         page.showsFlameGraph();
     }
@@ -284,5 +291,91 @@ class ScreensTest {
         assertThat(page.attribute("html", "data-theme")).isEqualTo(chosen);
         page.click(".theme", "");
         assertThat(page.attribute("html", "data-theme")).isNotEqualTo(chosen);
+    }
+
+    @Test
+    void anEndpointsPageLeadsFromItsHeatMapToARequestAndFromItsCallToTheSource() {
+        open("/endpoint?service=shop&label=version%3D1&request=ORDERS");
+        page.click(".hint a", "GET");
+        page.shows("#endpoint-calls", "from order_lines");
+        assertThat(page.attribute("#endpoint-calls .source", "href"))
+                .matches("http://127.0.0.1:1/shop/1/com/shop/OrderHistory.java#L\\d+");
+        page.shows("#groups", "N+1");
+        page.showsFlameGraph();
+
+        page.click("#heat-map .cells a", "request");
+        page.shows("#requests", "order_lines");
+        assertThat(page.address()).contains("min-ms=", "from=");
+    }
+
+    @Test
+    void aThreadsCellOpensItsProfileOfThatTime() {
+        open("/threads?service=shop&thread=http");
+        page.click("#threads .cells a", "http");
+
+        page.showsFlameGraph();
+        assertThat(page.address()).contains("/profile", "thread=^", "from=");
+    }
+
+    @Test
+    void aTraceIsFoundWhateverWasAskedBeforeAndHoweverItIsPasted() {
+        open("/slow?service=shop&cause=gc&request=none&from=1000&to=2000");
+        page.type(
+                "input[name=trace]",
+                "00-" + MarkupNames.TRACE.toUpperCase(Locale.ROOT) + "-00F067AA0BA902B7-01",
+                Keys.ENTER);
+
+        page.click("#requests a", "GET " + MARKUP);
+        page.click("a", "This trace in all services");
+        page.shows("#requests", "Service", MARKUP);
+    }
+
+    @Test
+    void onlyWorkThatWasHandedOverHasAnotherThreadsBadge() {
+        open("/slow?service=shop&cause=queued&culprit=com.shop.Invoices.create");
+        page.click("#requests a", "");
+        page.shows("#tree", "Invoices.create");
+
+        assertThat(page.texts("#tree .badge")).isNotEmpty().noneMatch(badge -> badge.contains("http"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "/?",
+                "/profile?",
+                "/endpoints?",
+                "/endpoint?request=POST+/orders&",
+                "/slow?",
+                "/threads?",
+                "/compare?",
+                "/resources?",
+                "/memory?",
+                "/agents?",
+                "request"
+            })
+    void everyScreenFitsAPhoneAndMeetsWcagInBothThemes(String screen) throws IOException {
+        open(
+                screen.equals("request")
+                        ? "/slow/"
+                                + server.api("slow-requests?service=shop&cause=lock")
+                                        .at("/requests/0/id")
+                                        .asText()
+                        : screen + "service=shop");
+        page.shows("main .panel", "");
+        page.isSound();
+        for (String theme : Product.fullCheck() ? List.of("light", "dark") : List.of("dark")) {
+            page.run("document.documentElement.dataset.theme = arguments[0]", theme);
+            assertThat(page.accessibilityFaults()).isEmpty();
+        }
+        try {
+            for (int width : List.of(1152, 375)) {
+                page.setWidth(width);
+                page.eventually(() -> assertThat((Long) page.run("return document.documentElement.scrollWidth"))
+                        .isLessThanOrEqualTo(width));
+            }
+        } finally {
+            page.setWidth(0);
+        }
     }
 }

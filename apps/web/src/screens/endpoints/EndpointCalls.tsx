@@ -1,10 +1,10 @@
-import type { Endpoint, EndpointCall } from "../api/types";
-import { link, pick } from "../app/route";
-import { digits, millis } from "../format";
-import { Empty } from "../parts/Loaded";
-import { Panel } from "../parts/Panel";
-import { type Column, Meter, Table } from "../parts/Table";
-import { CallName, callColumns, callFilter } from "./slow/calls";
+import type { Endpoint, EndpointCall } from "../../api/types";
+import { link, pick } from "../../app/route";
+import { digits, millis } from "../../format";
+import { Empty } from "../../parts/Loaded";
+import { Panel } from "../../parts/Panel";
+import { type Column, Meter, Table } from "../../parts/Table";
+import { CallName, callColumns, callFilter } from "../slow/calls";
 
 /** What one endpoint's requests call, averaged over all of them. */
 export function EndpointCalls({ endpoint: { name, meanMs, calls } }: { endpoint: Endpoint }) {

@@ -1,14 +1,14 @@
-import { useApi } from "../api/client";
-import { labelPairs } from "../api/service";
-import type { Endpoint, Endpoints } from "../api/types";
-import { here, link, param, pick, scope } from "../app/route";
-import type { ScreenProps } from "../app/screen";
-import { count, digits, MISSING, millis, quantity } from "../format";
-import { Field } from "../parts/Field";
-import { Empty, Loaded } from "../parts/Loaded";
-import { Notes } from "../parts/Notes";
-import { Panel } from "../parts/Panel";
-import { type Column, Table } from "../parts/Table";
+import { useApi } from "../../api/client";
+import { labelPairs } from "../../api/service";
+import type { Endpoint, Endpoints } from "../../api/types";
+import { endpointLink, here, link, param, pick, scope } from "../../app/route";
+import type { ScreenProps } from "../../app/screen";
+import { count, digits, MISSING, millis, quantity } from "../../format";
+import { Field } from "../../parts/Field";
+import { Empty, Loaded } from "../../parts/Loaded";
+import { Notes } from "../../parts/Notes";
+import { Panel } from "../../parts/Panel";
+import { type Column, Table } from "../../parts/Table";
 import { EndpointCalls } from "./EndpointCalls";
 
 function latency(title: string, of: (endpoint: Endpoint) => number | null): Column<Endpoint> {
@@ -49,7 +49,7 @@ export function EndpointsScreen({ service }: ScreenProps) {
       title: "Endpoint",
       kind: "wide",
       value: ({ name }) => name,
-      show: ({ name }) => <a href={profile(name, "cpu")}>{name}</a>,
+      show: ({ name }) => <a href={endpointLink(name)}>{name}</a>,
     },
     { title: "Requests", value: (endpoint) => endpoint.count, show: (endpoint) => count(endpoint.count) },
     {
@@ -81,6 +81,7 @@ export function EndpointsScreen({ service }: ScreenProps) {
   return (
     <>
       <div class="toolbar">
+        <Field name="find" label="Name has" />
         <Field name="instance" label="Instance" suggestions={service?.labels.instance} />
         <Field name="label" label="Label" placeholder="key=value" suggestions={labelPairs(service)} />
       </div>
@@ -92,7 +93,11 @@ export function EndpointsScreen({ service }: ScreenProps) {
               <Empty>{notes[0]?.message}</Empty>
             ) : (
               <>
-                <Table id="endpoints" rows={endpoints} columns={columns} />
+                <Table
+                  id="endpoints"
+                  rows={endpoints.filter(({ name }) => name.toLowerCase().includes(param("find").toLowerCase()))}
+                  columns={columns}
+                />
                 <Notes notes={notes} />
               </>
             )
