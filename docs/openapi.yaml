@@ -307,6 +307,7 @@ paths:
         - {name: name, in: query, required: true, schema: {type: string}, example: "shop{region=eu}"}
         - {name: from, in: query, required: true, schema: {type: integer}, description: Epoch seconds.}
         - {name: until, in: query, required: true, schema: {type: integer}, description: Epoch seconds.}
+        - {name: sampleRate, in: query, schema: {type: integer}, description: "CPU samples a second, where the recording does not say."}
       requestBody: {required: true, content: {multipart/form-data: {schema: {properties: {jfr: {}, labels: {}}}}, application/octet-stream: {}}}
       responses: {"200": {description: Stored.}, default: *error}
   /api/v1/config:

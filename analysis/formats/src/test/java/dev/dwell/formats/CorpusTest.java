@@ -115,7 +115,11 @@ class CorpusTest {
             assertThat(top.total()).hasToString(row.get("total"));
             assertThat(top.frames().get(0).name()).isEqualTo(row.get("top_leaf"));
             assertThat(top.frames().get(0).self()).hasToString(row.get("top_leaf_value"));
-            assertThat(recording.types().get(0).equals(row.get("sample_type")))
+            // Parca's file has only counts, and a period of CPU time. They are shown as cpu unless asked for.
+            assertThat(recording
+                            .types()
+                            .get(row.get("file").startsWith("parca-profile") ? 1 : 0)
+                            .equals(row.get("sample_type")))
                     .isEqualTo(row.get("is_default").equals("1"));
         });
     }
@@ -136,8 +140,8 @@ class CorpusTest {
                             .findFirst()
                             .orElse("0"))
                     .isEqualTo(row.get("skipped_lines"));
-            if (!row.get("file").startsWith("flamegraph")) {
-                // The table counts that file's Lpkg/Class;::method as two frames.
+            if (!row.get("file").startsWith("flamegraph") && !row.get("file").contains("threads-sig")) {
+                // The table counts Lpkg/Class;::method as two frames, and so a thread's name with a semicolon.
                 assertThat(Profiles.stacks(profile).keySet().stream()
                                 .mapToInt(List::size)
                                 .max())

@@ -30,6 +30,9 @@ record SubtreeGrowth(List<RunTable.Subtree> grown, double growth) {
             List<Profile> program,
             List<RunTable.Subtree> grown,
             ToDoubleFunction<RunTable.Subtree> score) {
+        if (grown.isEmpty()) {
+            return NONE;
+        }
         List<Profile> unchanged = program;
         List<RunTable.Subtree> changed = grown;
         for (int round = 0; !changed.isEmpty(); round++) {

@@ -139,6 +139,9 @@ public final class PerfStatReader {
         Map<String, Map<String, Double>> byMode = new LinkedHashMap<>();
         Set<String> seen = new HashSet<>();
         boolean intervals = counted.get(0).seconds() != null;
+        boolean systemWide = title.contains("system wide")
+                || title.contains("CPU(s)")
+                || counted.get(0).scope().matches("CPU\\d+|[SN]\\d.*");
         Double leastCounted = null;
         Function<CounterLine, String> counter =
                 line -> line.seconds() + line.scope() + " " + line.name() + " " + line.mode();
@@ -153,9 +156,10 @@ public final class PerfStatReader {
                     && seen.add(line.seconds() + line.scope() + " " + line.event())) {
                 boolean nanos = line.name().endsWith("-clock") && !line.unit().equalsIgnoreCase("msec");
                 // perf scales each core type's count up to the whole time, as if the program had never left that type.
-                double share = line.isOfCoreType()
-                        ? Math.min(1, onAnyCore.getOrDefault(counter.apply(line), 1.0))
-                        : line.share();
+                // Core types that counted side by side, as they do for a whole machine, simply add up.
+                double inTurns = onAnyCore.getOrDefault(counter.apply(line), 0.0);
+                double share =
+                        line.isOfCoreType() && !systemWide && inTurns <= 1.02 ? Math.min(1, inTurns) : line.share();
                 double value = share > 0 ? line.value() * (line.share() / share) : line.value();
                 modes.merge(line.mode(), nanos ? value / 1e6 : value, Double::sum);
                 leastCounted = leastCounted == null ? share : Math.min(leastCounted, share);
@@ -179,9 +183,7 @@ public final class PerfStatReader {
                 .filter(Objects::nonNull)
                 .reduce(Double::sum)
                 .orElse(null);
-        boolean systemWide = title.contains("system wide")
-                || title.contains("CPU(s)")
-                || counted.get(0).scope().matches("CPU\\d+|[SN]\\d.*");
+
         return CounterRun.of(title, counters, seconds, statedCpus, leastCounted, systemWide);
     }
 }

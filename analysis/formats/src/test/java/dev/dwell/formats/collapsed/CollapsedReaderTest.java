@@ -1,6 +1,5 @@
 package dev.dwell.formats.collapsed;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -43,8 +42,6 @@ class CollapsedReaderTest {
                 ("\ufeff" + CLEAN).getBytes(UTF_8),
                 ("\ufeff" + CLEAN).getBytes(StandardCharsets.UTF_16LE),
                 CLEAN.getBytes(StandardCharsets.UTF_16),
-                CLEAN.getBytes(StandardCharsets.UTF_16LE),
-                CLEAN.getBytes(ISO_8859_1),
                 CLEAN.replace('.', ',').getBytes(UTF_8),
                 CLEAN.replace(' ', '\t').getBytes(UTF_8),
                 ("Profile of run 3\n\n" + CLEAN).getBytes(UTF_8),

@@ -104,18 +104,24 @@ public class DumpDialectsTest {
                 "two\nlines");
         Thread onLock = new Thread(lock::lock, "say \"hi\" Id=7");
         String text;
-        lock.lock(); try { synchronized (monitor) { onMonitor.start();
-            onLock.start();
-            while (onMonitor.getState() != Thread.State.BLOCKED
-                    || !lock.hasQueuedThreads()
-                    || onLock.getState() != Thread.State.WAITING) {
-                Thread.onSpinWait();
+        lock.lock();
+        try {
+            synchronized (monitor) {
+                onMonitor.start();
+                onLock.start();
+                while (onMonitor.getState() != Thread.State.BLOCKED
+                        || !lock.hasQueuedThreads()
+                        || onLock.getState() != Thread.State.WAITING) {
+                    Thread.onSpinWait();
+                }
+                long[] ids = {Thread.currentThread().getId(), onMonitor.getId(), onLock.getId()};
+                text = Stream.of(ManagementFactory.getThreadMXBean().getThreadInfo(ids, true, true))
+                        .map(String::valueOf)
+                        .collect(Collectors.joining());
             }
-            long[] ids = {Thread.currentThread().getId(), onMonitor.getId(), onLock.getId()};
-            text = Stream.of(ManagementFactory.getThreadMXBean().getThreadInfo(ids, true, true))
-                    .map(String::valueOf)
-                    .collect(Collectors.joining());
-        } } finally { lock.unlock(); }
+        } finally {
+            lock.unlock();
+        }
         onLock.join();
 
         assertThat(report(text).blockers())

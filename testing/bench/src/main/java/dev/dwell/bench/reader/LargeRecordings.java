@@ -27,19 +27,19 @@ public final class LargeRecordings {
 
     /**
      * {@code pools} records javac, whose deep and varied stacks fill the pools; {@code events} a loop with few stacks; and
-     * {@code small} is about 1 MB of javac under JFR's profile settings.
+     * {@code cpu-time} is {@code pools} with JDK 25's sampler. {@code small} is about 1 MB of javac under JFR's profile settings.
      */
     static Path get(String kind) throws IOException {
         Path file = Files.createDirectories(Product.root().resolve("testing/bench/target/recordings"))
                 .resolve(kind + ".jfr");
         if (!Files.exists(file)) {
             System.err.println("Recording " + file.getFileName());
-            Jvm jvm = Jvm.on(Jdk.current()).classPath(Product.locationOf(Nullable.class));
+            Jvm jvm = Jvm.on(kind.equals("cpu-time") ? Jdk.newest() : Jdk.current()).classPath(Product.locationOf(Nullable.class));
             if (!kind.equals("small")) {
                 jvm.options(
                         "-XX:FlightRecorderOptions:stackdepth=512",
                         "-XX:-ResizeTLAB",
-                        "-XX:TLABSize=" + (kind.equals("pools") ? "8k" : "2k"));
+                        "-XX:TLABSize=" + (kind.equals("events") ? "2k" : "8k"));
             }
             try (Child child = jvm.start(LargeRecordings.class, kind, file)) {
                 child.finish(Duration.ofMinutes(20)).orFail();
@@ -60,13 +60,13 @@ public final class LargeRecordings {
             return;
         }
         try (jdk.jfr.Recording recording = new jdk.jfr.Recording()) {
-            recording.enable("jdk.ExecutionSample").with("period", "1 ms");
+            if (args[0].equals("cpu-time")) { recording.enable("jdk.CPUTimeSample").with("throttle", "1ms"); } else { recording.enable("jdk.ExecutionSample").with("period", "1 ms"); }
             recording.enable("jdk.ObjectAllocationInNewTLAB").withStackTrace();
             recording.enable("jdk.ObjectAllocationOutsideTLAB").withStackTrace();
             recording.enable("jdk.ActiveSetting");
             recording.start();
             while (recording.getSize() < BYTES) {
-                if (args[0].equals("pools")) {
+                if (!args[0].equals("events")) {
                     compile();
                 } else {
                     IntStream.range(0, 200_000).forEach(LargeRecordings::allocate);
