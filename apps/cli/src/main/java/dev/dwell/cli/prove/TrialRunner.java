@@ -84,7 +84,7 @@ public record TrialRunner(
                 TimeUnit.NANOSECONDS.sleep(POLL_NANOS);
             }
             if (System.nanoTime() > end) {
-                throw service.overdue("did not answer at " + ready);
+                throw service.overdue("did not answer at " + ready + " with a status below 500");
             }
         }
     }
@@ -99,7 +99,8 @@ public record TrialRunner(
             connection.setReadTimeout(5000);
             int status = connection.getResponseCode();
             connection.disconnect();
-            return status > 0 && status < 400;
+            // A service that says "not found" or "sign in" is up.
+            return status > 0 && status < 500;
         } catch (IOException notYet) {
             return false;
         }

@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.dwell.e2e.agent.KnownAmounts;
 import dev.dwell.e2e.kit.Child;
 import dev.dwell.e2e.kit.Cli;
+import dev.dwell.e2e.kit.Jdk;
 import dev.dwell.e2e.kit.Product;
 import dev.dwell.e2e.kit.Server;
 import io.modelcontextprotocol.client.McpClient;
@@ -65,6 +67,18 @@ class McpTest {
 
     @Test
     void everyToolOnlyReadsAndAnswersShortly() {
+        Path another = folder.resolve("another.dwell");
+        Cli.run(
+                        "run",
+                        "-o",
+                        another,
+                        "--",
+                        Jdk.current().java(),
+                        "-cp",
+                        Product.locationOf(KnownAmounts.class),
+                        KnownAmounts.class.getName(),
+                        "arrays")
+                .orFail();
         List<McpSchema.Tool> tools = client.listTools().tools();
 
         assertThat(tools)
@@ -76,7 +90,7 @@ class McpTest {
                     tool.name().equals("share")
                             ? Map.of("regex", "a")
                             : tool.name().matches("diff|gate|compare")
-                                    ? Map.of("base", List.of(released()))
+                                    ? Map.of("base", List.of(another.toString()))
                                     : Map.of());
             assertThat(tool.annotations().readOnlyHint()).isTrue();
             assertThat(call(tool.name(), false, arguments))
