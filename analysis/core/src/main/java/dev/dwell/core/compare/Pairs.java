@@ -76,6 +76,15 @@ public final class Pairs {
 
     /** Amounts are above 0. With fewer than {@link #FEWEST} pairs, the interval has no ends. */
     public Look look(double[] before, double[] after) {
+        return look(before, after, passLevel * spent(before.length));
+    }
+
+    /** For a measure that is only reported. It does not decide when to stop, so its interval is that of one fixed test. */
+    Look beside(double[] before, double[] after) {
+        return look(before, after, Gate.PASS_ERROR);
+    }
+
+    private Look look(double[] before, double[] after, double level) {
         int pairs = before.length;
         double[] ratios = IntStream.range(0, pairs)
                 .mapToDouble(pair -> Math.log(after[pair] / before[pair]))
@@ -95,7 +104,7 @@ public final class Pairs {
                                 .sum()
                         / (pairs - 1)));
         double error = deviation / Math.sqrt(pairs);
-        double margin = StudentsT.exceededWith(passLevel * spent(pairs), pairs - 1) * error;
+        double margin = StudentsT.exceededWith(level, pairs - 1) * error;
         double critical = StudentsT.exceededWith(claimLevel * spent(pairs), pairs - 1);
         return new Look(
                 new Change(Math.expm1(mean), Math.expm1(mean - margin), Math.expm1(mean + margin)),

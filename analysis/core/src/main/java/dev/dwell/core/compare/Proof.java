@@ -53,7 +53,8 @@ public record Proof(@Inline Judgement judgement, Pairs.Change change, Outcome ou
             double[] before = Arrays.copyOfRange(amounts, 0, pairs);
             double[] after = Arrays.copyOfRange(amounts, pairs, 2 * pairs);
             if (Arrays.stream(amounts).allMatch(amount -> amount > 0)) {
-                Pairs.Look look = rules.pairs.look(before, after);
+                Pairs.Look look =
+                        type.equals(rules.type) ? rules.pairs.look(before, after) : rules.pairs.beside(before, after);
                 looks.put(type, look);
                 measures.put(
                         type,

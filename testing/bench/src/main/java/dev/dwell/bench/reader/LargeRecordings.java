@@ -34,7 +34,8 @@ public final class LargeRecordings {
                 .resolve(kind + ".jfr");
         if (!Files.exists(file)) {
             System.err.println("Recording " + file.getFileName());
-            Jvm jvm = Jvm.on(kind.equals("cpu-time") ? Jdk.newest() : Jdk.current()).classPath(Product.locationOf(Nullable.class));
+            Jvm jvm = Jvm.on(kind.equals("cpu-time") ? Jdk.newest() : Jdk.current())
+                    .classPath(Product.locationOf(Nullable.class));
             if (!kind.equals("small")) {
                 jvm.options(
                         "-XX:FlightRecorderOptions:stackdepth=512",
@@ -60,7 +61,11 @@ public final class LargeRecordings {
             return;
         }
         try (jdk.jfr.Recording recording = new jdk.jfr.Recording()) {
-            if (args[0].equals("cpu-time")) { recording.enable("jdk.CPUTimeSample").with("throttle", "1ms"); } else { recording.enable("jdk.ExecutionSample").with("period", "1 ms"); }
+            if (args[0].equals("cpu-time")) {
+                recording.enable("jdk.CPUTimeSample").with("throttle", "1ms");
+            } else {
+                recording.enable("jdk.ExecutionSample").with("period", "1 ms");
+            }
             recording.enable("jdk.ObjectAllocationInNewTLAB").withStackTrace();
             recording.enable("jdk.ObjectAllocationOutsideTLAB").withStackTrace();
             recording.enable("jdk.ActiveSetting");

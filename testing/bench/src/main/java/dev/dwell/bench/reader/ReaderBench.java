@@ -24,7 +24,10 @@ public final class ReaderBench {
         small();
         compare(pools, "cpu", rounds);
         compare(pools, "alloc", rounds);
-        compare(events, "alloc", rounds); if (Jdk.newest().feature() >= 25) { compare(LargeRecordings.get("cpu-time"), "cpu", rounds); }
+        compare(events, "alloc", rounds);
+        if (Jdk.newest().feature() >= 25) {
+            compare(LargeRecordings.get("cpu-time"), "cpu", rounds);
+        }
         large(pools);
         large(events);
     }
@@ -35,9 +38,22 @@ public final class ReaderBench {
                 .toList();
     }
 
-    private static List<String> converter(Path file, String type, Path output) { List<String> peer = new ArrayList<>(List.of( Jdk.current().java(), "-jar", Product.locationOf(one.convert.Arguments.class).toString(), "--dot", "--norm", "-o", "collapsed")); peer.addAll(type.equals("alloc") ? List.of("--alloc") : List.of()); peer.addAll(file.endsWith("cpu-time.jfr") ? List.of("--cpu-time") : List.of()); peer.addAll(List.of(file.toString(), output.toString())); return peer; }
+    private static List<String> converter(Path file, String type, Path output) {
+        List<String> peer = new ArrayList<>(List.of(
+                Jdk.current().java(),
+                "-jar",
+                Product.locationOf(one.convert.Arguments.class).toString(),
+                "--dot",
+                "--norm",
+                "-o",
+                "collapsed"));
+        peer.addAll(type.equals("alloc") ? List.of("--alloc") : List.of());
+        peer.addAll(file.endsWith("cpu-time.jfr") ? List.of("--cpu-time") : List.of());
+        peer.addAll(List.of(file.toString(), output.toString()));
+        return peer;
+    }
 
-private static void compare(Path file, String type, int rounds) throws Exception {
+    private static void compare(Path file, String type, int rounds) throws Exception {
         Path ours = file.resolveSibling("dwell.collapsed");
         Path theirs = file.resolveSibling("converter.collapsed");
         List<String> peer = converter(file, type, theirs);
@@ -96,10 +112,13 @@ private static void compare(Path file, String type, int rounds) throws Exception
 
     private static void small() throws Exception {
         Path small = LargeRecordings.get("small");
-        List<Cost> runs = new ArrayList<>(); List<Cost> other = new ArrayList<>();
+        List<Cost> runs = new ArrayList<>();
+        List<Cost> other = new ArrayList<>();
         for (int run = 0; run < 15; run++) {
-            runs.add(Cost.of(dwell("top", small), Map.of())); other.add(Cost.of(converter(small, "cpu", small.resolveSibling("small.collapsed")), Map.of()));
+            runs.add(Cost.of(dwell("top", small), Map.of()));
+            other.add(Cost.of(converter(small, "cpu", small.resolveSibling("small.collapsed")), Map.of()));
         }
-        System.out.println("top, " + (Files.size(small) >> 10) + " KB: " + Cost.median(runs) + "; jfr-converter " + Cost.median(other));
+        System.out.println("top, " + (Files.size(small) >> 10) + " KB: " + Cost.median(runs) + "; jfr-converter "
+                + Cost.median(other));
     }
 }
