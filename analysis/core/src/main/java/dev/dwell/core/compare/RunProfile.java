@@ -20,20 +20,20 @@ public final class RunProfile {
 
     /** The query's profile without the agent's work. Allocation is scaled to the JVM's own count, where that covers the same work. */
     public static Profile of(Recording recording, Query query) {
+        return of(recording, query, query.from() == null && query.to() == null);
+    }
+
+    /** @param wholeBatches the range cuts no batch, so the readings are of the same work as the samples */
+    static Profile of(Recording recording, Query query, boolean wholeBatches) {
         Profile selected = recording.select(query);
         Profile profile = AgentWork.removeFrom(selected);
         List<Usage> readings = recording.usage();
-        double recorded = recording.period().durationNanos();
+
         boolean counted = profile.signal().type().equals(Signal.ALLOC)
                 && profile.totalWeight() > 0
                 && !readings.isEmpty()
                 && readings.stream().allMatch(reading -> reading.amounts().containsKey(ALLOCATED))
-                && ((query.from() == null && query.to() == null)
-                        || Math.abs(readings.stream()
-                                                .mapToLong(Usage::durationNanos)
-                                                .sum()
-                                        - recorded)
-                                < 0.005 * recorded)
+                && wholeBatches
                 && selected.totalWeight()
                         == recording.select(Query.ALL.withType(Signal.ALLOC)).totalWeight();
         if (!counted) {

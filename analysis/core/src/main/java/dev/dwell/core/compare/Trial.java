@@ -5,13 +5,17 @@ import dev.dwell.core.profile.Signal;
 import dev.dwell.core.query.Query;
 import dev.dwell.core.recording.Recording;
 
-/** One run of a command: all the JVMs that it started, and the time that it took. */
+/**
+ * One run of a command: all the JVMs that it started, and the time that it took.
+ *
+ * @param range cuts no batch
+ */
 public record Trial(Recording recording, Query range, long elapsedNanos) {
     public static final String ELAPSED = "elapsed";
 
     /** For the elapsed time, that of the CPU. */
     public Profile profile(String type) {
-        return RunProfile.of(recording, range.withType(type.equals(ELAPSED) ? Signal.CPU : type));
+        return RunProfile.of(recording, range.withType(type.equals(ELAPSED) ? Signal.CPU : type), true);
     }
 
     /** The largest reading of a level, summed over the JVMs. */

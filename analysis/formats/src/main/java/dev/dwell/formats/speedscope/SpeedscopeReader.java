@@ -140,7 +140,10 @@ public final class SpeedscopeReader {
     }
 
     private int frame(JsonNode index) {
-        if (!index.isInt() || index.asInt() < 0 || index.asInt() >= frames.length) {
+        if (!index.canConvertToExactIntegral()
+                || !index.canConvertToInt()
+                || index.asInt() < 0
+                || index.asInt() >= frames.length) {
             throw damaged("it names a frame that is not there");
         }
         return frames[index.asInt()];

@@ -32,6 +32,9 @@ public record TrialRunner(
         long timeoutNanos,
         CompletableFuture<?> interrupted) {
     private static final long SERVICE_BATCH_MILLIS = 1000;
+    /** On a busy machine, a batch's counters are read up to this long after its end. */
+    private static final long READING_DELAY_NANOS = 250_000_000;
+
     private static final long POLL_NANOS = 100_000_000;
 
     /**
@@ -65,7 +68,7 @@ public record TrialRunner(
             from = TimeBound.at(Instant.now()).nanos();
             nanos = drive(load, program, service, deadline);
         }
-        Query range = wholeBatches(read(program, folder, Query.ALL), from, from + nanos);
+        Query range = wholeBatches(read(program, folder, Query.ALL), from - READING_DELAY_NANOS, from + nanos);
         return new Trial(read(program, folder, range), range, nanos);
     }
 
@@ -120,7 +123,7 @@ public record TrialRunner(
         } catch (CommandFailed e) {
             throw service.isGone() ? service.ended(" under the load") : e;
         }
-        Thread.sleep(SERVICE_BATCH_MILLIS * 5 / 4);
+        Thread.sleep(SERVICE_BATCH_MILLIS * 3 / 2);
         if (service.isGone()) {
             throw service.ended(" under the load");
         }

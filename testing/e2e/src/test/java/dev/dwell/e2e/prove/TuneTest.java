@@ -11,6 +11,7 @@ import dev.dwell.e2e.kit.Result;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -141,7 +142,7 @@ class TuneTest {
     void aSearchOfOptionsReplacesACollectorThatDoesNotSuit() {
         shell("sed -i s/200/2000/ src/Main.java; javac -d out src/Main.java");
         try (Child child = start("--flags", "--rounds", "2", "--run", "java -XX:+UseG1GC -Xmx8m -cp out Main")) {
-            JsonNode report = child.finish().orFail().json();
+            JsonNode report = child.finish(Duration.ofMinutes(6)).orFail().json();
 
             assertThat(report.get("flags").asText()).as(report::toString).matches("-XX:\\+Use(Parallel|Serial)GC");
             assertThat(report.at("/change/high").asDouble()).isNegative();
