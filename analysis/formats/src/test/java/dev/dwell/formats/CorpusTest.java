@@ -118,7 +118,7 @@ class CorpusTest {
             // Parca's file has only counts, and a period of CPU time. They are shown as cpu unless asked for.
             assertThat(recording
                             .types()
-                            .get(row.get("file").startsWith("parca-profile") ? 1 : 0)
+                            .get(row.get("file").equals("parca-profile.pb.gz") ? 1 : 0)
                             .equals(row.get("sample_type")))
                     .isEqualTo(row.get("is_default").equals("1"));
         });

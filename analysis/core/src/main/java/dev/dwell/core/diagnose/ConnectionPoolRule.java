@@ -7,6 +7,7 @@ import dev.dwell.core.call.CallTotal;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
@@ -82,6 +83,16 @@ final class ConnectionPoolRule {
                                 details,
                                 "Shorten what runs while a connection is held: slow statements, and other work inside transactions. Or enlarge the pool, if the database can take more."))
                 .with("pool", pool.name())
+                .with(
+                        "waiters",
+                        byPool(all).getOrDefault(pool.name(), List.of()).stream()
+                                .map(EndpointCall::call)
+                                .filter(call -> call.maxNanos() >= MIN_NANOS)
+                                .map(CallTotal::caller)
+                                .filter(Objects::nonNull)
+                                .distinct()
+                                .limit(5)
+                                .toList())
                 .with("holder", holder == null ? null : holder.statement())
                 .with("holderCaller", holder == null ? null : holder.caller());
     }

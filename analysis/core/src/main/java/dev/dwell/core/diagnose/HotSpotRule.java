@@ -93,7 +93,7 @@ final class HotSpotRule {
                         severity(evidence, owned),
                         "CPU hot spot in " + name + ".",
                         details,
-                        "See who calls it with 'dwell top --calls', then call it less or make it cheaper, and prove the change with 'dwell gate'.")
+                        "See who calls it with 'dwell top --calls', then call it less or make it cheaper, and prove the change with 'dwell prove'.")
                 .costing(Cost.ofCpu(evidence, owned))
                 .with("share", share)
                 .with("leaves", leaves)

@@ -66,11 +66,14 @@ class ManualTest {
         for (String line : found(
                 "(?m)(?:^|[`(]|\\./|\\| )dwell ([a-z][^`\\n|#]*)",
                 Files.readString(page).replace("\\\n", ""))) {
+            // What is in quotes is another program's command line.
             String command = line.split("[ )]")[0];
             assertThat(HELP).as(line).containsKey(command);
             assertThat(found("(?<![\\w-])(--?[a-z][a-z-]*)", HELP.get(command)))
                     .as(line)
-                    .containsAll(found(" (--?[a-z][a-z-]*)", line.split(" -- | && |\\)")[0]));
+                    .containsAll(found(
+                            " (--?[a-z][a-z-]*)",
+                            line.replaceAll("'[^']*'|\"[^\"]*\"", "").split(" -- | && |\\)")[0]));
         }
     }
 

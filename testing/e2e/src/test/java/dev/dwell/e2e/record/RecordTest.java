@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.dwell.e2e.FullCheck;
 import dev.dwell.e2e.agent.Puppet;
 import dev.dwell.e2e.agent.Puppets;
 import dev.dwell.e2e.kit.Child;
@@ -46,6 +47,7 @@ class RecordTest {
 
     @ParameterizedTest
     @MethodSource(Jdk.ALL)
+    @FullCheck
     void recordsOneJvmRepeatedlyInEachFormatAndLeavesNothingBehind(Jdk jdk) throws IOException {
         try (Child puppet = Puppets.start(Jvm.on(jdk))) {
             Puppets.tell(puppet, "busy");
