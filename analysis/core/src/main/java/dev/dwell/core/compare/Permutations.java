@@ -47,8 +47,14 @@ final class Permutations {
                     .max()
                     .orElseThrow();
         }
+        int reaching = (int) (ALPHA * highest.length);
+        if (reaching == 1 && baseRuns == newRuns) {
+            // The first way swaps the sides. When one share really grows, a large one beside it falls as clearly,
+            // and would take the only place. Leaving this way out raises the level to at most 2 in 252.
+            highest[0] = Double.NEGATIVE_INFINITY;
+        }
         Arrays.sort(highest);
-        return Math.nextUp(highest[highest.length - 1 - (int) (ALPHA * highest.length)]);
+        return Math.nextUp(highest[highest.length - 1 - reaching]);
     }
 
     /** Moves the first mark that can move one place on, and the marks before it back to the start. */

@@ -11,13 +11,15 @@ final class RunAmounts {
     private final double[] amounts;
     private final double[] logs;
     private final boolean[] isNew;
-    private final double samplingVariance;
+    /** That of sampling error; for a share, with that of inlining. */
+    private final double leastVariance;
+
     private final double leastLogRatio;
 
-    private RunAmounts(double[] amounts, double[] logs, int baseRuns, double samplingVariance, double leastLogRatio) {
+    private RunAmounts(double[] amounts, double[] logs, int baseRuns, double leastVariance, double leastLogRatio) {
         this.amounts = amounts;
         this.logs = logs;
-        this.samplingVariance = samplingVariance;
+        this.leastVariance = leastVariance;
         this.leastLogRatio = leastLogRatio;
         isNew = new boolean[amounts.length];
         Arrays.fill(isNew, baseRuns, isNew.length, true);
@@ -56,7 +58,8 @@ final class RunAmounts {
                         .mapToDouble(run -> part.logs[run] - rest.logs[run])
                         .toArray(),
                 baseRuns,
-                part.samplingVariance + rest.samplingVariance,
+                // Or a small method that half the JVMs inline would outscore a real change.
+                part.leastVariance + rest.leastVariance + Math.pow(movable / (mean + resolution + movable), 2),
                 leastChange * (1 / (mean + resolution + movable) + 1 / (1 - mean + resolution + movable)));
     }
 
@@ -79,7 +82,7 @@ final class RunAmounts {
 
     /** The deviation for a spread that is assumed, with sampling error added; the measured one if that is larger. */
     double assuming(double spread) {
-        return Math.max(deviation(), Math.sqrt(spread * spread + samplingVariance));
+        return Math.max(deviation(), Math.sqrt(spread * spread + leastVariance));
     }
 
     /** The growth in standard errors, for a spread that is assumed. */
@@ -91,13 +94,13 @@ final class RunAmounts {
         return score(isNew);
     }
 
-    /** Student's t for growth if the marked runs were the new ones. A variance is never taken to be below sampling error. */
+    /** Student's t for growth if the marked runs were the new ones. */
     double score(boolean[] marked) {
         double change = mean(logs, marked, true) - mean(logs, marked, false);
         if (Math.abs(change) < leastLogRatio) {
             return 0;
         }
-        double variance = Math.max(variance(marked), Math.max(samplingVariance, LEAST_DEVIATION * LEAST_DEVIATION));
+        double variance = Math.max(variance(marked), Math.max(leastVariance, LEAST_DEVIATION * LEAST_DEVIATION));
         return change / (Math.sqrt(variance) * errorPerDeviation(marked));
     }
 

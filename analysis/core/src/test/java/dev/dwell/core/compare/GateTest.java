@@ -96,6 +96,31 @@ class GateTest {
     }
 
     @Test
+    void aMethodThatHalfTheJvmsInlineDoesNotHideADoubledHotSpot() {
+        List<Profile> all = IntStream.range(0, 10)
+                .mapToObj(run -> {
+                    double speed = 1 + 0.1 * (run % 5);
+                    long visible = run % 2 == 0 ? 400 : 0;
+                    long hot = (run < 5 ? 1000 : 2000) + 50 * (run % 5);
+                    return counted(
+                            "cpu",
+                            Map.of(
+                                    "app.Main.run;app.Work.hot",
+                                    Math.round(speed * hot),
+                                    "app.Main.run;app.Work.sort",
+                                    Math.round(speed * (9000 - visible)),
+                                    "app.Main.run;app.Work.sort;app.Work.check",
+                                    Math.round(speed * visible)));
+                })
+                .toList();
+
+        Judgement judgement = judge(all.subList(0, 5), all.subList(5, 10));
+
+        assertThat(judgement.verdict()).isEqualTo(Judgement.Verdict.FAIL);
+        assertThat(judgement.frames().get(0).name()).isEqualTo("app.Work.hot");
+    }
+
+    @Test
     void oneCpuRunASideSettlesOnlyAHugeChange() {
         Judgement same = judge(runs("cpu", 1, 0, 0, 1), runs("cpu", 1, 0, 0, 1));
 
