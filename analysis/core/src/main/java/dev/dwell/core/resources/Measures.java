@@ -94,7 +94,7 @@ public final class Measures {
                 .filter(reasons::containsKey)
                 .findFirst()
                 .map(reasons::get)
-                .orElse("the source does not have it");
+                .orElse("it was not recorded");
     }
 
     public static @Nullable Double ratio(@Nullable Double part, @Nullable Double whole) {

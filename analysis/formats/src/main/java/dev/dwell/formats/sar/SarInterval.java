@@ -4,6 +4,7 @@ import dev.dwell.core.resources.Measures;
 import dev.dwell.core.resources.Usage;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -13,6 +14,21 @@ import org.jspecify.annotations.Nullable;
 
 /** What all of sar's tables say about one interval, by column heading. A device's columns end in a colon and its name. */
 final class SarInterval {
+    /** The option of sar that prints each measure's table. */
+    private static final Map<String, String> OPTIONS = Map.of(
+            "cpu.nanos",
+            "-u",
+            "cpu.queue.nanos",
+            "-q",
+            "memory.used.bytes",
+            "-r",
+            "memory.swapped.pages",
+            "-W",
+            "disk.busy.nanos",
+            "-d",
+            "network.in.bytes",
+            "-n DEV,EDEV");
+
     private final Map<String, Double> columns = new HashMap<>();
     private final Set<String> devices = new TreeSet<>();
     private final Map<String, Double> amounts = new TreeMap<>();
@@ -53,7 +69,19 @@ final class SarInterval {
         rate("network.segments", sum("", "oseg/s"), 1);
         addMemory();
         devices.stream().filter(device -> !device.isEmpty()).forEach(this::addDevice);
-        return new Usage(endSeconds * 1_000_000_000, seconds * 1_000_000_000, amounts, levels, Map.of());
+        return new Usage(endSeconds * 1_000_000_000, seconds * 1_000_000_000, amounts, levels, reasons(cpus));
+    }
+
+    /** Why each measure is missing, if it is. */
+    private static Map<String, String> reasons(int cpus) {
+        Map<String, String> reasons = new HashMap<>();
+        OPTIONS.forEach((measure, option) -> reasons.put(measure, "no row of sar " + option + " gives it"));
+        List.of("memory.oom-kills", "fd.open", "gc.pause.nanos")
+                .forEach(measure -> reasons.put(measure, "sar does not report it"));
+        if (cpus == 0) {
+            reasons.put("cpu.queue.nanos", "the number of CPUs is not known");
+        }
+        return reasons;
     }
 
     /** Older sysstat counts the page cache as used, and has no column for what is available. */

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 import dev.dwell.core.Units;
 import dev.dwell.core.diagnose.UseReport;
 import dev.dwell.core.resources.Usage;
+import dev.dwell.formats.json.Json;
 import dev.dwell.formats.text.AsSaved;
 import java.io.IOException;
 import java.util.List;
@@ -56,6 +57,12 @@ public class SarReaderTest {
         assertThat(report.resources().get(1).utilization()).isNull();
         assertThat(report.bottleneck()).isEqualTo("disk");
         assertThat(report.notes().get(0).message()).contains("2026-01-31");
+    }
+
+    @Test
+    void aMissingTableIsNamedByItsOption() {
+        assertThat(Json.text(report(MIDNIGHT.lines().toList()).resources().get(1)))
+                .contains("no row of sar -r gives it", "no row of sar -W gives it");
     }
 
     @Test
