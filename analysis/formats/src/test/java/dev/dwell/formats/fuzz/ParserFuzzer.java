@@ -111,22 +111,34 @@ public final class ParserFuzzer {
         Files.write(Path.of(args[0], "JDK"), OwnRecording.make());
     }
 
+    /** The property {@code parser} names the only one to try, which then sees far more inputs a second. */
     public static void fuzzerTestOneInput(byte[] data) {
-        accepts(data);
+        String only = System.getProperty("parser", "");
+        if (only.isEmpty()) {
+            accepts(data);
+        } else {
+            tolerating(parsers(data).get(only));
+        }
     }
 
     /** Whether any parser made a result of it. */
     static boolean accepts(byte[] data) {
-        boolean accepted = tolerating(() -> analyse(Recordings.read(data, OPTIONS)));
-        accepted |= tolerating(() -> analyse(BatchDecoder.decode(BatchDecoder.parse(data), OPTIONS)));
-        accepted |= tolerating(
-                () -> JfrRewriter.keepOnly(data, Set.of("jdk.CPUTimeSample", "jdk.ExecutionSample"), name -> false));
+        return parsers(data).values().stream().filter(ParserFuzzer::tolerating).count() > 0;
+    }
+
+    private static Map<String, Callable<?>> parsers(byte[] data) {
         Callable<List<String>> lines = () -> TextFile.lines(Bytes.of(data), "text");
-        accepted |= tolerating(() -> Json.bytes(CounterReport.of(PerfStatReader.read(lines.call()))));
-        accepted |= tolerating(() ->
-                Json.bytes(UseReport.of(List.of(SarReader.read(lines.call()).usage()), List.of())));
-        accepted |= tolerating(() -> Json.bytes(ThreadReport.of(ThreadDumpReader.read(lines.call()), name -> true)));
-        return accepted;
+        return Map.of(
+                "profile", () -> analyse(Recordings.read(data, OPTIONS)),
+                "batch", () -> analyse(BatchDecoder.decode(BatchDecoder.parse(data), OPTIONS)),
+                "rewrite",
+                        () -> JfrRewriter.keepOnly(
+                                data, Set.of("jdk.CPUTimeSample", "jdk.ExecutionSample"), name -> false),
+                "perf-stat", () -> Json.bytes(CounterReport.of(PerfStatReader.read(lines.call()))),
+                "sar",
+                        () -> Json.bytes(UseReport.of(
+                                List.of(SarReader.read(lines.call()).usage()), List.of())),
+                "threads", () -> Json.bytes(ThreadReport.of(ThreadDumpReader.read(lines.call()), name -> true)));
     }
 
     private static boolean tolerating(Callable<?> parser) {
