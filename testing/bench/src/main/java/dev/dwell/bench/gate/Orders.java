@@ -15,13 +15,14 @@ import org.jspecify.annotations.Nullable;
 /** A service's kind of work, whose hot spot is doubled by {@code -Dplanted=cpu}. */
 public final class Orders {
     private static final String PLANTED = System.getProperty("planted", "");
+    private static final int ORDERS = Integer.getInteger("orders", 20_000);
     private static final Pattern LINE = Pattern.compile("(\\w+)=(\\d+)");
     static volatile @Nullable Object sink;
 
     private Orders() {}
 
     public static void main(String[] args) {
-        for (int order = 0; order < 20_000; order++) {
+        for (int order = 0; order < ORDERS; order++) {
             try (Request request = Dwell.request("order")) {
                 sink = request;
                 handle(order);

@@ -35,6 +35,7 @@ public final class IngestBench {
     private static final int WARM_UP_SECONDS = 90;
 
     private final Server server;
+    private final boolean behindKafka;
     private final UnaryGrpcClient client;
     private final List<Batch> batches;
     private final List<byte[]> encoded;
@@ -43,7 +44,8 @@ public final class IngestBench {
     private final AtomicLong refused = new AtomicLong();
     private long sequence;
 
-    private IngestBench(Server server, List<Batch> batches) {
+    private IngestBench(Server server, List<Batch> batches, boolean behindKafka) {
+        this.behindKafka = behindKafka;
         this.server = server;
         this.batches = batches;
         encoded = batches.stream().map(Batch::toByteArray).toList();
@@ -68,7 +70,7 @@ public final class IngestBench {
             Path folder = Files.createTempDirectory("dwell-bench");
             try (Backend backend = new Backend(arguments[0], folder);
                     Server server = backend.serve(launcher)) {
-                new IngestBench(server, batches)
+                new IngestBench(server, batches, arguments[0].equals("fleet"))
                         .measure(Integer.parseInt(arguments[1]), Integer.parseInt(arguments[2]));
             } finally {
                 FileUtils.deleteQuietly(folder.toFile());
@@ -170,10 +172,11 @@ public final class IngestBench {
         return slowest;
     }
 
-    /** Behind Kafka, storing lags acknowledging. */
+    /** Only behind Kafka does storing lag acknowledging. Asking is not free: a scrape works out findings, and waits for them. */
     private void awaitStored() {
-        while (metric("dwell_server_aggregation_latency_seconds_count")
-                < metric("dwell_server_ingested_batches_total")) {
+        while (behindKafka
+                && metric("dwell_server_aggregation_latency_seconds_count")
+                        < metric("dwell_server_ingested_batches_total")) {
             LockSupport.parkNanos(200_000_000);
         }
     }
