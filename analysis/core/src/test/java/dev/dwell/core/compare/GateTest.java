@@ -101,7 +101,7 @@ class GateTest {
                 .mapToObj(run -> {
                     double speed = 1 + 0.1 * (run % 5);
                     long visible = run % 2 == 0 ? 400 : 0;
-                    long hot = (run < 5 ? 1000 : 2000) + 50 * (run % 5);
+                    int hot = (run < 5 ? 1000 : 2000) + 50 * (run % 5);
                     return counted(
                             "cpu",
                             Map.of(
