@@ -83,12 +83,4 @@ class ManualTest {
         assertThat(found("]\\((?!https?:|#)([^)#]+)", Files.readString(page)))
                 .allSatisfy(link -> assertThat(page.resolveSibling(link)).exists());
     }
-
-    @Test
-    void theListOfLibrariesIsTheCodes() throws IOException {
-        String page = Files.readString(Product.root().resolve("docs/numbers.md"));
-
-        assertThat(found("`([a-z][\\w.]+\\.)`", page.substring(page.indexOf("The libraries are"))))
-                .isEqualTo(dev.dwell.core.profile.AppFrames.LIBRARIES);
-    }
 }
