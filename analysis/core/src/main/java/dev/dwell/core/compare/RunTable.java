@@ -22,6 +22,9 @@ final class RunTable {
     /** A subtree whose share changes by less than this cannot matter, and would only dilute the test. */
     private static final double LEAST_SHARE = 0.025;
 
+    /** Standard errors. Below this, a frame's change may be no more than a few samples that fell elsewhere. */
+    private static final double LIKELY = 2;
+
     /** @param amount and {@code share} are of the method with all that it calls */
     record Subtree(String name, RunAmounts amount, RunAmounts share) {}
 
@@ -130,6 +133,7 @@ final class RunTable {
         }
         double change = total.after() - total.before();
         return amounts.entrySet().stream()
+                .filter(entry -> Math.abs(ofMethod(entry.getValue()).score()) >= LIKELY)
                 .map(entry -> {
                     RunAmounts own = ofMethod(entry.getValue());
                     return new Judgement.Blame(

@@ -121,6 +121,19 @@ class GateTest {
     }
 
     @Test
+    void aFrameWithOneSampleDoesNotExplainAChange() {
+        List<Profile> all = IntStream.range(0, 6)
+                .mapToObj(run -> counted(
+                        "alloc",
+                        Map.of("app.Work.steady", 30L, "app.Work.rare" + run, 1L, "app.Work.grew", run < 3 ? 0L : 3L)))
+                .toList();
+
+        assertThat(new RunTable(all, 3, Basis.RUN).places(AppFrames.DEFAULT))
+                .extracting(Judgement.Blame::name)
+                .containsExactly("app.Work.grew");
+    }
+
+    @Test
     void oneCpuRunASideSettlesOnlyAHugeChange() {
         Judgement same = judge(runs("cpu", 1, 0, 0, 1), runs("cpu", 1, 0, 0, 1));
 
