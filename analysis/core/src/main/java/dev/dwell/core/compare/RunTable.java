@@ -133,9 +133,10 @@ final class RunTable {
         }
         double change = total.after() - total.before();
         return amounts.entrySet().stream()
-                .filter(entry -> Math.abs(ofMethod(entry.getValue()).score()) >= LIKELY)
+                .map(entry -> Map.entry(entry.getKey(), ofMethod(entry.getValue())))
+                .filter(entry -> Math.abs(entry.getValue().score()) >= LIKELY)
                 .map(entry -> {
-                    RunAmounts own = ofMethod(entry.getValue());
+                    RunAmounts own = entry.getValue();
                     return new Judgement.Blame(
                             entry.getKey(),
                             own.before(),

@@ -14,7 +14,7 @@ public record AppFrames(List<String> prefixes) {
 
     private static final List<String> JDK = List.of("java.", "javax.", "jdk.", "sun.", "com.sun.");
 
-    /** The common libraries, as docs/numbers.md lists them. */
+    /** The common libraries. */
     private static final List<String> LIBRARIES = List.of(
             "akka.",
             "ch.qos.logback.",

@@ -29,6 +29,9 @@ final class SarInterval {
             "network.in.bytes",
             "-n DEV,EDEV");
 
+    private static final Map<String, String> REASONS = reasons(true);
+    private static final Map<String, String> REASONS_WITHOUT_CPUS = reasons(false);
+
     private final Map<String, Double> columns = new HashMap<>();
     private final Set<String> devices = new TreeSet<>();
     private final Map<String, Double> amounts = new TreeMap<>();
@@ -69,19 +72,24 @@ final class SarInterval {
         rate("network.segments", sum("", "oseg/s"), 1);
         addMemory();
         devices.stream().filter(device -> !device.isEmpty()).forEach(this::addDevice);
-        return new Usage(endSeconds * 1_000_000_000, seconds * 1_000_000_000, amounts, levels, reasons(cpus));
+        return new Usage(
+                endSeconds * 1_000_000_000,
+                seconds * 1_000_000_000,
+                amounts,
+                levels,
+                cpus == 0 ? REASONS_WITHOUT_CPUS : REASONS);
     }
 
     /** Why each measure is missing, if it is. */
-    private static Map<String, String> reasons(int cpus) {
+    private static Map<String, String> reasons(boolean cpusKnown) {
         Map<String, String> reasons = new HashMap<>();
         OPTIONS.forEach((measure, option) -> reasons.put(measure, "no row of sar " + option + " gives it"));
         List.of("memory.oom-kills", "fd.open", "gc.pause.nanos")
                 .forEach(measure -> reasons.put(measure, "sar does not report it"));
-        if (cpus == 0) {
+        if (!cpusKnown) {
             reasons.put("cpu.queue.nanos", "the number of CPUs is not known");
         }
-        return reasons;
+        return Map.copyOf(reasons);
     }
 
     /** Older sysstat counts the page cache as used, and has no column for what is available. */
