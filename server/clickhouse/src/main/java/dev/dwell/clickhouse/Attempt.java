@@ -1,13 +1,11 @@
 package dev.dwell.clickhouse;
 
 import com.carrotsearch.hppc.LongHashSet;
-import dev.dwell.core.profile.Context;
+import com.clickhouse.data.ClickHouseFormat;
 import dev.dwell.core.profile.Frame;
 import dev.dwell.core.profile.Profile;
 import dev.dwell.core.profile.Stacks;
 import dev.dwell.core.source.Interval;
-import dev.dwell.core.source.Series;
-import dev.dwell.server.store.Fields;
 import dev.dwell.server.store.Hashes;
 import dev.dwell.server.store.Table;
 import dev.dwell.server.store.TableRows;
@@ -21,6 +19,7 @@ import java.util.Map;
 /** The rows of one attempt to store some batches. */
 final class Attempt {
     private final Map<ClickHouseTable, RowBuffer> rows = new HashMap<>();
+    private final SampleBlock samples = new SampleBlock();
     private final LongHashSet alreadyWritten;
     private final LongHashSet entries = new LongHashSet();
     private final long nowMs;
@@ -34,7 +33,11 @@ final class Attempt {
     /** In the order of {@link ClickHouseTable#ALL}, which puts the intervals last. */
     void insert(Servers servers) throws IOException {
         for (ClickHouseTable table : ClickHouseTable.ALL) {
-            servers.insert(table, of(table).bytes());
+            if (table.equals(ClickHouseTable.SAMPLES)) {
+                servers.insert(table, ClickHouseFormat.Native, samples.bytes());
+            } else {
+                servers.insert(table, ClickHouseFormat.RowBinary, of(table).bytes());
+            }
         }
         alreadyWritten.addAll(entries);
     }
@@ -61,38 +64,12 @@ final class Attempt {
 
     private void addSamples(String service, Profile profile, StackHashes hashes, long write) throws IOException {
         long serviceHash = Hashes.of(service);
-        RowBuffer scratch = new RowBuffer()
-                .string(service)
-                .string(Fields.ofSeries(Series.of(profile)))
-                .int64(write);
-        int headEnd = scratch.size();
-        int[] contextEnds = new int[profile.contexts().size()];
-        IdentityHashMap<Map<String, String>, String> labels = new IdentityHashMap<>();
-        for (int id = 0; id < contextEnds.length; id++) {
-            Context context = profile.contexts().get(id);
-            scratch.string(context.thread())
-                    .string(context.state())
-                    .string(context.objectClass())
-                    .string(context.request());
-            contextEnds[id] = scratch.string(labels.computeIfAbsent(context.labels(), Fields::ofLabels))
-                    .int64(Hashes.of(context.trace()))
-                    .size();
-        }
-        byte[] encoded = scratch.bytes().toByteArray();
-        RowBuffer out = of(ClickHouseTable.SAMPLES);
         for (int row = 0; row < profile.size(); row++) {
-            long stack = hashes.nodes()[profile.stack(row)];
-            if (isNew(Hashes.of(serviceHash, stack))) {
+            if (isNew(Hashes.of(serviceHash, hashes.nodes()[profile.stack(row)]))) {
                 addStack(service, profile.stacks(), profile.stack(row), hashes);
             }
-            int context = profile.contextId(row);
-            out.encoded(encoded, 0, headEnd)
-                    .int64(profile.time(row) / 1_000_000)
-                    .int64(stack)
-                    .int64(profile.weight(row))
-                    .int64(profile.count(row));
-            out.encoded(encoded, context == 0 ? headEnd : contextEnds[context - 1], contextEnds[context]);
         }
+        samples.add(service, profile, hashes.nodes(), write);
     }
 
     private void addStack(String service, Stacks stacks, int leaf, StackHashes hashes) throws IOException {

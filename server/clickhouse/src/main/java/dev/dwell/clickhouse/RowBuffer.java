@@ -33,7 +33,7 @@ final class RowBuffer {
     }
 
     RowBuffer int64s(long[] values) throws IOException {
-        out.writeUInt32NoTag(values.length);
+        count(values.length);
         for (long value : values) {
             int64(value);
         }
@@ -53,21 +53,22 @@ final class RowBuffer {
         } else if (value instanceof double[] reals) {
             int64s(Arrays.stream(reals).mapToLong(Double::doubleToLongBits).toArray());
         } else {
-            out.writeUInt32NoTag(((List<?>) value).size());
+            count(((List<?>) value).size());
             for (Object item : (List<?>) value) {
                 value(item);
             }
         }
     }
 
-    /** Values that another buffer encoded. */
-    RowBuffer encoded(byte[] values, int from, int to) throws IOException {
-        out.writeRawBytes(values, from, to - from);
+    /** How many items follow. */
+    RowBuffer count(int items) throws IOException {
+        out.writeUInt32NoTag(items);
         return this;
     }
 
-    int size() {
-        return out.getTotalBytesWritten();
+    /** Values that are encoded already. */
+    void encoded(byte[] values) throws IOException {
+        out.writeRawBytes(values);
     }
 
     ByteString bytes() throws IOException {

@@ -82,7 +82,7 @@ final class Servers implements AutoCloseable {
         return prefix + table + (settings.cluster().isEmpty() ? "" : "_all");
     }
 
-    void insert(ClickHouseTable table, ByteString rows) {
+    void insert(ClickHouseTable table, ClickHouseFormat format, ByteString rows) {
         if (rows.isEmpty()) {
             return;
         }
@@ -91,7 +91,7 @@ final class Servers implements AutoCloseable {
                 new InsertSettings().setDatabase(settings.database()).compressClientRequest(true);
         try {
             clients.get(server)
-                    .insert(name(table.local()), rows.newInput(), ClickHouseFormat.RowBinary, options)
+                    .insert(name(table.local()), rows.newInput(), format, options)
                     .join()
                     .close();
         } catch (RuntimeException e) {

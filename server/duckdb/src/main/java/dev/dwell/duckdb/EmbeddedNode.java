@@ -15,7 +15,9 @@ public final class EmbeddedNode {
     /** An agent waits for its answer at exit, and waiting costs an idle server nothing. */
     private static final Duration PACE = Duration.ofMillis(100);
 
-    private static final int GROUP = 64;
+    /** A busy JVM's batch takes about a megabyte, decoded. The queue keeps the decoders at work while the writer sorts. */
+    private static final int GROUP =
+            (int) Math.max(16, Math.min(256, Runtime.getRuntime().maxMemory() >> 23));
 
     /** Rollups may take one part in this many of the disk's limit. Raw rows have all that rollups leave. */
     private static final int ROLLUP_SHARE = 4;

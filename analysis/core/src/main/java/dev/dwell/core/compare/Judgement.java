@@ -66,7 +66,7 @@ public record Judgement(
                 case FAIL -> "The growth is beyond noise, and is estimated to pass the tolerance of " + limit + ".";
                 case INCONCLUSIVE ->
                     (changeLow > tolerance
-                                    ? "A growth of " + limit + " or more is likely, but a failure must be 99.5% sure"
+                                    ? "A growth of " + limit + " or more is likely, but a failure must be over 99% sure"
                                     : "A growth of " + limit + " is neither shown nor ruled out")
                             + (runsToSettle == null
                                     ? "."

@@ -32,7 +32,7 @@ final class CollectionRules {
     static List<Finding> thrashing(Evidence evidence) {
         List<Usage> bad =
                 evidence.readings().stream().filter(CollectionRules::thrashes).toList();
-        Measures then = new Measures(bad);
+        Measures then = Measures.of(bad);
         if (orZero(then.total("gc.pauses")) < LEAST_COLLECTIONS) {
             return List.of();
         }

@@ -73,7 +73,7 @@ public record Evidence(
                 counted,
                 counters,
                 app,
-                new Measures(usage.stream().flatMap(List::stream).toList()),
+                Measures.ofJvms(usage),
                 0);
     }
 

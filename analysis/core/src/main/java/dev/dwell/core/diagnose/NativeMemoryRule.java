@@ -36,7 +36,9 @@ final class NativeMemoryRule {
                 level(last, "memory.rss.bytes") - level(readings.get(readings.size() / 2), "memory.rss.bytes");
         // Committed heap becomes resident only when it is first touched, which collections do without the heap's use
         // growing.
-        boolean collected = Measures.orZero(new Measures(readings.subList(1, readings.size())).total("gc.pauses")) > 0;
+        boolean collected = Measures.orZero(
+                        Measures.of(readings.subList(1, readings.size())).total("gc.pauses"))
+                > 0;
         double touched =
                 level(last, collected ? "heap.committed.bytes" : "heap.used.bytes") - level(first, "heap.used.bytes");
         double outside = growth - Math.max(0, Math.min(touched, level(last, "heap.committed.bytes") - 0.7 * start));

@@ -62,9 +62,11 @@ public record UseReport(
         }
         List<Note> notes = new ArrayList<>(sourceNotes);
         if (usage.size() > 1) {
-            notes.add(new Note(
-                    "averaged",
-                    "The figures are the average of " + usage.size() + " instances; one of them may be worse."));
+            notes.add(
+                    new Note(
+                            "averaged",
+                            "Of " + usage.size()
+                                    + " instances, the fullest gives the utilization of memory, file descriptors and the heap. The other figures are averages, and one instance may be worse."));
         }
         return new UseReport(
                 limit == null ? null : limit.name(),

@@ -25,11 +25,15 @@ public final class MemorySeries {
         long to = readings.stream().mapToLong(Usage::endNanos).max().orElse(0);
         long steps = Math.max(1, Math.min(MAX_STEPS, readings.size()));
         return UseSeries.of(
-                readings, from, to, ((to - from) / steps / MILLI + 1) * MILLI, step -> figures(step, parts));
+                List.of(readings),
+                from,
+                to,
+                ((to - from) / steps / MILLI + 1) * MILLI,
+                step -> figures(step.stream().flatMap(List::stream).toList(), parts));
     }
 
     private static Map<String, @Nullable Double> figures(List<Usage> step, List<String> parts) {
-        Measures measures = new Measures(step);
+        Measures measures = Measures.of(step);
         Map<String, @Nullable Double> figures = new LinkedHashMap<>();
         figures.put("rss", measures.level(JvmMemory.RESIDENT));
         figures.put("heapCollected", measures.level(JvmMemory.COLLECTED));

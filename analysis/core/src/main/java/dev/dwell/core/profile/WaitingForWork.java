@@ -1,7 +1,9 @@
 package dev.dwell.core.profile;
 
 import dev.dwell.core.Note;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Tells a thread that has nothing to do from one that a lock holds up. Acceptors, selectors and the consumers of a queue
@@ -18,17 +20,26 @@ public final class WaitingForWork {
 
     /** The profile's contexts must name their requests. */
     public static Profile removeFrom(Profile lock) {
-        Stacks stacks = lock.stacks();
-        int[] deciding = stacks.nearest(frame -> asksForWork(frame.name())
-                || frame.name().startsWith(SEMAPHORE)
-                || (frame.kind() == Frame.Kind.JAVA && !AppFrames.isJdk(frame.name())));
+        Map<Integer, String> deciding = new HashMap<>();
         Profile kept = lock.where(row -> {
-            int node = deciding[lock.stack(row)];
-            String name = node == Stacks.ROOT ? "" : stacks.frame(node).name();
+            String name = deciding.computeIfAbsent(lock.stack(row), leaf -> decidingFrame(lock.stacks(), leaf));
             // In a request a semaphore is a limit. Elsewhere it is how a worker hears of work.
             return name.startsWith(SEMAPHORE) ? !lock.context(row).request().isEmpty() : !asksForWork(name);
         });
         return kept.size() == lock.size() ? lock : kept.withNotes(List.of(LEFT_OUT));
+    }
+
+    /** The innermost frame that says why the thread waits; empty if none does. */
+    private static String decidingFrame(Stacks stacks, int leaf) {
+        for (int node = leaf; node != Stacks.ROOT; node = stacks.parent(node)) {
+            Frame frame = stacks.frame(node);
+            if (asksForWork(frame.name())
+                    || frame.name().startsWith(SEMAPHORE)
+                    || (frame.kind() == Frame.Kind.JAVA && !AppFrames.isJdk(frame.name()))) {
+                return frame.name();
+            }
+        }
+        return "";
     }
 
     /** Whether this method, of the JDK, blocks until there is work. */

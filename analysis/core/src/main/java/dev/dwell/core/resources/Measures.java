@@ -1,52 +1,92 @@
 package dev.dwell.core.resources;
 
-import java.util.Arrays;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Many readings taken together. Each measure is averaged over the time in which it was read, so the readings of several
- * instances describe the average instance. What was never read is null, not zero.
+ * instances describe the average instance. What was never read is null, not zero. For one thread at a time.
  */
 public final class Measures {
-    private final Map<String, Double> amounts = new HashMap<>();
-    private final Map<String, Double> levelSeconds = new HashMap<>();
-    private final Map<String, Double> seconds = new HashMap<>();
+    private final List<List<Usage>> jvms;
     private final List<Usage> readings;
-    private final Map<String, String> reasons = new HashMap<>();
 
-    public Measures(Collection<Usage> readings) {
-        this.readings = List.copyOf(readings);
-        for (Usage reading : readings) {
-            double elapsed = reading.durationNanos() / 1e9;
-            reading.amounts().forEach((name, amount) -> add(amounts, name, amount, elapsed));
-            reading.levels().forEach((name, level) -> add(levelSeconds, name, level * elapsed, elapsed));
-            reasons.putAll(reading.unavailable());
-        }
+    // A measure is summed when it is first asked for.
+    private final Map<String, Sum> amounts = new HashMap<>();
+    private final Map<String, Sum> levels = new HashMap<>();
+    private final Set<String> names = new HashSet<>();
+
+    /** @param seconds the time in which the measure was read */
+    private record Sum(double total, double timesSeconds, double seconds) {}
+
+    private Measures(List<List<Usage>> jvms) {
+        this.jvms = jvms;
+        readings = jvms.stream().flatMap(List::stream).toList();
     }
 
-    private void add(Map<String, Double> sums, String name, double value, double elapsed) {
-        if (Double.isFinite(value) && elapsed > 0) {
-            sums.merge(name, value, Double::sum);
-            seconds.merge(name, elapsed, Double::sum);
+    public static Measures of(List<Usage> readings) {
+        return new Measures(List.of(readings));
+    }
+
+    /** @param jvms each one's readings */
+    public static Measures ofJvms(List<List<Usage>> jvms) {
+        return new Measures(jvms);
+    }
+
+    /** The JVM with the highest score, or all of them if none scores above 0. For limits that each JVM meets by itself. */
+    public Measures worst(ToDoubleFunction<Measures> score) {
+        Measures worst = this;
+        double highest = 0;
+        for (List<Usage> own : jvms) {
+            Measures one = of(own);
+            double scored = score.applyAsDouble(one);
+            if (scored > highest) {
+                worst = one;
+                highest = scored;
+            }
         }
+        return worst;
+    }
+
+    private Sum sum(Function<Usage, Map<String, Double>> kind, String name) {
+        double total = 0;
+        double timesSeconds = 0;
+        double seconds = 0;
+        for (Usage reading : readings) {
+            Double value = kind.apply(reading).get(name);
+            double elapsed = reading.durationNanos() / 1e9;
+            if (value != null && Double.isFinite(value) && elapsed > 0) {
+                total += value;
+                timesSeconds += value * elapsed;
+                seconds += elapsed;
+            }
+        }
+        return new Sum(total, timesSeconds, seconds);
+    }
+
+    private Sum amount(String name) {
+        return amounts.computeIfAbsent(name, added -> sum(Usage::amounts, name));
     }
 
     public @Nullable Double total(String name) {
-        return amounts.get(name);
+        Sum sum = amount(name);
+        return sum.seconds == 0 ? null : sum.total;
     }
 
     /** An amount a second. */
     public @Nullable Double rate(String name) {
-        return ratio(amounts.get(name), seconds.get(name));
+        Sum sum = amount(name);
+        return ratio(sum.total, sum.seconds);
     }
 
     /** For an amount of nanoseconds, how many threads were at it on average. */
@@ -55,15 +95,19 @@ public final class Measures {
     }
 
     public @Nullable Double level(String name) {
-        return ratio(levelSeconds.get(name), seconds.get(name));
+        Sum sum = levels.computeIfAbsent(name, added -> sum(Usage::levels, name));
+        return ratio(sum.timesSeconds, sum.seconds);
     }
 
-    /** A level as it was read last. */
+    /** A level as it was read last; of several JVMs, the highest. */
     public @Nullable Double latest(String name) {
-        return readings.stream()
-                .filter(reading -> reading.levels().containsKey(name))
-                .max(Comparator.comparingLong(Usage::endNanos))
+        return jvms.stream()
+                .flatMap(own -> own.stream()
+                        .filter(reading -> reading.levels().containsKey(name))
+                        .max(Comparator.comparingLong(Usage::endNanos))
+                        .stream())
                 .map(reading -> reading.levels().get(name))
+                .max(Double::compare)
                 .orElse(null);
     }
 
@@ -77,24 +121,35 @@ public final class Measures {
 
     /** The devices or pools for which a measure was read. */
     public Set<String> parts(String name) {
-        return seconds.keySet().stream()
-                .filter(key -> key.startsWith(name + ":"))
-                .map(key -> key.substring(name.length() + 1))
+        if (names.isEmpty()) {
+            for (Usage reading : readings) {
+                names.addAll(reading.amounts().keySet());
+                names.addAll(reading.levels().keySet());
+            }
+        }
+        String prefix = name + ":";
+        return names.stream()
+                .filter(key -> key.startsWith(prefix) && (total(key) != null || level(key) != null))
+                .map(key -> key.substring(prefix.length()))
                 .collect(Collectors.toCollection(TreeSet::new));
     }
 
     /** Whether these are readings of a whole machine, and not of a process on it. */
     public boolean ofMachine() {
-        return levelSeconds.containsKey("machine");
+        return level("machine") != null;
     }
 
     /** Why the first of these measures that has a reason is missing. */
-    String reason(String... names) {
-        return Arrays.stream(names)
-                .filter(reasons::containsKey)
-                .findFirst()
-                .map(reasons::get)
-                .orElse("it was not recorded");
+    String reason(String... measures) {
+        for (String name : measures) {
+            for (int at = readings.size() - 1; at >= 0; at--) {
+                String reason = readings.get(at).unavailable().get(name);
+                if (reason != null) {
+                    return reason;
+                }
+            }
+        }
+        return "it was not recorded";
     }
 
     public static @Nullable Double ratio(@Nullable Double part, @Nullable Double whole) {

@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Works out each resource's row. A resource that the machine shares limits a process only if the process itself is seen to
- * want it: a busy neighbour does not make an idle process the patient.
+ * want it: a busy neighbour does not make an idle process the patient. Memory, file descriptors and the heap run out for one
+ * JVM at a time, so their utilization is that of the fullest.
  */
 public final class ResourceRows {
     public static final String CPU = "cpu";
@@ -82,16 +83,22 @@ public final class ResourceRows {
                 CPU, utilization, saturation, NO_ERRORS, utilization.orZero() >= FULL || waits || throttled);
     }
 
+    /** A process that has grown to its limit is there now, whatever its average was. */
+    private static double memoryUsed(Measures jvm) {
+        return Math.max(
+                orZero(jvm.level("memory.used.bytes")), jvm.ofMachine() ? 0 : orZero(jvm.latest("memory.used.bytes")));
+    }
+
     private Resource memory() {
-        Double mean = all.level("memory.used.bytes");
-        // A process that has grown to its limit is there now, whatever its average was.
-        double used = Math.max(orZero(mean), all.ofMachine() ? 0 : orZero(all.latest("memory.used.bytes")));
-        Double limit = all.level("memory.limit.bytes");
+        Measures fullest = all.worst(jvm -> orZero(ratio(memoryUsed(jvm), jvm.level("memory.limit.bytes"))));
+        double used = memoryUsed(fullest);
+        Double limit = fullest.level("memory.limit.bytes");
+        Double resident = fullest.level("memory.rss.bytes");
         Cell utilization = Cell.of(
-                        mean == null ? null : ratio(used, limit),
+                        fullest.level("memory.used.bytes") == null ? null : ratio(used, limit),
                         share -> Units.size(used) + " of " + Units.size(orZero(limit)),
                         all.reason("memory.used.bytes"))
-                .and(all.level("memory.rss.bytes"), 0, resident -> "RSS " + Units.size(resident));
+                .and(resident, 0, bytes -> "RSS " + Units.size(bytes));
         Cell saturation = Cell.of(
                         all.rate("memory.swapped.pages"),
                         pages -> two(pages) + " pages swapped a second",
@@ -104,8 +111,7 @@ public final class ResourceRows {
                 all.reason("memory.oom-kills"));
         boolean faults = orZero(all.rate("memory.major-faults")) >= 50
                 && (saturation.orZero() > 0 || orZero(all.load("memory.pressure.nanos")) >= 0.1);
-        boolean fills =
-                utilization.orZero() >= 0.95 && (all.ofMachine() || orZero(all.level("memory.rss.bytes")) >= used / 2);
+        boolean fills = utilization.orZero() >= 0.95 && (all.ofMachine() || orZero(resident) >= used / 2);
         return new Resource(
                 "memory",
                 utilization,
@@ -174,8 +180,9 @@ public final class ResourceRows {
     }
 
     private Resource descriptors() {
-        Double open = all.level("fd.open");
-        Double limit = all.level("fd.limit");
+        Measures fullest = all.worst(jvm -> orZero(ratio(jvm.level("fd.open"), jvm.level("fd.limit"))));
+        Double open = fullest.level("fd.open");
+        Double limit = fullest.level("fd.limit");
         Cell utilization = Cell.of(
                 ratio(open, limit),
                 share -> whole(orZero(open)) + " of " + whole(orZero(limit)),
@@ -190,13 +197,15 @@ public final class ResourceRows {
 
     /** A full heap is normal just before a collection, so it is judged by what collections leave, and by their pauses. */
     public Resource heap() {
-        double limit = orZero(all.level("heap.max.bytes"));
-        Double latest = all.latest("heap.collected.bytes");
-        double live = orZero(all.highest("heap.live.bytes"));
-        double worst = orZero(all.highest("heap.collected.bytes"));
+        Measures fullest = all.worst(jvm -> (isHeapFull(jvm) ? 1 : 0)
+                + orZero(ratio(jvm.latest("heap.collected.bytes"), jvm.level("heap.max.bytes"))));
+        double limit = orZero(fullest.level("heap.max.bytes"));
+        Double latest = fullest.latest("heap.collected.bytes");
+        double live = orZero(fullest.highest("heap.live.bytes"));
+        double worst = orZero(fullest.highest("heap.collected.bytes"));
         Cell utilization = latest == null
                 ? Cell.of(
-                        ratio(all.level("heap.used.bytes"), limit),
+                        ratio(fullest.level("heap.used.bytes"), limit),
                         share -> Units.size(share * limit) + " of " + Units.size(limit)
                                 + " on average, garbage included",
                         all.reason("gc.pause.nanos"))
@@ -209,12 +218,19 @@ public final class ResourceRows {
         Cell errors = thrown == null
                 ? NO_ERRORS
                 : new Cell(thrown, thrown == 0 ? "no OutOfMemoryError" : "an OutOfMemoryError since the JVM started");
-        boolean full = limit > 0 && Math.max(live, orZero(thrown) > 0 ? worst : 0) >= FULL_HEAP * limit;
         Cell saturation = Cell.of(
                 all.load("gc.pause.nanos"),
                 share -> Units.percent(share) + " of the time in GC pauses",
                 all.reason("gc.pause.nanos"));
-        return new Resource(HEAP, utilization, saturation, errors, full || saturation.orZero() >= GC_BOUND);
+        return new Resource(
+                HEAP, utilization, saturation, errors, isHeapFull(fullest) || saturation.orZero() >= GC_BOUND);
+    }
+
+    private static boolean isHeapFull(Measures jvm) {
+        boolean ranOut = orZero(jvm.highest("memory.out-of-memory-errors")) > 0;
+        double held = Math.max(
+                orZero(jvm.highest("heap.live.bytes")), ranOut ? orZero(jvm.highest("heap.collected.bytes")) : 0);
+        return orZero(ratio(held, jvm.level("heap.max.bytes"))) >= FULL_HEAP;
     }
 
     /** Busy workers alone do not show that work is queued behind them, so only a pool whose queue is seen can limit. */

@@ -36,11 +36,16 @@ public record Usage(
         long nanos = durationNanos + other.durationNanos;
         Map<String, Double> sums = new HashMap<>(amounts);
         other.amounts.forEach((measure, amount) -> sums.merge(measure, amount, Double::sum));
-        Map<String, Double> means = ofExecutors(levels);
-        ofExecutors(other.levels)
-                .forEach((measure, level) -> means.merge(
-                        measure, level, (own, others) -> (own * durationNanos + others * other.durationNanos) / nanos));
-        later.levels.forEach(means::putIfAbsent);
+        Map<String, Double> means = new HashMap<>(later.levels);
+        Usage earlier = endNanos > other.endNanos ? other : this;
+        earlier.levels.forEach((measure, level) -> {
+            if (isMean(measure)) {
+                means.merge(
+                        measure,
+                        level,
+                        (last, first) -> (last * later.durationNanos + first * earlier.durationNanos) / nanos);
+            }
+        });
         return new Usage(
                 later.endNanos,
                 nanos,
@@ -63,11 +68,5 @@ public record Usage(
     /** Whether a level is the mean of its period, and not the value at its end. */
     public static boolean isMean(String level) {
         return level.startsWith(EXECUTOR);
-    }
-
-    private static Map<String, Double> ofExecutors(Map<String, Double> measures) {
-        Map<String, Double> kept = new HashMap<>(measures);
-        kept.keySet().removeIf(name -> !name.startsWith(EXECUTOR));
-        return kept;
     }
 }

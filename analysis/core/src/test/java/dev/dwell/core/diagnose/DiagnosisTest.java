@@ -146,8 +146,51 @@ class DiagnosisTest {
     @Test
     void aSeriesIsNullWhereNothingWasRead() {
         UseSeries series = UseSeries.of(
-                List.of(second(Map.of("cpu.nanos", 1e9), Map.of("cpu.limit", 4.0))), 0, 3_000_000_000L, 1_000_000_000);
+                List.of(List.of(second(Map.of("cpu.nanos", 1e9), Map.of("cpu.limit", 4.0)))),
+                0,
+                3_000_000_000L,
+                1_000_000_000);
 
         assertThat(series.series().get("cpu")).containsExactly(null, 0.25, null);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "memory, memory.used.bytes, memory.limit.bytes",
+        "file-descriptors, fd.open, fd.limit",
+        "heap, heap.live.bytes, heap.max.bytes"
+    })
+    void eachInstanceIsJudgedByItsOwnLimit(String resource, String used, String limit) {
+        List<Usage> small = holding(used, 400, limit, 1_000);
+        List<Usage> large = holding(used, 2_450, limit, 4_000);
+        List<Usage> full = holding(used, 990, limit, 1_000);
+
+        assertThat(UseReport.of(List.of(large, small), List.of()).bottleneck()).isNull();
+        for (List<List<Usage>> jvms : List.of(List.of(full, small, large), List.of(large, small, full))) {
+            UseReport report = UseReport.of(jvms, List.of());
+            assertThat(report.bottleneck()).isEqualTo(resource);
+            assertThat(report.summary()).contains("99.0% used");
+            assertThat(UseSeries.of(jvms, 1_000_000_000, 2_000_000_000, 1_000_000_000)
+                            .series()
+                            .get(resource))
+                    .containsExactly(0.99);
+        }
+    }
+
+    private static List<Usage> holding(String used, double amount, String limit, double most) {
+        return List.of(second(
+                Map.of(),
+                Map.of(used, amount, limit, most, "memory.rss.bytes", amount, "heap.collected.bytes", amount)));
+    }
+
+    @Test
+    void aCodeCacheThatIsFullInOneInstanceIsFoundWhicheverReportedLast() {
+        List<Usage> stopped = List.of(second(Map.of(), Map.of("code.stopped", 1.0)));
+        List<Usage> healthy =
+                List.of(new Usage(3_000_000_000L, 1_000_000_000, Map.of(), Map.of("code.stopped", 0.0), Map.of()));
+
+        assertThat(UseReport.of(List.of(stopped, healthy), List.of()).findings())
+                .extracting(Finding::code)
+                .contains("code-cache-full");
     }
 }

@@ -31,9 +31,8 @@ public final class Ingest implements AutoCloseable {
     private final Counter batches;
     private final Counter bytes;
 
-    /** A CPU is left to the store's one writer, which sets the pace. */
     private final ExecutorService pool = Executors.newFixedThreadPool(
-            Math.max(1, Runtime.getRuntime().availableProcessors() - 1), task -> new Thread(task, "dwell-ingest"));
+            Runtime.getRuntime().availableProcessors(), task -> new Thread(task, "dwell-ingest"));
 
     private long pendingBytes;
     private int pendingRequests;

@@ -7,7 +7,6 @@ import dev.dwell.core.query.Question;
 import dev.dwell.core.resources.UseSeries;
 import dev.dwell.server.source.StoreSource;
 import dev.dwell.server.store.Selection;
-import java.util.List;
 
 /** The USE table, with the series for its charts. In JSON the table's fields stand beside {@code charts}. */
 record Resources(@Inline UseReport report, UseSeries charts) {
@@ -23,7 +22,7 @@ record Resources(@Inline UseReport report, UseSeries charts) {
         return new Resources(
                 Report.RESOURCES.of(source, question),
                 UseSeries.of(
-                        source.readings(question).stream().flatMap(List::stream).toList(),
+                        source.readings(question),
                         steps.fromMs() * 1_000_000,
                         steps.toMs() * 1_000_000,
                         steps.stepMs() * 1_000_000));
