@@ -174,17 +174,18 @@ public final class IngestBench {
 
     /** Only behind Kafka does storing lag acknowledging. Asking is not free: a scrape works out findings, and waits for them. */
     private void awaitStored() {
-        while (behindKafka
-                && metric("dwell_server_aggregation_latency_seconds_count")
-                        < metric("dwell_server_ingested_batches_total")) {
-            LockSupport.parkNanos(200_000_000);
+        while (behindKafka && hasBacklog(server.get("/metrics").body())) {
+            LockSupport.parkNanos(1_000_000_000);
         }
     }
 
-    private double metric(String name) {
-        return server.get("/metrics")
-                .body()
-                .lines()
+    private static boolean hasBacklog(String metrics) {
+        return metric(metrics, "dwell_server_aggregation_latency_seconds_count")
+                < metric(metrics, "dwell_server_ingested_batches_total");
+    }
+
+    private static double metric(String metrics, String name) {
+        return metrics.lines()
                 .filter(line -> line.startsWith(name + " "))
                 .mapToDouble(line -> Double.parseDouble(line.substring(name.length())))
                 .sum();
