@@ -1,4 +1,4 @@
-/** Reads what a Linux process and its machine use. The measures' names are listed in docs/diagnose.md. */
+/** Reads what a Linux process and its machine use. The measures' names are listed in batch.proto. */
 @NullMarked
 package dev.dwell.host;
 

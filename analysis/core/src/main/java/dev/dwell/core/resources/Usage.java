@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * What a process and its machine used over one period, by the names in docs/diagnose.md.
+ * What a process and its machine used over one period, by the names in batch.proto.
  *
  * @param amounts what accrued during the period
  * @param levels levels and limits at its end; those of executors are its means

@@ -1,4 +1,5 @@
 package dev.dwell.e2e.project;
+import java.util.Locale;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -80,7 +81,21 @@ class ManualTest {
     @ParameterizedTest
     @MethodSource("pages")
     void everyLinkLeadsToAFile(Path page) throws IOException {
-        assertThat(found("]\\((?!https?:|#)([^)#]+)", Files.readString(page)))
+assertThat(found("]\\((?!https?:|#)([^)#]+)", Files.readString(page)))
                 .allSatisfy(link -> assertThat(page.resolveSibling(link)).exists());
+    }
+
+
+    @ParameterizedTest
+    @MethodSource("pages")
+    void everyLinkToASectionNamesAHeading(Path page) throws IOException {
+        for (String link : found("]\\((?!https?:)([^)#]*#[^)]+)", Files.readString(page))) {
+            String[] parts = link.split("#");
+            Path target = parts[0].isEmpty() ? page : page.resolveSibling(parts[0]);
+            assertThat(found("(?m)^#+ (.+)", Files.readString(target)))
+                    .as(link)
+                    .map(heading -> heading.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9 -]", "").replace(' ', '-'))
+                    .contains(parts[1]);
+        }
     }
 }
