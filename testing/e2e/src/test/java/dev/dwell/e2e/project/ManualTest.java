@@ -1,5 +1,4 @@
 package dev.dwell.e2e.project;
-import java.util.Locale;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -9,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
@@ -81,10 +81,9 @@ class ManualTest {
     @ParameterizedTest
     @MethodSource("pages")
     void everyLinkLeadsToAFile(Path page) throws IOException {
-assertThat(found("]\\((?!https?:|#)([^)#]+)", Files.readString(page)))
+        assertThat(found("]\\((?!https?:|#)([^)#]+)", Files.readString(page)))
                 .allSatisfy(link -> assertThat(page.resolveSibling(link)).exists());
     }
-
 
     @ParameterizedTest
     @MethodSource("pages")
@@ -94,7 +93,9 @@ assertThat(found("]\\((?!https?:|#)([^)#]+)", Files.readString(page)))
             Path target = parts[0].isEmpty() ? page : page.resolveSibling(parts[0]);
             assertThat(found("(?m)^#+ (.+)", Files.readString(target)))
                     .as(link)
-                    .map(heading -> heading.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9 -]", "").replace(' ', '-'))
+                    .map(heading -> heading.toLowerCase(Locale.ROOT)
+                            .replaceAll("[^a-z0-9 -]", "")
+                            .replace(' ', '-'))
                     .contains(parts[1]);
         }
     }
