@@ -5,7 +5,7 @@
   <artifactId>dwell-local-cluster</artifactId>
   <description>Real Kafka and ClickHouse processes on loopback, for tests and for trying fleet mode. Not part of the product.</description>
 
-  <!-- Optional: only the child processes load these, from target/lib. -->
+  <!-- Only the child processes load the optional ones, from target/lib. -->
   <dependencies>
     <dependency><groupId>commons-io</groupId><artifactId>commons-io</artifactId></dependency>
     <dependency><groupId>org.apache.kafka</groupId><artifactId>kafka_2.13</artifactId><version>${kafka.version}</version><optional>true</optional></dependency>

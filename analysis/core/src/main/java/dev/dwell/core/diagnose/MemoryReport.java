@@ -53,6 +53,9 @@ public record MemoryReport(
     private static final double LEAST_RISE_BYTES = 16 << 20;
     private static final double LEAST_RISE = 0.05;
 
+    /** Readings closer together than this show one step, such as a heap being shrunk, and no rate. */
+    private static final long LEAST_GROWTH_NANOS = 5_000_000_000L;
+
     /** @param beforeBytes on the earlier side of a comparison */
     public record Part(
             String name,
@@ -146,9 +149,14 @@ public record MemoryReport(
                 .map(part -> new Part(
                         part.getKey(),
                         Math.round(part.getValue() / jvms.size()),
-                        mean(jvms, jvm -> Trend.slope(jvm.partPoints(List.of(part.getKey())))),
+                        mean(jvms, jvm -> growth(jvm.partPoints(List.of(part.getKey())))),
                         null))
                 .toList();
+    }
+
+    private static @Nullable Double growth(List<Trend.Point> points) {
+        long span = points.get(points.size() - 1).nanos() - points.get(0).nanos();
+        return span < LEAST_GROWTH_NANOS ? null : Trend.slope(points);
     }
 
     private static List<Cause> causes(Measures measures) {

@@ -96,6 +96,20 @@ class MemoryRulesTest {
     }
 
     @Test
+    void twoReadingsAMomentApartGiveNoRateOfGrowth() {
+        Usage first = mallocGrowing(10).get(0);
+        Usage second = mallocGrowing(10).get(1);
+        Usage atExit = new Usage(first.endNanos() + STEP / 10, STEP / 10, Map.of(), second.levels(), Map.of());
+
+        assertThat(MemoryReport.of(evidence(List.of(first, atExit)), List.of()).parts())
+                .extracting(MemoryReport.Part::growthBytesPerSecond)
+                .containsOnlyNulls();
+        assertThat(MemoryReport.of(evidence(List.of(first, second)), List.of()).parts())
+                .extracting(MemoryReport.Part::growthBytesPerSecond)
+                .containsExactly(0.0, MB, 0.0);
+    }
+
+    @Test
     void survivorsWithoutGrowthAreACache() {
         Profile sampled = live(Signal.HEAP, Map.of("app.Cache.put", List.of(20, 20)));
 

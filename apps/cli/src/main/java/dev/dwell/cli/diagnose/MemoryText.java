@@ -21,7 +21,9 @@ final class MemoryText {
 
     static void print(MemoryReport report, Terminal terminal) {
         int count = report.findings().size();
-        terminal.line(count == 0 ? "No leak was found." : count + (count == 1 ? " finding" : " findings"));
+        boolean unread = report.rssBytes() == null && report.collections().isEmpty();
+        String none = unread ? "Nothing was checked." : "No leak was found.";
+        terminal.line(count == 0 ? none : count + (count == 1 ? " finding" : " findings"));
         FindingText.print(report.findings(), terminal);
         if (report.rssBytes() != null) {
             terminal.heading("RSS is " + size(report.rssBytes())

@@ -29,7 +29,7 @@ import picocli.CommandLine.Option;
             "Git repository. Stop with Ctrl-C; the same command resumes.",
             "",
             "Examples:",
-            "  dwell tune --build 'mvn -qo package -DskipTests' --test 'mvn -qo test' \\",
+            "  dwell tune --build 'mvn -q -o package -DskipTests' --test 'mvn -q -o test' \\",
             "    --run 'java -jar target/app.jar' --propose ./assistant.sh -o best.patch",
             "  dwell tune --flags --run 'java -jar app.jar'"
         })

@@ -65,7 +65,9 @@ class LocalClusterTest {
                 List<ProcessHandle> children =
                         ProcessHandle.of(running.pid()).orElseThrow().children().toList();
                 running.signal("TERM");
-                assertThat(running.finish().out()).hasLineCount(1);
+                var ended = running.finish();
+                assertThat(ended.out()).hasLineCount(1);
+                assertThat(ended.err()).doesNotContain("Exception");
                 assertThat(children).hasSize(2).noneMatch(ProcessHandle::isAlive);
                 assertThat(node.get("/healthz").statusCode()).isEqualTo(503);
             }

@@ -85,7 +85,7 @@ class ProveTest {
 
     @Test
     void aCommandThatFailsIsShownWithItsLastOutput() {
-        String failing = "echo no such table; exit 7";
+        String failing = "printf 'no \\033[1;31msuch\\033[m table'; exit 7";
         Result result = Cli.run("prove", "--base", failing, "--new", failing);
 
         assertThat(result.status()).isEqualTo(2);
