@@ -85,24 +85,24 @@ final class SampleBlock {
         final String name;
 
         /** Each profile's values. */
-        private final List<ByteBuffer> parts = new ArrayList<>();
+        private final List<byte[]> parts = new ArrayList<>();
 
         Column(String name) {
             this.name = name;
         }
 
         ByteBuffer newPart(int bytes) {
-            ByteBuffer part = ByteBuffer.allocate(bytes).order(ByteOrder.LITTLE_ENDIAN);
+            byte[] part = new byte[bytes];
             parts.add(part);
-            return part;
+            return ByteBuffer.wrap(part).order(ByteOrder.LITTLE_ENDIAN);
         }
 
         abstract void writeHead(RowBuffer out, int rows) throws IOException;
 
         void writeTo(RowBuffer out, int rows) throws IOException {
             writeHead(out.string(name), rows);
-            for (ByteBuffer part : parts) {
-                out.encoded(part.array());
+            for (byte[] part : parts) {
+                out.encoded(part);
             }
         }
     }
