@@ -61,8 +61,11 @@ final class CollectionRules {
         double asked = reading.amounts().getOrDefault("gc.pause.nanos:Diagnostic Command", 0.0);
         double paused = (reading.amounts().getOrDefault("gc.pause.nanos", 0.0) - asked) / reading.durationNanos();
         double max = JvmMemory.level(reading, JvmMemory.MAX_HEAP);
+        // A young collection leaves the old generation's garbage in place, which is not alive.
+        double collected = JvmMemory.level(reading, JvmMemory.COLLECTED);
+        double live = Math.min(collected, reading.levels().getOrDefault(JvmMemory.LIVE, collected));
         return max > 0
-                && JvmMemory.level(reading, JvmMemory.COLLECTED) >= CROWDED * max
+                && live >= CROWDED * max
                 && (paused >= ResourceRows.GC_BOUND
                         || reading.amounts().getOrDefault("gc.count:Allocation Stall", 0.0) > 0);
     }

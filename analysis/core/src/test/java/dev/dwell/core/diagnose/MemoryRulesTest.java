@@ -19,6 +19,8 @@ import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class MemoryRulesTest {
     private static final double MB = 1 << 20;
@@ -107,6 +109,17 @@ class MemoryRulesTest {
         assertThat(MemoryReport.of(evidence(List.of(first, second)), List.of()).parts())
                 .extracting(MemoryReport.Part::growthBytesPerSecond)
                 .containsExactly(0.0, MB, 0.0);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"450, false", "950, true"})
+    void aHeapThrashesOnlyIfWhatFillsItIsAlive(int live, boolean thrashes) {
+        Map<String, Double> pauses = Map.of("gc.pauses", 50.0, "gc.pause.nanos", 0.6 * STEP, "gc.old.cycles", 5.0);
+        List<Usage> paused = readings(5, at -> Map.of("heap.live.bytes", live, "heap.collected.bytes", 960)).stream()
+                .map(reading -> new Usage(reading.endNanos(), STEP, pauses, reading.levels(), Map.of()))
+                .toList();
+
+        assertThat(CollectionRules.thrashing(evidence(paused))).hasSize(thrashes ? 1 : 0);
     }
 
     @Test

@@ -14,6 +14,7 @@ import java.net.InetSocketAddress;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
@@ -35,6 +36,9 @@ class RecoveryTest {
 
     private static volatile boolean hangs;
 
+    /** The panels around an endpoint's chart are answered once this is done. */
+    private static volatile CompletableFuture<Void> otherPanels = CompletableFuture.completedFuture(null);
+
     @BeforeAll
     static void start(@TempDir Path folder) throws IOException {
         page = new Page();
@@ -52,6 +56,9 @@ class RecoveryTest {
         proxy = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         proxy.setExecutor(Executors.newCachedThreadPool());
         proxy.createContext("/", exchange -> {
+            if (exchange.getRequestURI().getPath().matches("/api/v1/(findings|flame|slow-requests)")) {
+                otherPanels.join();
+            }
             if (!exchange.getRequestURI().getPath().contains(failing)) {
                 HttpResponse<String> answer =
                         server.get(exchange.getRequestURI().toString());
@@ -159,9 +166,14 @@ class RecoveryTest {
 
     @Test
     @FullCheck
-    void aRefreshDoesNotCutADrag() throws InterruptedException {
-        page.open(url + "/endpoint?service=made&request=GET+/usual");
-        page.at(".u-over", 0.2, 0.5, actions -> actions.clickAndHold().moveByOffset(50, 0));
+    void neitherALateAnswerNorARefreshCutsADrag() throws InterruptedException {
+        otherPanels = new CompletableFuture<>();
+        try {
+            page.open(url + "/endpoint?service=made&request=GET+/usual");
+            page.at(".u-over", 0.2, 0.5, actions -> actions.clickAndHold().moveByOffset(50, 0));
+        } finally {
+            otherPanels.complete(null);
+        }
         // Longer than the rest between two answers.
         Thread.sleep(13_000);
         page.at(".u-over", 0.6, 0.5, Actions::release);
