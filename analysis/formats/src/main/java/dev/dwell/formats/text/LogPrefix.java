@@ -10,14 +10,16 @@ public final class LogPrefix {
 
     private LogPrefix() {}
 
+    public static String withoutColours(String text) {
+        return text.indexOf('\u001b') < 0 ? text : text.replaceAll("\u001b\\[[\\d;]{0,20}[mK]", "");
+    }
+
     /**
      * Takes as the prefix what stands before the first match of {@code marker}, if it looks like one, and removes its like,
      * whatever the digits, from every line.
      */
     public static List<String> strip(List<String> coloured, Pattern marker) {
-        List<String> lines = coloured.stream()
-                .map(line -> line.indexOf('\u001b') < 0 ? line : line.replaceAll("\u001b\\[[\\d;]{0,20}[mK]", ""))
-                .toList();
+        List<String> lines = coloured.stream().map(LogPrefix::withoutColours).toList();
         for (String line : lines) {
             Matcher found = marker.matcher(line).region(0, Math.min(line.length(), 2 * MAX_PREFIX));
             if (found.find()) {

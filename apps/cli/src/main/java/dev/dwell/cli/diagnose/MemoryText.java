@@ -23,7 +23,7 @@ final class MemoryText {
         int count = report.findings().size();
         boolean unread = report.rssBytes() == null && report.collections().isEmpty();
         String none = unread ? "Nothing was checked." : "No leak was found.";
-        terminal.line(count == 0 ? none : count + (count == 1 ? " finding" : " findings"));
+        terminal.line(count == 0 ? none : Units.count(count, "finding"));
         FindingText.print(report.findings(), terminal);
         if (report.rssBytes() != null) {
             terminal.heading("RSS is " + size(report.rssBytes())

@@ -2,14 +2,11 @@ package dev.dwell.cli.prove;
 
 import dev.dwell.cli.Main;
 import dev.dwell.cli.output.Terminal;
-import java.util.regex.Pattern;
+import dev.dwell.formats.text.LogPrefix;
 
 /** A user's command ended badly, or did not end. */
 public final class CommandFailed extends Exception {
     private static final long serialVersionUID = 1L;
-
-    /** Maven colours its errors even when they go to a pipe. */
-    private static final Pattern COLOUR = Pattern.compile("\\e\\[[0-9;]*m");
 
     private final String output;
 
@@ -18,7 +15,8 @@ public final class CommandFailed extends Exception {
 
     public CommandFailed(String message, String output, long overdueNanos) {
         super(message);
-        this.output = COLOUR.matcher(output).replaceAll("");
+        // Maven colours its errors even when they go to a pipe.
+        this.output = LogPrefix.withoutColours(output);
         this.overdueNanos = overdueNanos;
     }
 
