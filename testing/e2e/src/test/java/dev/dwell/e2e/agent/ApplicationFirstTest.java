@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.dwell.e2e.FullCheck;
 import dev.dwell.e2e.kit.Child;
 import dev.dwell.e2e.kit.Jdk;
 import dev.dwell.e2e.kit.Jvm;
@@ -273,6 +274,7 @@ class ApplicationFirstTest {
 
     @ParameterizedTest
     @MethodSource(Jdk.ALL)
+    @FullCheck
     void aKilledJvmKeepsItsEarlierIntervalsWithinTheSize(Jdk jdk) throws IOException {
         Path out = folder.resolve("out");
         Path temporary = Files.createDirectory(folder.resolve("tmp"));

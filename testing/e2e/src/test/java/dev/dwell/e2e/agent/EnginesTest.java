@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.dwell.e2e.FullCheck;
 import dev.dwell.e2e.kit.Child;
 import dev.dwell.e2e.kit.Cli;
 import dev.dwell.e2e.kit.Jdk;
@@ -63,6 +64,7 @@ class EnginesTest {
     }
 
     @Test
+    @FullCheck
     void aLightThreadsCpuTimeAddsUpFromBatchToBatch() {
         agent(Jdk.current(), "upload.interval=1s", "events=cpu")
                 .run(LightThreads.class)

@@ -40,6 +40,7 @@ class HardshipTest {
 
     @ParameterizedTest
     @MethodSource(Jdk.ALL)
+    @FullCheck
     void jfrIsRefusedOnASmallDisk(Jdk jdk) throws IOException {
         Jvm jvm = agent(jdk)
                 .options(

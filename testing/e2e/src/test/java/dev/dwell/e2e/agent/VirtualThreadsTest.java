@@ -62,6 +62,7 @@ class VirtualThreadsTest {
 
     @ParameterizedTest(allowZeroInvocations = true)
     @MethodSource("withVirtualThreads")
+    @FullCheck
     void whatSpansBatchesCountsOnce(Jdk jdk) {
         Recording recording = record(jdk, "upload.interval=300ms", "cpu.engine=async");
         JsonNode locks = recording.top("--type", "lock");

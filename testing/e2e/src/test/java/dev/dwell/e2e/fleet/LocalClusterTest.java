@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.google.protobuf.ByteString;
+import dev.dwell.e2e.FullCheck;
 import dev.dwell.e2e.kit.Child;
 import dev.dwell.e2e.kit.Cli;
 import dev.dwell.e2e.kit.Product;
@@ -139,6 +140,7 @@ class LocalClusterTest {
     }
 
     @Test
+    @FullCheck
     void settingsFromAQueryNodeReachAnIngestNodeThatHasKafkaAlone() {
         try (Server ingest = Server.start(data, "--role", "ingest", "--kafka", kafka);
                 Server query = Server.start(data, "--role", "query", "--clickhouse", clickHouse)) {

@@ -91,6 +91,7 @@ class MemoryCommandTest {
     }
 
     @Test
+    @FullCheck
     void withNoPathsNothingPausesAndOnlyTheResidentHeapCounts(@TempDir Path folder) throws IOException {
         Path log = folder.resolve("gc.log");
         try (Child program = Jvm.on(Jdk.current())
@@ -104,6 +105,15 @@ class MemoryCommandTest {
             assertThat(part(report, "heap").path("bytes").asLong()).isBetween(32L << 20, 128L << 20);
             assertThat(Files.readString(log)).contains("Pause Young").doesNotContain("Pause Full", "JFROldObject");
         }
+    }
+
+    @Test
+    void aFileWithNoReadingOfMemoryIsNotCalledFreeOfLeaks(@TempDir Path folder) throws IOException {
+        Path stacks = Files.writeString(folder.resolve("cpu.collapsed"), "Shop.main;Shop.price 7\n");
+
+        assertThat(Cli.run("memory", stacks).orFail().out())
+                .contains("Nothing was checked.")
+                .doesNotContain("No leak");
     }
 
     @Test

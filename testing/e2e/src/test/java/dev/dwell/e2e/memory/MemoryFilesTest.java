@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.dwell.e2e.FullCheck;
 import dev.dwell.e2e.agent.Work;
 import dev.dwell.e2e.kit.Child;
 import dev.dwell.e2e.kit.Cli;
@@ -34,6 +35,7 @@ class MemoryFilesTest {
     }
 
     @Test
+    @FullCheck
     void eachToolsSamplesNameTheLine() throws IOException {
         String profiler = "-agentpath:" + Product.asyncProfiler(folder.resolve("profiler.so")) + "=start,jfr,";
         String jfr = "-XX:StartFlightRecording=settings=profile,path-to-gc-roots=true,filename=";

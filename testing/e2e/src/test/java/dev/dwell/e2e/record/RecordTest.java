@@ -75,6 +75,7 @@ class RecordTest {
 
     @ParameterizedTest
     @MethodSource(Jdk.ALL)
+    @FullCheck
     void sharesARunningAgentsSamplersWithoutTakingOrAddingAnything(Jdk jdk) {
         Path own = folder.resolve("own");
         try (Child puppet = Puppets.start(Jvm.on(jdk).agent("file=" + own, "events=cpu", "start.wait=true"))) {

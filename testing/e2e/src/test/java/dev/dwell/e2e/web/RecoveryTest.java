@@ -104,6 +104,7 @@ class RecoveryTest {
     }
 
     @Test
+    @FullCheck
     void aFailedRefreshLeavesTheScreenAndAFailedSignOutIsSaid() {
         page.open(url + "/endpoints?service=made");
         page.shows("#endpoints", "GET /usual");
