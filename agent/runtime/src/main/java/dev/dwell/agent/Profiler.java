@@ -29,7 +29,11 @@ import org.jspecify.annotations.Nullable;
 /** The agent's main thread. It starts everything else, makes batches while anybody wants them, and then cleans up. */
 final class Profiler implements Runnable {
     private static final long POLL_NANOS = 100_000_000;
-    private static final long STEADY_POLL_NANOS = 250_000_000;
+
+    // Once steady, it looks again when the process has used about POLL_NANOS of CPU time, within these bounds.
+    private static final long SHORTEST_STEADY_POLL_NANOS = 250_000_000;
+    private static final long LONGEST_STEADY_POLL_NANOS = 1_000_000_000;
+
     private static final long SHORTEST_EARLY_INTERVAL_NANOS = 1_000_000_000;
     private static final long STOP_NANOS = 2_000_000_000;
 
@@ -75,6 +79,7 @@ final class Profiler implements Runnable {
 
     /** False if this profiler has already stopped. */
     synchronized boolean add(Subscriber subscriber) {
+        LockSupport.unpark(thread);
         return !closed && joining.add(subscriber);
     }
 
@@ -132,8 +137,7 @@ final class Profiler implements Runnable {
         boolean last = false;
         while (!last) {
             if (!exiting) {
-                long poll = samplers.isSteady() ? STEADY_POLL_NANOS : POLL_NANOS;
-                Daemons.pause(Math.min(poll, intervalStart + intervalNanos - Ticker.now()));
+                Daemons.pause(Math.min(pollNanos(samplers), intervalStart + intervalNanos - Ticker.now()));
             }
             try {
                 boolean atExit = exiting;
@@ -169,6 +173,11 @@ final class Profiler implements Runnable {
         }
     }
 
+    private static long pollNanos(Samplers samplers) {
+        long affordable = Math.round(Math.min(LONGEST_STEADY_POLL_NANOS, POLL_NANOS / samplers.load()));
+        return samplers.isSteady() ? Math.max(SHORTEST_STEADY_POLL_NANOS, affordable) : POLL_NANOS;
+    }
+
     /** The last subscribers are closed by {@link #stop}, so that they hear of it only once nothing is left. */
     private void cut(Batches batches, Samplers samplers, List<Subscriber> staying, boolean last, boolean atExit) {
         List<Subscriber> present = new ArrayList<>(subscribers);
@@ -178,7 +187,7 @@ final class Profiler implements Runnable {
             asked.add(subscriber.types());
             Settings changed = subscriber.endInterval();
             if (changed != null) {
-                samplers.setCpuInterval(changed.number(Setting.CPU_INTERVAL));
+                samplers.setCpuInterval(changed);
                 run.tracker.endpoints().setThresholds(new Thresholds(changed));
             }
         }

@@ -24,8 +24,10 @@ final class AdaptiveInterval {
 
     /** Takes the samples that came in some time at the interval {@code used}. It rises at once, but falls by at most half: a quiet interval may be followed by a busy one. */
     void observe(long used, long samples, long nanos) {
-        double excess = (double) samples * used / value / (Math.max(nanos, 500_000_000) / 1e9) / samplesPerSecond;
-        if (excess > 1.25 || excess < 0.5) {
+        double wanted = Math.max(nanos, 500_000_000) / 1e9 * samplesPerSecond;
+        double excess = (double) samples * used / value / wanted;
+        // A change takes a restart of the sampler, so it is not made for what chance can do to a small count.
+        if (excess > 1.25 + 2 / Math.sqrt(wanted) || excess < 0.5) {
             value = Math.max(least, Math.min(MOST, Math.round(value * Math.max(0.5, excess))));
         }
     }

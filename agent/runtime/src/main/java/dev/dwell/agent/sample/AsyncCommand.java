@@ -12,18 +12,22 @@ final class AsyncCommand {
     final Set<String> types;
     final Map<String, String> typeByEvent = new HashMap<>();
     final Map<String, Long> intervals;
+    final boolean cpuTimer;
     final boolean avoidSigprof;
     final long wallNanos;
     final String text;
 
     /**
      * @param intervals for each type but wall and live; at most one of them may be CPU or a perf event
+     * @param cpuTimer samples CPU with a timer, even where perf events are allowed
      * @param avoidSigprof leaves that signal to another
      * @param wallNanos 0 for no wall samples; without that type, they are only of the threads in async-profiler's filter
      */
-    AsyncCommand(Set<String> types, Map<String, Long> intervals, boolean avoidSigprof, long wallNanos) {
+    AsyncCommand(
+            Set<String> types, Map<String, Long> intervals, boolean cpuTimer, boolean avoidSigprof, long wallNanos) {
         this.types = types;
         this.intervals = intervals;
+        this.cpuTimer = cpuTimer && types.contains(Types.CPU);
         this.avoidSigprof = avoidSigprof;
         this.wallNanos = wallNanos;
         StringBuilder command = new StringBuilder("start,jfr,jfropts=31,loglevel=none,clock=monotonic,jstackdepth=4096")
@@ -46,7 +50,7 @@ final class AsyncCommand {
                 typeByEvent.put(WallStacks.EVENT, type);
             } else {
                 boolean cpu = type.equals(Types.CPU);
-                command.append(",event=").append(type);
+                command.append(",event=").append(cpu && cpuTimer ? "ctimer" : type);
                 command.append(",interval=").append(intervals.get(type));
                 command.append(cpu || PerfEvents.ofThisMachine().seesKernel() ? "" : ",alluser");
                 command.append(avoidSigprof ? ",signal=" + SPARE_SIGNALS : "");

@@ -52,25 +52,31 @@ final class AsyncSampler {
     private long lastBreak;
     private long closeUntil;
     private long liveInterval;
-    private long cpuIntervalNanos;
+    private CpuRate cpuRate;
 
-    AsyncSampler(ScratchFolders folders, long cpuIntervalNanos, LateStacks lateStacks) {
+    AsyncSampler(ScratchFolders folders, CpuRate cpuRate, LateStacks lateStacks) {
         this.lateStacks = lateStacks;
         this.folders = folders;
-        this.cpuIntervalNanos = cpuIntervalNanos;
+        this.cpuRate = cpuRate;
         intervals.put(Types.LOCK, new AdaptiveInterval(100_000, 100));
         intervals.put(Types.NATIVE, new AdaptiveInterval(LEAST_NATIVE_BYTES, 300));
         sampleClosely();
     }
 
     /** For the runs that start from now on. */
-    void setCpuInterval(long nanos) {
-        cpuIntervalNanos = nanos;
+    void setCpuRate(CpuRate rate) {
+        cpuRate = rate;
     }
 
     /** That of the present run. */
     long cpuIntervalNanos() {
-        return run == null ? cpuIntervalNanos : run.command.intervals.getOrDefault(Types.CPU, cpuIntervalNanos);
+        long next = cpuRate.intervalNanos(isSteady());
+        return run == null ? next : run.command.intervals.getOrDefault(Types.CPU, next);
+    }
+
+    /** Whether the present run samples CPU with a timer that was asked for. */
+    boolean timesCpu() {
+        return run != null && run.command.cpuTimer;
     }
 
     void setLiveInterval(long bytes) {
@@ -122,14 +128,14 @@ final class AsyncSampler {
             if (type.equals(Types.WALL)) {
                 wallNanos = Math.max(WALL_NANOS, threadCount() * WALL_NANOS_PER_THREAD);
             } else if (type.equals(Types.CPU)) {
-                rates.put(type, cpuIntervalNanos);
+                rates.put(type, cpuRate.intervalNanos(isSteady()));
             } else if (type.equals(Types.ALLOC) && types.contains(Types.LIVE)) {
                 rates.put(type, liveInterval);
             } else if (!type.equals(Types.LIVE)) {
                 rates.put(type, intervalOf(type).value());
             }
         }
-        return new AsyncCommand(types, rates, avoidSigprof, wallNanos);
+        return new AsyncCommand(types, rates, cpuRate.usesTimer, avoidSigprof, wallNanos);
     }
 
     boolean recordsLocks() {
@@ -147,7 +153,7 @@ final class AsyncSampler {
         }
         long wallNanos = run.command.wallNanos;
         double steadyPerSecond =
-                processors * 1e9 / cpuIntervalNanos + (wallNanos > 0 ? threadCount() * 1e9 / wallNanos : 0);
+                processors * 1e9 / cpuIntervalNanos() + (wallNanos > 0 ? threadCount() * 1e9 / wallNanos : 0);
         return run.sampleRate() > steadyPerSecond + FLOOD_PER_SECOND * (followsMemory() ? PATIENCE : 1);
     }
 

@@ -4,6 +4,7 @@ import com.sun.management.OperatingSystemMXBean;
 import dev.dwell.agent.jvm.Proc;
 import java.io.File;
 import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -34,6 +35,19 @@ final class ProcessCpu {
         long used = now < 0 ? -1 : now - processNanos;
         processNanos = now;
         return used;
+    }
+
+    /** Each Java thread's CPU clock, by its id. */
+    static Map<Long, Long> ofJavaThreads() {
+        ThreadMXBean threads = ManagementFactory.getThreadMXBean();
+        Map<Long, Long> clocks = new HashMap<>();
+        for (long id : threads.isThreadCpuTimeSupported() ? threads.getAllThreadIds() : new long[0]) {
+            long nanos = threads.getThreadCpuTime(id);
+            if (nanos >= 0) {
+                clocks.put(id, nanos);
+            }
+        }
+        return clocks;
     }
 
     /** The CPU time since the last call of the JVM's own threads, by "GC", "JIT" or "VM". */

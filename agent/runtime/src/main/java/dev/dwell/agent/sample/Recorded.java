@@ -26,6 +26,11 @@ final class Recorded {
     /** The times of each thread's samples, on the payload's clock. */
     final Map<Long, List<Long>> timesByThread = new HashMap<>();
 
+    final Map<Long, Integer> cpuSamplesByThread = new HashMap<>();
+
+    /** What each of a thread's CPU samples stands for, where that is not the interval. */
+    Map<Long, Long> cpuSampleNanos = Map.of();
+
     /** The times of the clock marks. */
     final List<Long> marks = new ArrayList<>();
 
@@ -72,6 +77,9 @@ final class Recorded {
                 marks.add(unixNanos);
             } else {
                 samplesByType.merge(type, 1L, Long::sum);
+                if (type.equals(Types.CPU)) {
+                    cpuSamplesByThread.merge(thread, 1, Integer::sum);
+                }
                 timesByThread.computeIfAbsent(thread, id -> new ArrayList<>()).add(unixNanos);
             }
         });
@@ -107,6 +115,7 @@ final class Recorded {
                 .addAllTypes(types)
                 .setOldestAgeNanos(writtenAt - sampledFrom)
                 .setYoungestAgeNanos(youngestAgeNanos)
+                .putAllCpuSampleNanos(cpuSampleNanos)
                 .putAllWeightScales(weightScales);
     }
 

@@ -53,7 +53,7 @@ final class SamplerChoice {
         this.folders = new ScratchFolders(settings);
         this.cpuIntervalNanos = settings.number(Setting.CPU_INTERVAL);
         this.uploadIntervalNanos = settings.number(Setting.UPLOAD_INTERVAL);
-        this.async = new AsyncSampler(folders, cpuIntervalNanos, lateStacks);
+        this.async = new AsyncSampler(folders, new CpuRate(settings), lateStacks);
         this.engine = choose(settings.text(Setting.CPU_ENGINE));
     }
 

@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -42,11 +43,13 @@ public final class Samplers {
     private final long cpuIntervalNanos;
     private final SamplerChoice choice;
     private final ProcessCpu cpu = new ProcessCpu();
+    private final CpuWeights weights = new CpuWeights();
     private final boolean preciseLeaves =
             ManagementFactory.getRuntimeMXBean().getInputArguments().contains("-XX:+DebugNonSafepoints");
     private final List<AsyncRun.Chunk> chunks = new ArrayList<>();
     private Set<String> wanted = Set.of();
     private long lastCut = Ticker.now();
+    private double load = Double.MAX_VALUE;
     private long turnStart;
     private long unexplainedNanos;
     private boolean switching;
@@ -70,13 +73,14 @@ public final class Samplers {
 
     public void start(Set<String> types) {
         arrange(types);
+        weights.restart(threadClocks());
         cpu.processSinceLast();
         cpu.jvmThreadsSinceLast();
     }
 
     /** From the next cut on. JFR keeps the interval that it started with. */
-    public void setCpuInterval(long nanos) {
-        choice.async.setCpuInterval(nanos);
+    public void setCpuInterval(Settings changed) {
+        choice.async.setCpuRate(new CpuRate(changed));
     }
 
     /** For somebody who has just begun to look. */
@@ -87,6 +91,11 @@ public final class Samplers {
     /** Whether nobody has begun to look for a while, and no JFR needs its clock marks. */
     public boolean isSteady() {
         return choice.async.isSteady() && choice.jfr() == null;
+    }
+
+    /** How many CPUs the process kept busy in the last interval; very many if that is unknown. */
+    public double load() {
+        return load;
     }
 
     /** Whether objects can be followed without cost to what is being recorded. */
@@ -182,6 +191,7 @@ public final class Samplers {
         CpuEngine used = choice.engine();
         AsyncSampler async = choice.async;
         long intervalNanos = used.isAsync() ? async.cpuIntervalNanos() : cpuIntervalNanos;
+        boolean timed = async.timesCpu() && choice.takingTurns().isEmpty();
         JfrSampler jfr = choice.jfr();
         status.addAllNotes(notes());
         long until = Ticker.now();
@@ -191,7 +201,8 @@ public final class Samplers {
         GcLog.State collected = collections.state();
         Map<String, Long> unsampled = hadCpu && !used.isAsync() ? cpu.jvmThreadsSinceLast() : Map.of();
         long processNanos = cpu.processSinceLast();
-        async.setLoad(processNanos < 0 ? Double.MAX_VALUE : (double) processNanos / Math.max(1, until - lastCut));
+        load = processNanos < 0 ? Double.MAX_VALUE : (double) processNanos / Math.max(1, until - lastCut);
+        async.setLoad(load);
         lastCut = until;
         if (jfr != null) {
             byte[] bytes = attempt("JFR", status, () -> jfr.rotate(exiting)).orElse(new byte[0]);
@@ -203,6 +214,8 @@ public final class Samplers {
             choice.refuse(Types.NATIVE, "this program frees native memory too often for that to be followed");
             switching = true;
         }
+
+        Map<Long, Long> clocks = threadClocks();
 
         // Nothing is sampled between two runs, so the next starts before this one is read.
         boolean flooded = async.isFlooded();
@@ -224,6 +237,11 @@ public final class Samplers {
         }
         chunks.clear();
         scaleTurns(takingTurns, recordings, status);
+        if (timed) {
+            weighByClocks(recordings, clocks, intervalNanos);
+        } else {
+            weights.restart(threadClocks());
+        }
         if (flooded && next != null) {
             restartAsync(status); // Only a new run takes the rates that reading has just set.
         }
@@ -277,6 +295,20 @@ public final class Samplers {
                     "Finding what holds the objects paused the JVM for at most "
                             + Math.max(1, objects.walkNanos / 1_000_000) + " ms."));
         }
+    }
+
+    private void weighByClocks(List<Recorded> recordings, Map<Long, Long> clocks, long intervalNanos) {
+        Map<Long, Integer> counts = new HashMap<>();
+        for (Recorded recorded : recordings) {
+            recorded.cpuSamplesByThread.forEach((thread, count) -> counts.merge(thread, count, Integer::sum));
+        }
+        Map<Long, Long> nanos = weights.settle(clocks, counts, intervalNanos);
+        recordings.forEach(recorded -> recorded.cpuSampleNanos = nanos);
+    }
+
+    /** Empty unless they are needed. */
+    private Map<Long, Long> threadClocks() {
+        return choice.async.timesCpu() ? ProcessCpu.ofJavaThreads() : Map.of();
     }
 
     private static void scaleTurns(List<String> types, List<Recorded> recordings, AgentStatus.Builder status) {

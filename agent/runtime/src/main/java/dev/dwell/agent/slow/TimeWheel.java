@@ -8,11 +8,12 @@ final class TimeWheel<T> {
     private final long tickNanos;
     private final List<List<Entry<T>>> buckets = new ArrayList<>();
     private long lastTick;
+    private int size;
 
-    TimeWheel(long tickNanos, int size, long now) {
+    TimeWheel(long tickNanos, int bucketCount, long now) {
         this.tickNanos = tickNanos;
         this.lastTick = now / tickNanos;
-        for (int i = 0; i < size; i++) {
+        for (int i = 0; i < bucketCount; i++) {
             buckets.add(new ArrayList<>());
         }
     }
@@ -21,15 +22,17 @@ final class TimeWheel<T> {
     void schedule(T item, long due) {
         long tick = Math.max(lastTick + 1, (due + tickNanos - 1) / tickNanos);
         bucket(tick).add(new Entry<>(item, tick));
+        size++;
     }
 
     /** Turns the wheel to {@code now}, however many ticks that is, and returns what is due. */
     List<T> advance(long now) {
         long target = now / tickNanos;
         List<T> due = new ArrayList<>();
-        for (long tick = Math.max(lastTick + 1, target - buckets.size() + 1); tick <= target; tick++) {
+        for (long tick = Math.max(lastTick + 1, target - buckets.size() + 1); size > 0 && tick <= target; tick++) {
             bucket(tick).removeIf(entry -> entry.tick <= target && due.add(entry.item));
         }
+        size -= due.size();
         lastTick = Math.max(lastTick, target);
         return due;
     }

@@ -184,27 +184,32 @@ public final class Watchdog implements BatchPart {
         return writer.write(watch, finished, until, pauses);
     }
 
+    /** The loop's body is a method, since the JIT compiler takes hours to get to a loop that turns so rarely. */
     private void run() {
         while (!stopped) {
-            long now = clock.getAsLong();
-            if (tracker.doorbell().answer()) {
-                lastArrival = now;
-                isIdle = false;
-            }
-            if (looksClosely && now - lastArrival > (isIdle ? CLOSE_LOOK_NANOS : QUIET_NANOS) && now < nextScan) {
-                tracker.doorbell().await(isIdle ? IDLE_NANOS : nextScan - now);
-                continue;
-            }
-            if (now < wheel.nextTickTime()) {
-                Daemons.pause(wheel.nextTickTime() - now);
-                continue;
-            }
-            try {
-                turn();
-            } catch (Throwable e) {
-                health.failed("watchdog", e);
-                Daemons.pause(tickNanos);
-            }
+            sleepOrTurn();
+        }
+    }
+
+    private void sleepOrTurn() {
+        long now = clock.getAsLong();
+        if (tracker.doorbell().answer()) {
+            lastArrival = now;
+            isIdle = false;
+        }
+        if (looksClosely && now - lastArrival > (isIdle ? CLOSE_LOOK_NANOS : QUIET_NANOS) && now < nextScan) {
+            tracker.doorbell().await(isIdle ? IDLE_NANOS : nextScan - now);
+            return;
+        }
+        if (now < wheel.nextTickTime()) {
+            Daemons.pause(wheel.nextTickTime() - now);
+            return;
+        }
+        try {
+            turn();
+        } catch (Throwable e) {
+            health.failed("watchdog", e);
+            Daemons.pause(tickNanos);
         }
     }
 

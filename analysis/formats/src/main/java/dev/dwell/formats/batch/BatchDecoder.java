@@ -160,7 +160,8 @@ public final class BatchDecoder {
                         batch.getResources().getAmountsOrDefault("gc.count:G1 Humongous Allocation", 0) > 0
                                 ? Math.round(batch.getResources().getLevelsOrDefault("heap.region.bytes", 0))
                                 : 0),
-                payload.getSpanNamesMap());
+                payload.getSpanNamesMap(),
+                payload.getCpuSampleNanosMap());
         try (Unpacked input = Unpacked.of(Bytes.of(payload.getData().toByteArray()), options.maxBytes())) {
             Format format = Format.of(input.bytes());
             if (format == Format.DWELL) {

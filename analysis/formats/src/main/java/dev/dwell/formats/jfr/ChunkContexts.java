@@ -40,8 +40,17 @@ final class ChunkContexts {
     private final Map<List<Long>, Integer> inSpans = new HashMap<>();
     private int[] ids = new int[16];
 
-    /** @param hints null if contexts are not to be kept */
-    ChunkContexts(JfrChunk chunk, JfrType type, Sampler sampler, ProfileBuilder profile, @Nullable JfrHints hints) {
+    /**
+     * @param hints null if contexts are not to be kept
+     * @param weighsByThread whether a sample's weight depends on its thread
+     */
+    ChunkContexts(
+            JfrChunk chunk,
+            JfrType type,
+            Sampler sampler,
+            ProfileBuilder profile,
+            @Nullable JfrHints hints,
+            boolean weighsByThread) {
         this.chunk = chunk;
         this.type = type;
         this.sampler = sampler;
@@ -49,8 +58,7 @@ final class ChunkContexts {
         keep = hints != null;
         spanNames = hints == null ? Map.of() : hints.spanNames();
         requests = hints == null ? null : hints.requests();
-        thread =
-                keep || sampler.weight == Sampler.Weight.SINCE_LAST ? type.indexOf("sampledThread", "eventThread") : -1;
+        thread = keep || weighsByThread ? type.indexOf("sampledThread", "eventThread") : -1;
         // JDK 9 and 10 call a monitor's or a parked object's class "klass".
         detail = sampler.detailField.isEmpty() || (!keep && sampler.accepts == null)
                 ? -1
@@ -101,6 +109,11 @@ final class ChunkContexts {
         String state = isState && !text.equals("STATE_DEFAULT") ? text.replace("STATE_", "") : "";
         Context context = new Context(threadNames.get(threadNumber), state, isState ? "" : text, "", "", Map.of());
         return profile.contextId(requests == null || request < 0 ? context : requests.attach(context, request));
+    }
+
+    long javaThreadId(long value) throws JfrException {
+        int number = threadNumber(value);
+        return javaThreadIds[number];
     }
 
     /** The Java thread's id, or {@link VirtualAllocations#ID}. */

@@ -94,7 +94,10 @@ final class ChunkProfiles {
             if (options.wanted().test(sampler.signal)) {
                 // Whether a wait is for work depends on its request.
                 boolean kept = options.contexts() || sampler.signal.type().equals(Signal.LOCK);
-                ChunkContexts contexts = new ChunkContexts(chunk, type, sampler, sink.profile, kept ? hints : null);
+                boolean byThread = sampler.weight == Sampler.Weight.SINCE_LAST
+                        || !samplers.unitsByThread(sampler).isEmpty();
+                ChunkContexts contexts =
+                        new ChunkContexts(chunk, type, sampler, sink.profile, kept ? hints : null, byThread);
                 readers.add(new EventSamples(
                         chunk.header(), type, sampler, samplers, stacks, contexts, sink, range, options.timed()));
             }

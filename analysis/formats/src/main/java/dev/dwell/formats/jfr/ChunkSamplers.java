@@ -142,6 +142,11 @@ final class ChunkSamplers {
         };
     }
 
+    /** By Java thread id, the weights that replace a sampler's unit. */
+    Map<Long, Long> unitsByThread(Sampler sampler) {
+        return sampler.signal.type().equals(Signal.CPU) ? hints.cpuSampleNanos() : Map.of();
+    }
+
     /** Whether the agent's sampler for this event was on, so that no events means none happened. */
     boolean watched(String event) {
         if (jdk) {

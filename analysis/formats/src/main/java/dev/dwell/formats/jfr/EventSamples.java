@@ -6,6 +6,7 @@ import dev.dwell.core.query.TimeRange;
 import dev.dwell.jfr.JfrException;
 import dev.dwell.jfr.JfrHeader;
 import dev.dwell.jfr.JfrType;
+import java.util.Map;
 
 /** Adds the events of one type to one signal, from rows with the columns named here. */
 final class EventSamples {
@@ -31,6 +32,7 @@ final class EventSamples {
     private final ChunkContexts contexts;
     private final SampleSink sink;
     private final TimeRange range;
+    private final Map<Long, Long> unitsByThread;
     private final int[] fields;
 
     EventSamples(
@@ -51,6 +53,7 @@ final class EventSamples {
         this.contexts = contexts;
         this.sink = sink;
         this.range = range;
+        unitsByThread = samplers.unitsByThread(sampler);
         boolean timeless =
                 sampler.weight != Sampler.Weight.SINCE_LAST && !timed && range.isAll() && !contexts.needsTime();
         fields = new int[] {
@@ -114,7 +117,8 @@ final class EventSamples {
 
     private long weight(long[] rows, int row, long amount) throws JfrException {
         if (sampler.weight == Sampler.Weight.TIMES) {
-            return times(amount, sampler.unit);
+            Long own = unitsByThread.isEmpty() ? null : unitsByThread.get(contexts.javaThreadId(rows[row + THREAD]));
+            return times(amount, own == null || own < 0 ? sampler.unit : own);
         }
         if (sampler.weight == Sampler.Weight.RANDOM_BYTES) {
             // Anything else is the size of a real TLAB, as on JDK 8, and needs no correction.

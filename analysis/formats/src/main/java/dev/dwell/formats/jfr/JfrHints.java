@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param fromAgent Dwell's agent wrote it, and adds its own notes
  * @param cpuIntervalNanos the period of CPU samples that do not state theirs; 0 if unknown
  * @param spanNames by the keys that Pyroscope's agent writes in its samples
+ * @param cpuSampleNanos by Java thread id, what each of its CPU samples stands for, where that is not the period
  */
 public record JfrHints(
         boolean beginsRecording,
@@ -18,7 +19,8 @@ public record JfrHints(
         long cpuIntervalNanos,
         @Nullable Requests requests,
         Memory memory,
-        Map<Long, String> spanNames) {
+        Map<Long, String> spanNames,
+        Map<Long, Long> cpuSampleNanos) {
 
     /**
      * @param oldestAgeNanos with {@code youngestAgeNanos}, the ages of the live objects that count; 0 if unknown
@@ -27,7 +29,7 @@ public record JfrHints(
     public record Memory(long oldestAgeNanos, long youngestAgeNanos, long humongousRegionBytes) {}
 
     public JfrHints(boolean beginsRecording, boolean fromAgent, long cpuIntervalNanos, @Nullable Requests requests) {
-        this(beginsRecording, fromAgent, cpuIntervalNanos, requests, new Memory(0, 0, 0), Map.of());
+        this(beginsRecording, fromAgent, cpuIntervalNanos, requests, new Memory(0, 0, 0), Map.of(), Map.of());
     }
 
     public static final JfrHints FILE = new JfrHints(true, false, 0, null);
