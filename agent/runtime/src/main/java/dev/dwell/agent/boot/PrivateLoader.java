@@ -60,8 +60,8 @@ final class PrivateLoader extends ClassLoader {
 
     private Class<?> define(String name, JarEntry entry) throws ClassNotFoundException {
         try (InputStream in = jar.getInputStream(entry)) {
-            byte[] bytes = in.readAllBytes();
-            return defineClass(name, bytes, 0, bytes.length, domain);
+            byte[] bytes = new byte[(int) entry.getSize()];
+            return defineClass(name, bytes, 0, in.readNBytes(bytes, 0, bytes.length), domain);
         } catch (IOException e) {
             throw new ClassNotFoundException(name, e);
         }

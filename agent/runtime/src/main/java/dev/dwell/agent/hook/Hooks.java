@@ -17,7 +17,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
-import java.security.ProtectionDomain;
+import java.lang.invoke.MethodHandles;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -167,16 +167,9 @@ public final class Hooks implements BatchPart {
         } catch (ClassNotFoundException first) {
             try (InputStream in = Hooks.class.getClassLoader().getResourceAsStream(Weaver.BRIDGE + ".class")) {
                 byte[] code = Objects.requireNonNull(in).readAllBytes();
-                Class<?> unsafe = internals.open("jdk.internal.misc.Unsafe");
-                unsafe.getMethod(
-                                "defineClass",
-                                String.class,
-                                byte[].class,
-                                int.class,
-                                int.class,
-                                ClassLoader.class,
-                                ProtectionDomain.class)
-                        .invoke(unsafe.getMethod("getUnsafe").invoke(null), name, code, 0, code.length, null, null);
+                internals.open(Object.class);
+                MethodHandles.privateLookupIn(Object.class, MethodHandles.lookup())
+                        .defineClass(code);
             }
             Class.forName(name, true, null);
         }

@@ -19,10 +19,10 @@ final class HttpName implements Supplier<String> {
     }
 
     /** The first route stays: later ones are forwards and error pages. */
-    void route(String route) {
+    void route(String route, RouteNames names) {
         if (!routed) {
             routed = true;
-            name = method + " " + PathTemplate.ofRoute(route);
+            name = names.of(method, route);
         }
     }
 

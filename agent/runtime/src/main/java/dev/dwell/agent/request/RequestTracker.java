@@ -38,6 +38,8 @@ public final class RequestTracker implements Tracker, Spans {
     @SuppressWarnings("ThreadLocalUsage") // Lanes must not outlive a recording's tracker.
     final ThreadLocal<@Nullable Lane> lanes = new ThreadLocal<>();
 
+    final RouteNames routeNames = new RouteNames();
+
     private final Queue<Lane> platformLanes = new ConcurrentLinkedQueue<>();
     private final AtomicLong ids = new AtomicLong();
     private final Queue<TrackedRequest> endedSlow = new MpscAtomicArrayQueue<>(8192);

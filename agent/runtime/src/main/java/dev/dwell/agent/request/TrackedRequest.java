@@ -177,7 +177,7 @@ public final class TrackedRequest implements Request {
     public void route(String route) {
         Supplier<String> source = changingName;
         if (source instanceof HttpName) {
-            ((HttpName) source).route(route);
+            ((HttpName) source).route(route, tracker.routeNames);
             follow(source);
         }
     }

@@ -6,12 +6,13 @@ import dev.dwell.jfr.JfrException;
 import dev.dwell.jfr.JfrField;
 import dev.dwell.jfr.JfrInput;
 import dev.dwell.jfr.JfrType;
+import dev.dwell.jfr.LongIndex;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** The wall samples of one async-profiler chunk, by thread and time. A stack is resolved only when it is asked for. */
 final class WallStacks {
@@ -25,8 +26,13 @@ final class WallStacks {
     private final Map<Long, TreeMap<Long, Sample>> byThread = new HashMap<>();
     private final Map<Long, StackTraceElement[]> resolved = new HashMap<>();
 
-    /** By method and line. Deep stacks repeat a few frames thousands of times. Empty for a frame that is not Java's. */
-    private final Map<List<Long>, Optional<StackTraceElement>> frameCache = new HashMap<>();
+    // Deep stacks repeat a few frames thousands of times, so each pair of a method and a line is numbered and resolved
+    // once.
+    private final LongIndex methodNumbers = new LongIndex();
+    private final LongIndex frameNumbers = new LongIndex();
+
+    /** Null for a frame that is not Java's. */
+    private final List<@Nullable StackTraceElement> framesByNumber = new ArrayList<>();
 
     WallStacks(byte[] bytes, SampleClock clock, long intervalNanos) throws JfrException {
         this.chunk = new JfrChunk(bytes, 0, bytes.length);
@@ -89,23 +95,26 @@ final class WallStacks {
             long methodId = chunk.member(frame, in.position(), frame.indexOf("method"));
             int line = (int) chunk.member(frame, in.position(), frame.indexOf("lineNumber"));
             frame.skip(in, 1);
-            frameOf(method, methodId, line).ifPresent(frames::add);
+            int number = frameNumbers.add((long) methodNumbers.add(methodId) << 32 | Integer.toUnsignedLong(line));
+            if (number == framesByNumber.size()) {
+                framesByNumber.add(frameOf(method, methodId, line));
+            }
+            StackTraceElement found = framesByNumber.get(number);
+            if (found != null) {
+                frames.add(found);
+            }
         }
         return frames;
     }
 
-    private Optional<StackTraceElement> frameOf(JfrField method, long methodId, int line) throws JfrException {
-        List<Long> key = List.of(methodId, (long) line);
-        if (!frameCache.containsKey(key)) {
-            String type = chunk.text(method, methodId, "type", "name");
-            boolean isJava = !type.isEmpty()
-                    && !chunk.text(method, methodId, "descriptor").equals(NOT_JAVA);
-            boolean isNative = (chunk.number(method, methodId, "modifiers") & ACC_NATIVE) != 0;
-            StackTraceElement frame = new StackTraceElement(
-                    type.replace('/', '.'), chunk.text(method, methodId, "name"), null, isNative ? -2 : line);
-            frameCache.put(key, isJava ? Optional.of(frame) : Optional.empty());
+    private @Nullable StackTraceElement frameOf(JfrField method, long methodId, int line) throws JfrException {
+        String type = chunk.text(method, methodId, "type", "name");
+        if (type.isEmpty() || chunk.text(method, methodId, "descriptor").equals(NOT_JAVA)) {
+            return null;
         }
-        return frameCache.getOrDefault(key, Optional.empty());
+        boolean isNative = (chunk.number(method, methodId, "modifiers") & ACC_NATIVE) != 0;
+        return new StackTraceElement(
+                type.replace('/', '.'), chunk.text(method, methodId, "name"), null, isNative ? -2 : line);
     }
 
     private static final class Sample {

@@ -39,7 +39,9 @@ public final class SpringMvcHook implements Hook {
         if (running != null && pattern != null) {
             // A servlet that is mapped to a prefix matches its routes against the rest.
             String prefix = pathInfo.read(request) == null ? "" : servletPath.text(request);
-            running.route(contextPath.text(request) + prefix + "/" + pattern);
+            String context = contextPath.text(request);
+            // The pattern itself has its hash code already.
+            running.route("".equals(context) && "".equals(prefix) ? pattern : context + prefix + "/" + pattern);
         }
     }
 }
