@@ -32,8 +32,8 @@ final class Values {
             }
         } else if (kind == Setting.Kind.ENGINE) {
             require(
-                    List.of("auto", "jfr-cpu-time", "async", "jfr").contains(value),
-                    "auto, jfr-cpu-time, async or jfr");
+                    List.of("auto", "jfr-cpu-time", "async", "timer", "jfr").contains(value),
+                    "auto, jfr-cpu-time, async, timer or jfr");
         } else if (kind == Setting.Kind.FLAG) {
             require(value.equals("true") || value.equals("false"), "true or false");
         } else if (kind == Setting.Kind.METHODS) {

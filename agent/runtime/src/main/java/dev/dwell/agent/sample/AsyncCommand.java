@@ -12,7 +12,6 @@ final class AsyncCommand {
     final Set<String> types;
     final Map<String, String> typeByEvent = new HashMap<>();
     final Map<String, Long> intervals;
-    final boolean cpuTimer;
     final boolean avoidSigprof;
     final long wallNanos;
     final String text;
@@ -27,7 +26,6 @@ final class AsyncCommand {
             Set<String> types, Map<String, Long> intervals, boolean cpuTimer, boolean avoidSigprof, long wallNanos) {
         this.types = types;
         this.intervals = intervals;
-        this.cpuTimer = cpuTimer && types.contains(Types.CPU);
         this.avoidSigprof = avoidSigprof;
         this.wallNanos = wallNanos;
         StringBuilder command = new StringBuilder("start,jfr,jfropts=31,loglevel=none,clock=monotonic,jstackdepth=4096")

@@ -53,6 +53,7 @@ final class AsyncSampler {
     private long closeUntil;
     private long liveInterval;
     private CpuRate cpuRate;
+    private boolean timerGivenUp;
 
     AsyncSampler(ScratchFolders folders, CpuRate cpuRate, LateStacks lateStacks) {
         this.lateStacks = lateStacks;
@@ -74,9 +75,16 @@ final class AsyncSampler {
         return run == null ? next : run.command.intervals.getOrDefault(Types.CPU, next);
     }
 
-    /** Whether the present run samples CPU with a timer that was asked for. */
-    boolean timesCpu() {
-        return run != null && run.command.cpuTimer;
+    /** Whether the present run samples CPU, with a timer unless that was given up. */
+    boolean prefersTimer() {
+        return run != null && run.command.types.contains(Types.CPU) && cpuRate.prefersTimer;
+    }
+
+    /** For the runs that start from now on. False if it was given up before. */
+    boolean giveUpTimer() {
+        boolean first = !timerGivenUp;
+        timerGivenUp = true;
+        return first;
     }
 
     void setLiveInterval(long bytes) {
@@ -135,7 +143,9 @@ final class AsyncSampler {
                 rates.put(type, intervalOf(type).value());
             }
         }
-        return new AsyncCommand(types, rates, cpuRate.usesTimer, avoidSigprof, wallNanos);
+        // A timer also misses work when something else has taken SIGPROF, which must not be taken back.
+        return new AsyncCommand(
+                types, rates, cpuRate.prefersTimer && !timerGivenUp, avoidSigprof || timerGivenUp, wallNanos);
     }
 
     boolean recordsLocks() {

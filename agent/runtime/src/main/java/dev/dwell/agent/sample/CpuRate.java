@@ -5,22 +5,21 @@ import dev.dwell.agent.config.Settings;
 
 /** How async-profiler is to sample CPU, and how often. */
 final class CpuRate {
-    /** A CPU timer fires at most once in a kernel tick, which may be this long. */
-    private static final long LONGEST_TICK_NANOS = 10_000_000;
-
     private static final long STEADY_NANOS = 20_000_000;
 
-    /** Perf events show kernel frames, but cost time at each context switch. */
-    final boolean usesTimer;
+    /** Perf events show kernel frames and need no tick, but cost time at each context switch. */
+    final boolean prefersTimer;
 
     private final long nanos;
     private final boolean mayWiden;
 
     CpuRate(Settings settings) {
-        boolean automatic = settings.text(Setting.CPU_ENGINE).equals("auto");
+        String engine = settings.text(Setting.CPU_ENGINE);
+        // A file may be of a short program, which would be over before the timer is seen to miss work.
+        boolean timer = engine.equals("timer") || (engine.equals("auto") && settings.has(Setting.SERVER));
         nanos = settings.number(Setting.CPU_INTERVAL);
-        usesTimer = automatic && nanos >= LONGEST_TICK_NANOS && "Linux".equals(System.getProperty("os.name"));
-        mayWiden = automatic && !settings.has(Setting.CPU_INTERVAL);
+        prefersTimer = timer && nanos >= TimerMisses.TICK_NANOS && "Linux".equals(System.getProperty("os.name"));
+        mayWiden = timer && !settings.has(Setting.CPU_INTERVAL);
     }
 
     /** @param steady whether nobody has begun to look for a while */

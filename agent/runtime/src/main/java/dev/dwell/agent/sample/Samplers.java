@@ -17,7 +17,6 @@ import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -43,7 +42,7 @@ public final class Samplers {
     private final long cpuIntervalNanos;
     private final SamplerChoice choice;
     private final ProcessCpu cpu = new ProcessCpu();
-    private final CpuWeights weights = new CpuWeights();
+    private final TimedCpu timedCpu;
     private final boolean preciseLeaves =
             ManagementFactory.getRuntimeMXBean().getInputArguments().contains("-XX:+DebugNonSafepoints");
     private final List<AsyncRun.Chunk> chunks = new ArrayList<>();
@@ -69,11 +68,12 @@ public final class Samplers {
         this.health = health;
         this.cpuIntervalNanos = settings.number(Setting.CPU_INTERVAL);
         this.choice = new SamplerChoice(settings, library, lateStacks, internals, health);
+        this.timedCpu = new TimedCpu(choice.async);
     }
 
     public void start(Set<String> types) {
         arrange(types);
-        weights.restart(threadClocks());
+        timedCpu.start();
         cpu.processSinceLast();
         cpu.jvmThreadsSinceLast();
     }
@@ -191,7 +191,6 @@ public final class Samplers {
         CpuEngine used = choice.engine();
         AsyncSampler async = choice.async;
         long intervalNanos = used.isAsync() ? async.cpuIntervalNanos() : cpuIntervalNanos;
-        boolean timed = async.timesCpu() && choice.takingTurns().isEmpty();
         JfrSampler jfr = choice.jfr();
         status.addAllNotes(notes());
         long until = Ticker.now();
@@ -215,7 +214,7 @@ public final class Samplers {
             switching = true;
         }
 
-        Map<Long, Long> clocks = threadClocks();
+        timedCpu.endInterval(!choice.takingTurns().isEmpty());
 
         // Nothing is sampled between two runs, so the next starts before this one is read.
         boolean flooded = async.isFlooded();
@@ -237,12 +236,8 @@ public final class Samplers {
         }
         chunks.clear();
         scaleTurns(takingTurns, recordings, status);
-        if (timed) {
-            weighByClocks(recordings, clocks, intervalNanos);
-        } else {
-            weights.restart(threadClocks());
-        }
-        if (flooded && next != null) {
+        boolean needsPerfEvents = timedCpu.weigh(recordings, status) && !async.followsMemory();
+        if ((flooded || needsPerfEvents) && next != null) {
             restartAsync(status); // Only a new run takes the rates that reading has just set.
         }
 
@@ -295,20 +290,6 @@ public final class Samplers {
                     "Finding what holds the objects paused the JVM for at most "
                             + Math.max(1, objects.walkNanos / 1_000_000) + " ms."));
         }
-    }
-
-    private void weighByClocks(List<Recorded> recordings, Map<Long, Long> clocks, long intervalNanos) {
-        Map<Long, Integer> counts = new HashMap<>();
-        for (Recorded recorded : recordings) {
-            recorded.cpuSamplesByThread.forEach((thread, count) -> counts.merge(thread, count, Integer::sum));
-        }
-        Map<Long, Long> nanos = weights.settle(clocks, counts, intervalNanos);
-        recordings.forEach(recorded -> recorded.cpuSampleNanos = nanos);
-    }
-
-    /** Empty unless they are needed. */
-    private Map<Long, Long> threadClocks() {
-        return choice.async.timesCpu() ? ProcessCpu.ofJavaThreads() : Map.of();
     }
 
     private static void scaleTurns(List<String> types, List<Recorded> recordings, AgentStatus.Builder status) {

@@ -54,7 +54,7 @@ class SettingsTest {
             cpu.interval=9e99s      | a duration with a unit
             buffer.size=-1MB        | from 1KB to 1GB
             slow.max.active=many    | a whole number
-            cpu.engine=perf         | auto, jfr-cpu-time, async or jfr
+            cpu.engine=perf         | auto, jfr-cpu-time, async, timer or jfr
             server=localhost:4141   | a URL such as
             labels=zone             | NAME=VALUE
             slow.thresholds=GET /=5 | a duration with a unit

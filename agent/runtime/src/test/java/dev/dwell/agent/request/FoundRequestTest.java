@@ -12,6 +12,7 @@ import dev.dwell.agent.health.Log;
 import dev.dwell.api.Request;
 import dev.dwell.protocol.v1.CallTotal;
 import dev.dwell.protocol.v1.RequestCount;
+import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.Random;
@@ -56,6 +57,18 @@ class FoundRequestTest {
         });
 
         assertThat(counts()).isEqualTo(Map.of("GET /a/{id}", 1L, "GET /a/{name}", 1L, "by hand", 1L));
+    }
+
+    @Test
+    void oneRouteHasANameForEachMethod() {
+        for (String method : List.of("GET", "PUT", "GET", "BREW", "PUT", "GET")) {
+            FoundRequest found = tracker.foundHttp(method, "/a/1");
+            tracker.running().route("/a/{name:.+}");
+            found.leaveThread();
+            found.endHttp(200, false);
+        }
+
+        assertThat(counts()).isEqualTo(Map.of("GET /a/{name}", 3L, "PUT /a/{name}", 2L, "OTHER /a/{name}", 1L));
     }
 
     @Test

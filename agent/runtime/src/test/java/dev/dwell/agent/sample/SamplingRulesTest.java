@@ -27,6 +27,15 @@ class SamplingRulesTest {
     }
 
     @Test
+    void anIntervalStaysWhereChanceExplainsASmallCount() {
+        AdaptiveInterval interval = new AdaptiveInterval(1000, 2);
+        interval.observe(1000, 30, 10 * SECOND);
+        assertThat(interval.value()).isEqualTo(1000);
+        interval.observe(1000, 40, 10 * SECOND);
+        assertThat(interval.value()).isEqualTo(2000);
+    }
+
+    @Test
     void aDriftingClockIsFollowedBetweenMarks() {
         SampleClock clock = new SampleClock();
         clock.match(10_000, 100);

@@ -22,7 +22,10 @@ final class SamplingOptions {
             description = "CPU time between samples, from 1ms to 1s. Default: 10ms.")
     private @Nullable String interval;
 
-    @Option(names = "--engine", paramLabel = "NAME", description = "async, jfr-cpu-time, jfr or auto. Default: async.")
+    @Option(
+            names = "--engine",
+            paramLabel = "NAME",
+            description = "async, timer, jfr-cpu-time, jfr or auto. Default: async.")
     private @Nullable String engine;
 
     /** Whether anything was asked for that an agent that is already running decides for itself. */
@@ -35,8 +38,9 @@ final class SamplingOptions {
         if (!events.matches("[\\w-]+(,[\\w-]+)*")) {
             throw new BadInputException("--events takes names with commas between them, such as cpu,alloc,lock");
         }
-        if (engine != null && !List.of("async", "jfr-cpu-time", "jfr", "auto").contains(engine)) {
-            throw new BadInputException("--engine is async, jfr-cpu-time, jfr or auto");
+        if (engine != null
+                && !List.of("async", "timer", "jfr-cpu-time", "jfr", "auto").contains(engine)) {
+            throw new BadInputException("--engine is async, timer, jfr-cpu-time, jfr or auto");
         }
         long nanos = Units.parseDuration(interval == null ? "10ms" : interval);
         if (nanos < 1_000_000 || nanos > 1_000_000_000) {

@@ -19,7 +19,7 @@ public final class BurdensBench {
                 "| JDK | Load | Agent | Steps a second | Peak RSS | Longest pause |\n|---|---|---|---|---|---|");
         for (Jdk jdk : Jdk.all()) {
             for (String load : arguments.length > 0 ? List.of(arguments) : List.of("deep", "threads")) {
-                for (Profilers profiler : List.of(Profilers.NONE, Profilers.DWELL, Profilers.ASYNC)) {
+                for (Profilers profiler : List.of(Profilers.NONE, Profilers.DWELL, Profilers.TIMER, Profilers.ASYNC)) {
                     measure(jdk, load, profiler);
                 }
             }

@@ -4,6 +4,7 @@ import dev.dwell.e2e.kit.Jdk;
 import dev.dwell.e2e.kit.Recording;
 import dev.dwell.e2e.kit.Scratch;
 import java.io.IOException;
+import java.util.List;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 
@@ -16,7 +17,7 @@ public final class CpuAccuracyBench {
     public static void main(String[] arguments) throws IOException {
         System.out.println("| JDK | Profiler | Load | Error | CPU covered |\n|---|---|---|---|---|");
         for (Jdk jdk : Jdk.all()) {
-            for (Profilers profiler : Profilers.chosen(arguments)) {
+            for (Profilers profiler : Profilers.chosen(arguments, List.of(Profilers.values()))) {
                 if (profiler != Profilers.NONE) {
                     measure(jdk, profiler, 0);
                     measure(jdk, profiler, 4 * Runtime.getRuntime().availableProcessors());

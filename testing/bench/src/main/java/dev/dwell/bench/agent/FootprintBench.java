@@ -20,7 +20,7 @@ public final class FootprintBench {
     public static void main(String[] arguments) throws IOException {
         System.out.println("| JDK | Profiler | CPU outside the application | RSS |\n|---|---|---|---|");
         for (Jdk jdk : Jdk.all()) {
-            for (Profilers profiler : Profilers.chosen(arguments)) {
+            for (Profilers profiler : Profilers.chosen(arguments, Profilers.DEFAULTS)) {
                 measure(jdk, profiler);
             }
         }

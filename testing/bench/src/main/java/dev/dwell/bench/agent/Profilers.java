@@ -10,13 +10,16 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The profilers that are compared, each at its default settings. */
+/** The profilers that are compared. */
 public enum Profilers {
     NONE("no agent"),
     DWELL("Dwell"),
+    /** As an agent with a server samples after its first minute. */
+    TIMER("Dwell, timer"),
     JFR("JFR profile"),
     ASYNC("async-profiler");
 
+    static final List<Profilers> DEFAULTS = List.of(NONE, DWELL, JFR, ASYNC);
     static final String ASYNC_DEFAULTS = "event=cpu,alloc,lock";
 
     final String label;
@@ -25,12 +28,12 @@ public enum Profilers {
         this.label = label;
     }
 
-    /** Those named among the arguments, or all. */
-    static List<Profilers> chosen(String[] arguments) {
+    /** Those named among the arguments, or else the usual ones. */
+    static List<Profilers> chosen(String[] arguments, List<Profilers> usual) {
         List<Profilers> named = Stream.of(values())
                 .filter(profiler -> Stream.of(arguments).anyMatch(profiler.name()::equalsIgnoreCase))
                 .toList();
-        return named.isEmpty() ? List.of(values()) : named;
+        return named.isEmpty() ? usual : named;
     }
 
     /** A JVM that this profiler records into {@code folder/out}. */
@@ -40,6 +43,7 @@ public enum Profilers {
         return switch (this) {
             case NONE -> jvm;
             case DWELL -> jvm.agent("file=" + out);
+            case TIMER -> jvm.agent("file=" + out, "cpu.engine=timer", "cpu.interval=20ms");
             case JFR -> jvm.options("-XX:StartFlightRecording=settings=profile,filename=" + out.resolve("out.jfr"));
             case ASYNC -> jvm.options(asyncOption(folder, out.resolve("out.jfr")));
         };

@@ -26,7 +26,7 @@ public final class StartupBench {
         for (Jdk jdk : Jdk.all()) {
             Map<String, List<Double>> millis = new LinkedHashMap<>();
             for (int round = 0; round < ROUNDS; round++) {
-                for (Profilers profiler : Profilers.values()) {
+                for (Profilers profiler : Profilers.DEFAULTS) {
                     try (Scratch folder = new Scratch()) {
                         millis.computeIfAbsent(profiler.label, key -> new ArrayList<>())
                                 .add(timeToMain(profiler.jvm(jdk, folder)));

@@ -19,7 +19,7 @@ public final class ThroughputBench {
     public static void main(String[] arguments) throws IOException {
         System.out.println("| JDK | Profiler | Throughput lost | 95% interval | Allocation |\n|---|---|---|---|---|");
         for (Jdk jdk : Jdk.all()) {
-            for (Profilers profiler : Profilers.chosen(arguments)) {
+            for (Profilers profiler : Profilers.chosen(arguments, Profilers.DEFAULTS)) {
                 if (profiler != Profilers.NONE) {
                     measure(jdk, profiler);
                 }

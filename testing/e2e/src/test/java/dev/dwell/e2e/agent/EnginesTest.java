@@ -78,6 +78,34 @@ class EnginesTest {
     }
 
     @Test
+    @FullCheck
+    void workThatKeepsStepWithTheKernelsTickIsStillSampled() {
+        Jvm jvm = Jvm.on(Jdk.current())
+                .agent("file=" + folder.resolve("probe"), "start.wait=true", "events=context-switches");
+        assumeTrue(Puppets.run(jvm).err().isEmpty(), "needs perf events");
+
+        Result result = agent(Jdk.current(), "upload.interval=1s", "events=cpu", "cpu.engine=timer")
+                .run(FixedRateTasks.class)
+                .orFail();
+        JsonNode top = recording().top("--thread", "^task-");
+
+        // The first second or two are the timer's.
+        double used = Double.parseDouble(result.out().strip());
+        assertThat(top.get("total").asDouble()).isBetween(0.65 * used, 1.1 * used);
+    }
+
+    @Test
+    void aTimersSamplesAddUpToTheirThreadsClocks() {
+        agent(Jdk.current(), "events=cpu", "cpu.engine=timer")
+                .run(ShortJobs.class)
+                .orFail();
+        double used = 1e6 * ShortJobs.THREADS * ShortJobs.JOB_MILLIS;
+
+        assertThat(recording().weight("ShortJobs.job")).isCloseTo(used, withinPercentage(10));
+        assertThat(recording().top("--thread", "^job-").get("total").asDouble()).isCloseTo(used, withinPercentage(10));
+    }
+
+    @Test
     void besideAnotherAsyncProfilerItUsesJfrOnlyIfAsked() throws IOException {
         String other = "-agentpath:" + Product.asyncProfiler(folder.resolve("libasyncProfiler.so"));
         Jvm byDefault = Jvm.on(Jdk.current()).options(other).agent("file=" + folder.resolve("none"), "start.wait=true");
