@@ -21,15 +21,9 @@ import dev.dwell.protocol.v1.Batch;
 import dev.dwell.protocol.v1.SlowFragment;
 import dev.dwell.protocol.v1.SlowPause;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
@@ -44,9 +38,6 @@ import org.jspecify.annotations.Nullable;
  * the capture pool, and keeps the ones that ended slow for the next batch. No application thread ever takes its lock.
  */
 public final class Watchdog implements BatchPart {
-    private static final int CAPTURE_THREADS = 2;
-    private static final int REQUESTS_PER_CAPTURE = 16;
-
     /** Looking at an open request costs a cache miss. With more than this many, scans leave out some ticks. */
     private static final int OPEN_PER_TICK = 12_000;
 
@@ -82,14 +73,12 @@ public final class Watchdog implements BatchPart {
     private final TimeWheel<Watch> wheel;
     private final StackReader stacks;
     private final Snapshotter snapshotter;
+    private final CapturePool captures;
     private final GcPauses gcPauses = new GcPauses();
     private final AtomicLong freeBytes = new AtomicLong(HeapShare.atMost(SNAPSHOT_BYTES));
     private final Map<TrackedRequest, Watch> watches = new LinkedHashMap<>();
     private final FairShare<Watch> active;
     private final EndedRequests ended;
-    private final List<Thread> captureThreads = new CopyOnWriteArrayList<>();
-    private final ScheduledExecutorService pool =
-            Executors.newScheduledThreadPool(CAPTURE_THREADS, this::captureThread);
     private final Thread thread = Daemons.create("wheel", () -> Daemons.outliveFullHeap(this::run));
     private long nextScan;
     private long lastArrival;
@@ -121,6 +110,7 @@ public final class Watchdog implements BatchPart {
                 looksClosely ? CLOSE_LOOK_NANOS : Math.min(tickNanos, intervalNanos), 64, clock.getAsLong());
         this.stacks = new StackReader(new SafepointClock(internals), health.stackCapture);
         this.snapshotter = new Snapshotter(stacks, new LockOwners(internals), lateStacks, activity, tracker);
+        this.captures = new CapturePool(snapshotter, health, clock);
         this.loops = new LoopWatch(pools, gcPauses);
         this.active = new FairShare<>(maxActive);
         this.ended = new EndedRequests((int) settings.number(Setting.SLOW_MAX_EXPORTS), tracker.endpoints(), health);
@@ -134,8 +124,7 @@ public final class Watchdog implements BatchPart {
         stopped = true;
         LockSupport.unpark(thread);
         Daemons.join(thread, deadline);
-        pool.shutdownNow();
-        captureThreads.forEach(capture -> Daemons.join(capture, deadline));
+        captures.stop(deadline);
     }
 
     public LongLockWaits newLockWaits(LockTimer timer, Carriers carriers) {
@@ -220,9 +209,7 @@ public final class Watchdog implements BatchPart {
         gcPauses.poll(now >= nextScan);
         collectEnded();
         for (LoopWatch.Block block : loops.tick(clock.getAsLong())) {
-            if (block.capturing.compareAndSet(false, true)) {
-                pool.execute(() -> capture(block));
-            }
+            captures.lookAt(block, budget);
         }
         if (loops.isAnyAtWork()) {
             lastArrival = now; // It may be blocked, with requests arriving that it cannot tell of.
@@ -251,20 +238,11 @@ public final class Watchdog implements BatchPart {
         }
         Map<Boolean, List<Watch>> byAge = rounds.stream()
                 .collect(Collectors.partitioningBy(watch -> now - watch.request.start >= CLOSE_LOOK_AGE_NANOS));
-        dispatch(byAge.getOrDefault(false, List.of()), now, budget, 0);
+        captures.schedule(byAge.getOrDefault(false, List.of()), now, budget, 0);
         // At a random moment of the interval, so that snapshots cannot lock step with periodic work.
         long jitter = ThreadLocalRandom.current().nextLong(intervalNanos - intervalNanos / 20);
-        dispatch(byAge.getOrDefault(true, List.of()), now + jitter, budget, 0);
-        dispatch(closeLooks, now, closeLookBudget, CLOSE_LOOK_NANOS);
-    }
-
-    private void dispatch(List<Watch> due, long at, PauseBudget from, long closeNanos) {
-        List<Watch> ordered = due.size() > 1 ? inFairOrder(due) : due;
-        for (int first = 0; first < ordered.size(); first += REQUESTS_PER_CAPTURE) {
-            List<Watch> some = ordered.subList(first, Math.min(ordered.size(), first + REQUESTS_PER_CAPTURE));
-            Future<?> unused = pool.schedule(
-                    () -> capture(some, at, from, closeNanos), at - clock.getAsLong(), TimeUnit.NANOSECONDS);
-        }
+        captures.schedule(byAge.getOrDefault(true, List.of()), now + jitter, budget, 0);
+        captures.schedule(closeLooks, now, closeLookBudget, CLOSE_LOOK_NANOS);
     }
 
     /** A request is first watched at the usual tick nearest to its being one tick old, or as soon as it is suspect. */
@@ -348,39 +326,6 @@ public final class Watchdog implements BatchPart {
         wheel.schedule(watch, looksClosely && age < CLOSE_LOOK_AGE_NANOS ? now + CLOSE_LOOK_NANOS : watch.nextRound);
     }
 
-    /** The budget may run out partway, so every endpoint gets a first turn before any gets a second. */
-    private static List<Watch> inFairOrder(List<Watch> due) {
-        Map<Watch, Long> lastSnapshot = new HashMap<>();
-        due.forEach(watch -> lastSnapshot.put(watch, watch.lastSnapshot()));
-        due.sort(Comparator.comparing(lastSnapshot::get));
-        Map<String, Integer> turns = new HashMap<>();
-        Map<Watch, Integer> turn = new HashMap<>();
-        due.forEach(watch -> turn.put(watch, turns.merge(watch.endpoint, 1, Integer::sum)));
-        due.sort(Comparator.comparing(turn::get));
-        return due;
-    }
-
-    private void capture(List<Watch> some, long due, PauseBudget from, long closeNanos) {
-        health.taskRelease.add(clock.getAsLong() - due);
-        try {
-            snapshotter.capture(some, from, closeNanos);
-        } catch (Throwable e) {
-            health.failed("snapshots", e);
-        } finally {
-            some.forEach(watch -> watch.capturing.set(false));
-        }
-    }
-
-    private void capture(LoopWatch.Block block) {
-        try {
-            snapshotter.capture(block, budget);
-        } catch (Throwable e) {
-            health.failed("snapshots", e);
-        } finally {
-            block.capturing.set(false);
-        }
-    }
-
     private void collectEnded() {
         for (Watch watch : watches.isEmpty() ? List.<Watch>of() : new ArrayList<>(watches.values())) {
             TrackedRequest request = watch.request;
@@ -410,11 +355,5 @@ public final class Watchdog implements BatchPart {
 
     private Watch newWatch(TrackedRequest request) {
         return new Watch(request, tracker.endpoints().thresholdNanos(request.name()), intervalNanos, freeBytes);
-    }
-
-    private Thread captureThread(Runnable body) {
-        Thread capture = Daemons.create("capture-" + captureThreads.size(), body);
-        captureThreads.add(capture);
-        return capture;
     }
 }
