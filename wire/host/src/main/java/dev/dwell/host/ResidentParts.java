@@ -1,9 +1,6 @@
 package dev.dwell.host;
 
-import java.io.BufferedReader;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
@@ -27,6 +24,8 @@ public final class ResidentParts {
 
     private final LongSummaryStatistics heap;
     private final Map<String, Long> bytes = new TreeMap<>();
+    private Mapping before = new Mapping();
+    private Mapping current = new Mapping();
 
     private static final class Mapping {
         long from;
@@ -47,23 +46,25 @@ public final class ResidentParts {
         for (String part : new String[] {"heap", "code", "thread-stacks", "mapped-files", MALLOC, REST}) {
             bytes.put(part, 0L);
         }
-        Mapping before = new Mapping();
-        Mapping current = new Mapping();
-        try (BufferedReader lines = Files.newBufferedReader(smaps, StandardCharsets.ISO_8859_1)) {
-            for (String line = lines.readLine(); line != null; line = lines.readLine()) {
-                if (line.startsWith("Rss:")) {
-                    current.resident = Long.parseLong(KernelFiles.words(line)[1]) << 10;
-                } else if (line.startsWith("Pss:")) {
-                    current.proportional = Long.parseLong(KernelFiles.words(line)[1]) << 10;
-                } else if (!Character.isUpperCase(line.charAt(0))) {
-                    Mapping next = parse(line);
-                    add(before, current, next);
-                    before = current;
-                    current = next;
-                }
-            }
+        SmapsLines.read(smaps, this::addLine);
+        begin(new Mapping());
+    }
+
+    private void addLine(String line) {
+        if (line.startsWith("Rss:")) {
+            current.resident = Long.parseLong(KernelFiles.words(line)[1]) << 10;
+        } else if (line.startsWith("Pss:")) {
+            current.proportional = Long.parseLong(KernelFiles.words(line)[1]) << 10;
+        } else {
+            begin(parse(line));
         }
-        add(before, current, new Mapping());
+    }
+
+    /** A mapping is judged by its neighbours, so it is added when the next one begins. */
+    private void begin(Mapping next) {
+        add(current, next);
+        before = current;
+        current = next;
     }
 
     private static Mapping parse(String header) {
@@ -77,7 +78,7 @@ public final class ResidentParts {
         return mapping;
     }
 
-    private void add(Mapping before, Mapping mapping, Mapping next) {
+    private void add(Mapping mapping, Mapping next) {
         if (mapping.path.contains("java_heap")) {
             // Before it had generations, ZGC mapped its heap three times, and the kernel counts each.
             bytes.merge("heap", mapping.proportional, Long::sum);

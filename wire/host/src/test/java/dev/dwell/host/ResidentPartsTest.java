@@ -68,6 +68,19 @@ class ResidentPartsTest {
     }
 
     @Test
+    void everyStackOfThreeThousandThreadsCounts() throws IOException {
+        StringBuilder smaps = new StringBuilder();
+        for (int thread = 1; thread <= 3000; thread++) {
+            long guard = 0x7f0000000000L + ((long) thread << 20);
+            long stack = guard + (16 << 10);
+            smaps.append(anonymous(String.format("%x-%x", guard, stack), "---p", 0))
+                    .append(anonymous(String.format("%x-%x", stack, guard + (1 << 20)), "rw-p", thread % 100));
+        }
+
+        assertThat(kilobytes(read(HEAP_INFO, smaps.toString()))).containsEntry("thread-stacks", 30 * 4950L);
+    }
+
+    @Test
     void aHeapThatIsMappedThreeTimesCountsOnce() throws IOException {
         String heap = "/memfd:java_heap (deleted)";
 

@@ -69,6 +69,9 @@ final class SpringName {
             for (String folder : List.of("config/", "", "BOOT-INF/classes/", "WEB-INF/classes/")) {
                 for (String type : List.of("properties", "yml", "yaml")) {
                     String text = read(root, jar, folder + "application." + type);
+                    if (text.isEmpty()) {
+                        continue;
+                    }
                     String name = type.equals("properties") ? inProperties(text) : inYaml(text);
                     if (name != null) {
                         return name;

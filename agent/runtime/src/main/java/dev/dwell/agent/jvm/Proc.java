@@ -9,15 +9,19 @@ import java.nio.file.Path;
 
 /** The few things that the agent reads from Linux's {@code /proc}. Elsewhere each gives its "unknown". */
 public final class Proc {
+    /** Enough for a thread's name or its three clocks. With no limit, each reading would leave 8 KB of garbage. */
+    private static final int THREAD_FILE_BYTES = 64;
+
     private Proc() {}
 
     /** A small file's text; empty if it cannot be read. */
     public static String read(String path) {
-        try (InputStream in = new FileInputStream(path)) {
-            return new String(in.readAllBytes(), StandardCharsets.ISO_8859_1).strip();
-        } catch (IOException | SecurityException e) {
-            return "";
-        }
+        return read(path, Integer.MAX_VALUE);
+    }
+
+    /** The first 15 characters of a thread's name; empty if unknown. */
+    public static String threadName(int threadId) {
+        return read("/proc/self/task/" + threadId + "/comm", THREAD_FILE_BYTES);
     }
 
     /** The kernel's id of the calling platform thread, or 0. */
@@ -54,7 +58,16 @@ public final class Proc {
     private static long schedstat(int threadId, int field) {
         String[] fields = threadId == 0
                 ? new String[0]
-                : read("/proc/self/task/" + threadId + "/schedstat").split(" ");
+                : read("/proc/self/task/" + threadId + "/schedstat", THREAD_FILE_BYTES)
+                        .split(" ");
         return fields.length < 3 ? -1 : Long.parseLong(fields[field]);
+    }
+
+    private static String read(String path, int maxBytes) {
+        try (InputStream in = new FileInputStream(path)) {
+            return new String(in.readNBytes(maxBytes), StandardCharsets.ISO_8859_1).strip();
+        } catch (IOException | SecurityException e) {
+            return "";
+        }
     }
 }

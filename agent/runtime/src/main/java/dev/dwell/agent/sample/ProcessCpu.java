@@ -71,7 +71,7 @@ final class ProcessCpu {
     }
 
     private String groupOf(String thread) {
-        String name = Proc.read("/proc/self/task/" + thread + "/comm");
+        String name = Proc.threadName(Integer.parseInt(thread));
         if (GC.matcher(name).matches() || (collectsOnVmThread && name.equals("VM Thread"))) {
             return "GC";
         }
