@@ -10,6 +10,7 @@ import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.RejectedExecutionException;
 
 /** Stands in for another company's slow service. It is a bare socket, so that no tracer takes it for the shop's. */
 final class Carrier implements AutoCloseable {
@@ -38,7 +39,7 @@ final class Carrier implements AutoCloseable {
             try {
                 Socket caller = socket.accept();
                 threads.execute(() -> answer(caller));
-            } catch (IOException e) {
+            } catch (IOException | RejectedExecutionException e) {
                 // The shop is closing.
             }
         }
