@@ -4,6 +4,7 @@ import java.lang.ref.WeakReference;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.BiConsumer;
+import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -80,10 +81,18 @@ public final class WeakTable<V> {
     }
 
     public @Nullable V remove(Object key) {
+        return remove(key, this, (value, table) -> true);
+    }
+
+    /** Takes one of the key's values that fits. The test gets its argument from here, so that it need not be allocated. */
+    <A> @Nullable V remove(Object key, A argument, BiPredicate<V, A> fits) {
         int hash = System.identityHashCode(key);
         for (int slot = first(hash), end = slot + PROBES; slot < end; slot++) {
             Entry<V> entry = slots.get(slot);
-            if (entry != null && entry.isOf(key, hash) && slots.compareAndSet(slot, entry, null)) {
+            if (entry != null
+                    && entry.isOf(key, hash)
+                    && fits.test(entry.value, argument)
+                    && slots.compareAndSet(slot, entry, null)) {
                 return entry.value;
             }
         }

@@ -66,13 +66,24 @@ public final class WorkTable {
         return all == null || key == null ? null : all.remove(key);
     }
 
+    private @Nullable Pending remove(@Nullable Object key, Pool from) {
+        WeakTable<Pending> all = table.get();
+        return all == null || key == null ? null : all.remove(key, from, Pending::mayBeIn);
+    }
+
     /** Puts the key's request on this thread, for work that runs once. */
     public @Nullable Scope take(@Nullable Object key) {
         Pending pending = remove(key);
         return pending == null ? null : pending.attach();
     }
 
-    /** Likewise, for work that may run again. */
+    /** Likewise, for a key such as a Runnable, which may be in several pools' queues at once. */
+    public @Nullable Scope take(@Nullable Object key, Pool from) {
+        Pending pending = remove(key, from);
+        return pending == null ? null : pending.attach();
+    }
+
+    /** Puts the key's request on this thread, for work that may run again. */
     public @Nullable Scope resume(@Nullable Object key) {
         Pending pending = get(key);
         return pending == null ? null : pending.attach();
@@ -80,6 +91,13 @@ public final class WorkTable {
 
     public void withdraw(@Nullable Object key) {
         Pending pending = remove(key);
+        if (pending != null) {
+            pending.withdraw();
+        }
+    }
+
+    public void withdraw(@Nullable Object key, Pool from) {
+        Pending pending = remove(key, from);
         if (pending != null) {
             pending.withdraw();
         }

@@ -9,6 +9,7 @@ public final class EventLoop {
             AtomicLongFieldUpdater.newUpdater(EventLoop.class, "step");
 
     public final Thread thread;
+    public final Pool pool;
 
     /** What the watchdog runs, on a thread of its own, at each tick while the loop is blocked. */
     public volatile @Nullable Runnable whileBlocked;
@@ -21,8 +22,9 @@ public final class EventLoop {
 
     private int depth;
 
-    EventLoop(Thread thread) {
+    EventLoop(Thread thread, Pool pool) {
         this.thread = thread;
+        this.pool = pool;
     }
 
     public EventLoop enter() {

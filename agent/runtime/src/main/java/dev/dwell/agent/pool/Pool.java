@@ -65,6 +65,11 @@ public final class Pool {
         return executor.get() == other;
     }
 
+    /** An executor gets a second Pool if its first was displaced from the hooks' table. */
+    public boolean hasExecutorOf(Pool other) {
+        return executor.get() == other.executor.get();
+    }
+
     /** Whether a request has ever handed it work. */
     public boolean servesRequests() {
         return servesRequests;

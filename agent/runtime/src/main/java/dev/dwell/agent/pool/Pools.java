@@ -39,7 +39,7 @@ public final class Pools implements BatchPart {
 
     /** Called on the loop's own thread. */
     public EventLoop addLoop(Pool pool, Function<EventLoop, Pool.Gauge> gauge) {
-        EventLoop loop = new EventLoop(Thread.currentThread());
+        EventLoop loop = new EventLoop(Thread.currentThread(), pool);
         pool.seenAsLoop(gauge.apply(loop));
         loops.removeIf(old -> !old.thread.isAlive());
         if (loops.size() < MAX_POOLS) {

@@ -1,5 +1,6 @@
 package dev.dwell.agent.request;
 
+import dev.dwell.agent.pool.Pool;
 import dev.dwell.api.Scope;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +35,11 @@ public final class HandedWork implements Pending {
     @Override
     public boolean isSpent() {
         return taken != 0;
+    }
+
+    @Override
+    public boolean mayBeIn(Pool pool) {
+        return queued.pool == null || queued.pool.hasExecutorOf(pool);
     }
 
     @Override

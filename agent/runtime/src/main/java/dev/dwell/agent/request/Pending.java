@@ -1,5 +1,6 @@
 package dev.dwell.agent.request;
 
+import dev.dwell.agent.pool.Pool;
 import dev.dwell.api.internal.Handover;
 
 /** Work of a request that a hook keeps until some thread runs it. */
@@ -9,4 +10,9 @@ public interface Pending extends Handover {
 
     /** Whether forgetting it loses little. */
     boolean isSpent();
+
+    /** False if it is in another pool's queue. */
+    default boolean mayBeIn(Pool pool) {
+        return true;
+    }
 }

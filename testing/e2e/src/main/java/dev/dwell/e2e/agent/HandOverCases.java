@@ -17,6 +17,7 @@ import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.Future;
 import java.util.concurrent.PriorityBlockingQueue;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -85,6 +86,7 @@ public final class HandOverCases {
         cases.put("periodic", this::startPeriodicWork);
         cases.put("outlive", this::startLaterWork);
         cases.put("own-tasks", HandOverCases::useOwnTaskObjects);
+        cases.put("shared-task", this::queueSharedTask);
         return cases;
     }
 
@@ -105,6 +107,18 @@ public final class HandOverCases {
         String answer = timer.submit(() -> "done").get();
         cleaning.cancel(false);
         return answer;
+    }
+
+    /** While the task waits in one pool for this request, a timer that serves none gives the same object to another. */
+    private String queueSharedTask() throws InterruptedException {
+        Semaphore done = new Semaphore(0);
+        Runnable task = done::release;
+        single.execute(HandOverCases::nap);
+        single.execute(task);
+        Future<?> other = timer.scheduleWithFixedDelay(() -> many.execute(task), 0, 1, TimeUnit.HOURS);
+        done.acquire(2);
+        other.cancel(false);
+        return "done";
     }
 
     private static void cleanUp(CountDownLatch begun) {

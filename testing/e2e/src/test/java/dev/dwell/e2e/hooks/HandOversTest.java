@@ -55,7 +55,7 @@ record HandOversTest(Jdk jdk) {
                     .map(path -> service.begin("GET /" + path))
                     .toList()
                     .forEach(answer -> assertThat(answer.join().statusCode()).isEqualTo(200));
-            List.of("delayed", "periodic", "outlive").forEach(path -> service.send("GET /" + path));
+            List.of("shared-task", "delayed", "periodic", "outlive").forEach(path -> service.send("GET /" + path));
             service.process().awaitOutput("Computed");
             recorded = Recorded.atExit(service.process(), out);
             recording = new Recording(out);
@@ -103,6 +103,14 @@ record HandOversTest(Jdk jdk) {
         assertText(request, "cause").isEqualTo("queued");
         assertText(request.at("/queues/0"), "pool").isEqualTo("timer-N");
         assertThat(request.at("/queues/0/busyWith").toString()).contains("HandOverCases.cleanUp");
+    }
+
+    @Test
+    void aTaskObjectThatAnotherPoolRunsMeanwhileStillWaitsInItsOwn() {
+        JsonNode request = recorded.only("GET /shared-task");
+
+        assertText(request, "cause").isEqualTo("queued");
+        assertText(request.at("/queues/0"), "pool").isEqualTo("reports-N");
     }
 
     @Test

@@ -53,7 +53,7 @@ public final class ExecutorHook implements Hook {
                 "execute", Advice.before((pool, task, none) -> waiting.queue(task, pool, 0)),
                 "delayedExecute",
                         Advice.before((pool, task, none) -> schedule(pool, (RunnableScheduledFuture<?>) task)),
-                "remove", Advice.before((pool, task, none) -> waiting.withdraw(task)),
+                "remove", Advice.before((pool, task, none) -> waiting.withdraw(task, work.poolOf(pool))),
                 "reject", Advice.before((pool, task, none) -> reject(pool, task)),
                 "runWorker", Advice.before((pool, worker, none) -> take(leave(pool), firstTask.read(worker))),
                 "getTask", new Advice<>((pool, a, b) -> leave(pool), (worker, task, thrown) -> take(worker, task)),
@@ -76,15 +76,16 @@ public final class ExecutorHook implements Hook {
         }
     }
 
-    private void reject(Object pool, Object task) {
-        waiting.withdraw(task);
-        work.poolOf(pool).rejected();
+    private void reject(Object executor, Object task) {
+        Pool pool = work.poolOf(executor);
+        waiting.withdraw(task, pool);
+        pool.rejected();
     }
 
     /** A task's first hash code is dear, so those of a pool that no request uses are not looked up. */
     private void take(Worker worker, @Nullable Object task) {
         if (worker.pool.servesRequests()) {
-            worker.stay = waiting.take(task);
+            worker.stay = waiting.take(task, worker.pool);
         }
     }
 

@@ -8,12 +8,13 @@ import dev.dwell.agent.hook.Work;
 import dev.dwell.agent.hook.WorkTable;
 import dev.dwell.agent.pool.Pool;
 import dev.dwell.api.Scope;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** JBoss's {@code EnhancedQueueExecutor}, which is Undertow's and Quarkus's pool of workers. */
 public final class JbossExecutorHook implements Hook {
-    private final Advice<Object> execute;
+    private final Advice<Map.Entry<Object, Pool>> execute;
     private final Advice<Scope> run;
 
     public JbossExecutorHook(Work work, Reflection reflection) {
@@ -34,12 +35,13 @@ public final class JbossExecutorHook implements Hook {
         execute = new Advice<>(
                 (pool, task, none) -> {
                     waiting.queue(task, pool, 0);
-                    return task;
+                    return work.handOvers.giver() == null || task == null ? null : Map.entry(task, work.poolOf(pool));
                 },
-                (task, result, thrown) -> waiting.withdraw(thrown == null ? null : task));
+                (given, result, thrown) -> waiting.withdraw(thrown == null ? null : given.getKey(), given.getValue()));
         run = Advice.staying((task, a, b) -> {
-            work.poolOf(Objects.requireNonNull(executor.read(task))).seen(gauge);
-            return waiting.take(delegate.read(task));
+            Pool pool = work.poolOf(Objects.requireNonNull(executor.read(task)));
+            pool.seen(gauge);
+            return waiting.take(delegate.read(task), pool);
         });
     }
 

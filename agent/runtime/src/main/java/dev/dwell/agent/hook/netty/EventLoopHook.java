@@ -46,9 +46,7 @@ public final class EventLoopHook implements Hook {
                 "ScheduledFutureTask.cancel",
                 Advice.before((task, a, b) -> timers.withdraw(task)),
                 "AbstractEventExecutor.runTask",
-                new Advice<>(
-                        (none, task, b) -> new Running(enter(), waiting.take(task)),
-                        (run, result, thrown) -> run.end()),
+                new Advice<>((none, task, b) -> run(task), (run, result, thrown) -> run.end()),
                 "SingleThreadEventLoop.afterRunningAllTasks",
                 Advice.before((loop, a, b) -> register(loop)),
                 "DefaultChannelPipeline.fireChannelReadComplete",
@@ -72,6 +70,11 @@ public final class EventLoopHook implements Hook {
     EventLoop enter() {
         EventLoop loop = loops.get();
         return loop == null ? null : loop.enter();
+    }
+
+    private Running run(Object task) {
+        EventLoop loop = enter();
+        return new Running(loop, loop == null ? waiting.take(task) : waiting.take(task, loop.pool));
     }
 
     private void register(Object executor) {
