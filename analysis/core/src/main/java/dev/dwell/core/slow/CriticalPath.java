@@ -27,6 +27,8 @@ final class CriticalPath {
     static final CallPath.Site NO_THREAD = CallPath.Site.remark("[on no thread]");
     private static final CallPath GC_PAUSE = new CallPath(null, CallPath.Site.remark("[GC pause]"));
 
+    private static final long RETURN_NANOS = 10_000_000;
+
     private final SlowRequest request;
     private final TreeMap<Long, Long> pauseEnds = new TreeMap<>();
     private final Map<Integer, TaskTimeline> lanes = new LinkedHashMap<>();
@@ -246,11 +248,16 @@ final class CriticalPath {
         long latest = Math.min(waiter.task.end(), request.durationNanos());
         return live.stream()
                 .filter(lane -> descends(lane, waiter) && (joins || lane.task.end() <= latest))
-                .max(Comparator.<TaskTimeline, Boolean>comparing(lane -> lane.task.end() <= latest)
+                .max(Comparator.<TaskTimeline, Boolean>comparing(lane -> endsBy(lane, latest))
                         .thenComparingLong(lane ->
                                 lane.reach <= latest && lane.task.end() <= latest ? lane.reach : lane.task.end())
                         .thenComparing(lane -> lane.runsAt(offset)))
                 .orElse(null);
+    }
+
+    /** A task wakes its waiter before it returns, so the waiter may be the first to end. */
+    private static boolean endsBy(TaskTimeline lane, long waitersEnd) {
+        return lane.task.end() <= waitersEnd + (lane.task.start() < waitersEnd ? RETURN_NANOS : 0);
     }
 
     /** A task of unknown origin counts as handed over by any earlier one. */

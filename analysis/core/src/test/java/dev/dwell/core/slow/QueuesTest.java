@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Three chains of three stages of 200 ms each share one thread, so the last chain runs for 600 ms and is queued for 1,200. */
 class QueuesTest {
@@ -78,6 +80,22 @@ class QueuesTest {
         }
 
         assertQueued(withThreeChains(request).explain().detail(), 1200, "GET /owners/{id}");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"699, queued", "701, queued", "790, wait"})
+    void aTaskWaitsForWorkThatEndsJustAfterItButNotForWorkThatOutlivesIt(long lastEndMs, String cause) {
+        MadeRequest request = new MadeRequest(800).handlerEndsAt(0).task(0, 700);
+        for (long at = 50; at < 700; at += 100) {
+            request.snapshot(at, 100, "WAITING", "com.acme.App.handle;java.util.concurrent.FutureTask.get");
+        }
+        request.queued(2, 0, 0, 698);
+        for (long at = 50; at < 700; at += 100) {
+            request.snapshot(at, 100, "TIMED_WAITING", NAP);
+        }
+        request.queued(2, 0, 698, lastEndMs).task(700, 800);
+
+        assertThat(request.explain().summary().cause()).isEqualTo(cause);
     }
 
     @Test
