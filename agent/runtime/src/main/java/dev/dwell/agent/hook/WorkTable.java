@@ -22,16 +22,19 @@ public final class WorkTable {
         this.work = work;
     }
 
-    /** The key goes into an executor's queue. */
-    public void queue(@Nullable Object key, @Nullable Object executor, long delayNanos) throws IllegalAccessException {
+    /** The key goes into an executor's queue. Returns the executor's pool if a request gave it, and else null. */
+    public @Nullable Pool queue(@Nullable Object key, @Nullable Object executor, long delayNanos)
+            throws IllegalAccessException {
         Task giver = work.handOvers.giver();
-        if (giver != null && key != null) {
-            Pool pool = executor == null ? null : work.poolOf(executor);
-            if (pool != null) {
-                pool.givenWork();
-            }
-            add(key, work.handOvers.queue(giver, work.taskClasses.of(key), pool, delayNanos));
+        if (giver == null || key == null) {
+            return null;
         }
+        Pool pool = executor == null ? null : work.poolOf(executor);
+        if (pool != null) {
+            pool.givenWork();
+        }
+        add(key, work.handOvers.queue(giver, work.taskClasses.of(key), pool, delayNanos));
+        return pool;
     }
 
     /** The task is to run when something happens to the key. */
@@ -62,23 +65,24 @@ public final class WorkTable {
     }
 
     public @Nullable Pending remove(@Nullable Object key) {
-        WeakTable<Pending> all = table.get();
-        return all == null || key == null ? null : all.remove(key);
+        return remove(key, null);
     }
 
-    private @Nullable Pending remove(@Nullable Object key, Pool from) {
+    private @Nullable Pending remove(@Nullable Object key, @Nullable Pool from) {
         WeakTable<Pending> all = table.get();
-        return all == null || key == null ? null : all.remove(key, from, Pending::mayBeIn);
+        if (all == null || key == null) {
+            return null;
+        }
+        return from == null ? all.remove(key) : all.remove(key, from, Pending::mayBeIn);
     }
 
     /** Puts the key's request on this thread, for work that runs once. */
     public @Nullable Scope take(@Nullable Object key) {
-        Pending pending = remove(key);
-        return pending == null ? null : pending.attach();
+        return take(key, null);
     }
 
-    /** Likewise, for a key such as a Runnable, which may be in several pools' queues at once. */
-    public @Nullable Scope take(@Nullable Object key, Pool from) {
+    /** Likewise, for a key such as a Runnable, which may be in several pools' queues at once. Null stands for any pool. */
+    public @Nullable Scope take(@Nullable Object key, @Nullable Pool from) {
         Pending pending = remove(key, from);
         return pending == null ? null : pending.attach();
     }
@@ -90,13 +94,10 @@ public final class WorkTable {
     }
 
     public void withdraw(@Nullable Object key) {
-        Pending pending = remove(key);
-        if (pending != null) {
-            pending.withdraw();
-        }
+        withdraw(key, null);
     }
 
-    public void withdraw(@Nullable Object key, Pool from) {
+    public void withdraw(@Nullable Object key, @Nullable Pool from) {
         Pending pending = remove(key, from);
         if (pending != null) {
             pending.withdraw();

@@ -34,8 +34,8 @@ public final class JbossExecutorHook implements Hook {
                 -1);
         execute = new Advice<>(
                 (pool, task, none) -> {
-                    waiting.queue(task, pool, 0);
-                    return work.handOvers.giver() == null || task == null ? null : Map.entry(task, work.poolOf(pool));
+                    Pool queuedIn = waiting.queue(task, pool, 0);
+                    return queuedIn == null ? null : Map.entry(task, queuedIn);
                 },
                 (given, result, thrown) -> waiting.withdraw(thrown == null ? null : given.getKey(), given.getValue()));
         run = Advice.staying((task, a, b) -> {

@@ -74,7 +74,7 @@ public final class EventLoopHook implements Hook {
 
     private Running run(Object task) {
         EventLoop loop = enter();
-        return new Running(loop, loop == null ? waiting.take(task) : waiting.take(task, loop.pool));
+        return new Running(loop, waiting.take(task, loop == null ? null : loop.pool));
     }
 
     private void register(Object executor) {
