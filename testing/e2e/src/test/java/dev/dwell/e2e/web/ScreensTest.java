@@ -19,6 +19,7 @@ import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -90,8 +91,7 @@ class ScreensTest {
                         Product.shopJar().toString(),
                         "com.shop.load.Load",
                         shop.awaitOutput("listening on (\\S+)").group(1),
-                        "--duration",
-                        "5m"))) {
+                        "--watch-stdin"))) {
             String own = "service=shop&label=version%3D" + version;
             await().atMost(Child.PATIENCE).pollInterval(Duration.ofSeconds(1)).untilAsserted(() -> {
                 assertThat(server.api("slow-requests?" + own + "&cause=" + (version.equals("1") ? "lock" : "queued"))
@@ -110,6 +110,17 @@ class ScreensTest {
                     assertThat(server.api("slow-requests?cause=lock&" + own).get("requests"))
                             .hasSizeGreaterThanOrEqualTo(3);
                 }
+            });
+            // Lists begin with the latest request. Killed under load, the shop would leave that one half done.
+            load.finish().orFail();
+            Instant answered = Instant.now();
+            await().atMost(Child.PATIENCE).untilAsserted(() -> {
+                assertThat(Instant.parse(server.api("agents?" + own)
+                                .at("/agents/0/lastSeen")
+                                .asText()))
+                        .isAfter(answered);
+                assertThat(server.api("slow-requests?" + own).findValuesAsText("finished"))
+                        .containsOnly("true");
             });
         }
     }
