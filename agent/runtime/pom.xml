@@ -67,6 +67,7 @@
                     <exclude>META-INF/proguard/**</exclude>
                     <exclude>META-INF/versions/**</exclude>
                     <exclude>module-info.class</exclude>
+                    <exclude>dev/dwell/agent/hook/Stable.class</exclude>
                     <exclude>**/*.kotlin_builtins</exclude>
                     <exclude>okhttp3/internal/publicsuffix/*.list</exclude>
                   </excludes>
@@ -79,6 +80,7 @@
                 <relocation><pattern>sun.misc.Unsafe</pattern><shadedPattern>dev.dwell.agent.shim.ReflectiveUnsafe</shadedPattern></relocation>
                 <!-- Woven code must find the bridge from any loader and module, and only java.* is sure to be found. -->
                 <relocation><pattern>dev.dwell.agent.hook.Bridge</pattern><shadedPattern>java.lang.DwellBridge</shadedPattern></relocation>
+                <relocation><pattern>dev.dwell.agent.hook.Stable</pattern><shadedPattern>jdk.internal.vm.annotation.Stable</shadedPattern></relocation>
               </relocations>
             </configuration>
           </execution>

@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -80,7 +80,7 @@ public final class EndpointCalls {
         retireIdle();
         all.addAll(rows.values());
         for (Row row : all) {
-            if (row.requests.get() > 0) {
+            if (row.requests > 0) {
                 counts.addCalls(row.drain(callerOf));
             }
         }
@@ -90,7 +90,7 @@ public final class EndpointCalls {
     public void retireIdle() {
         if (rows.size() > MAX_NAMES / 2 || allNames.get() > MAX_ALL_NAMES / 2) {
             for (Row row : new ArrayList<>(rows.values())) {
-                if (row.requests.get() == 0 && rows.remove(row.name, row)) {
+                if (row.requests == 0 && rows.remove(row.name, row)) {
                     retired.add(row);
                     allNames.decrementAndGet();
                 }
@@ -103,14 +103,28 @@ public final class EndpointCalls {
         rows.keySet().forEach(name -> allNames.addAndGet(rows.remove(name) == null ? 0 : -1));
     }
 
+    /** Its counters are fields, so that adding to them misses the cache once. */
+    @SuppressWarnings("UnusedVariable") // The updaters read them.
     private static final class Row {
+        private static final AtomicLongFieldUpdater<Row> REQUESTS =
+                AtomicLongFieldUpdater.newUpdater(Row.class, "requests");
+        private static final AtomicLongFieldUpdater<Row> COUNT = AtomicLongFieldUpdater.newUpdater(Row.class, "count");
+        private static final AtomicLongFieldUpdater<Row> TOTAL_NANOS =
+                AtomicLongFieldUpdater.newUpdater(Row.class, "totalNanos");
+        private static final AtomicLongFieldUpdater<Row> MAX_NANOS =
+                AtomicLongFieldUpdater.newUpdater(Row.class, "maxNanos");
+        private static final AtomicLongFieldUpdater<Row> ERRORS =
+                AtomicLongFieldUpdater.newUpdater(Row.class, "errors");
+        private static final AtomicLongFieldUpdater<Row> ROW_LOCK_NANOS =
+                AtomicLongFieldUpdater.newUpdater(Row.class, "rowLockNanos");
+
         final CallName name;
-        final AtomicLong requests = new AtomicLong();
-        final AtomicLong count = new AtomicLong();
-        final AtomicLong totalNanos = new AtomicLong();
-        final AtomicLong maxNanos = new AtomicLong();
-        final AtomicLong errors = new AtomicLong();
-        final AtomicLong rowLockNanos = new AtomicLong();
+        volatile long requests;
+        volatile long count;
+        volatile long totalNanos;
+        volatile long maxNanos;
+        volatile long errors;
+        volatile long rowLockNanos;
         volatile String rowLockHolder = "";
         volatile @Nullable Throwable origin;
         volatile boolean hasOrigin;
@@ -121,24 +135,24 @@ public final class EndpointCalls {
         }
 
         void add(CallSum sum) {
-            count.addAndGet(sum.count);
-            totalNanos.addAndGet(sum.totalNanos);
-            boolean longest = sum.maxNanos > maxNanos.get();
+            COUNT.addAndGet(this, sum.count);
+            TOTAL_NANOS.addAndGet(this, sum.totalNanos);
+            boolean longest = sum.maxNanos > maxNanos;
             if (longest) {
-                maxNanos.accumulateAndGet(sum.maxNanos, Math::max);
+                MAX_NANOS.accumulateAndGet(this, sum.maxNanos, Math::max);
             }
             if (sum.errors > 0) {
-                errors.addAndGet(sum.errors);
+                ERRORS.addAndGet(this, sum.errors);
             }
             if (sum.rowLockNanos > 0) {
-                rowLockNanos.addAndGet(sum.rowLockNanos);
+                ROW_LOCK_NANOS.addAndGet(this, sum.rowLockNanos);
                 rowLockHolder = sum.rowLockHolder.isEmpty() ? rowLockHolder : sum.rowLockHolder;
             }
             if (sum.origin != null && (!hasOrigin || (longest && sum.originNanos >= LONG_NANOS))) {
                 origin = sum.origin;
                 hasOrigin = true;
             }
-            requests.incrementAndGet();
+            REQUESTS.incrementAndGet(this);
         }
 
         CallTotal drain(Function<Throwable, @Nullable StackFrame> callerOf) {
@@ -147,16 +161,16 @@ public final class EndpointCalls {
                 origin = null;
                 caller = callerOf.apply(place);
             }
-            long total = totalNanos.getAndSet(0);
+            long total = TOTAL_NANOS.getAndSet(this, 0);
             CallTotal.Builder drained = CallTotal.newBuilder()
                     .setKind(name.kind)
                     .setName(name.text)
-                    .setRequests(requests.getAndSet(0))
-                    .setCount(count.getAndSet(0))
+                    .setRequests(REQUESTS.getAndSet(this, 0))
+                    .setCount(COUNT.getAndSet(this, 0))
                     .setTotalNanos(total)
-                    .setMaxNanos(maxNanos.getAndSet(0))
-                    .setErrors(errors.getAndSet(0))
-                    .setRowLockNanos(Math.min(total, rowLockNanos.getAndSet(0)))
+                    .setMaxNanos(MAX_NANOS.getAndSet(this, 0))
+                    .setErrors(ERRORS.getAndSet(this, 0))
+                    .setRowLockNanos(Math.min(total, ROW_LOCK_NANOS.getAndSet(this, 0)))
                     .setRowLockHolder(rowLockHolder);
             rowLockHolder = "";
             StackFrame known = caller;

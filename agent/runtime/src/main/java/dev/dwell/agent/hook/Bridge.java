@@ -8,13 +8,36 @@ import org.jspecify.annotations.Nullable;
  * loader, so it may use only the JDK's types.
  */
 public abstract class Bridge {
-    /** A number is never used twice, so code that an earlier recording wove finds nothing. */
-    private static volatile @Nullable Bridge[] sites = new Bridge[0];
+    private static final int PAGE = 256;
 
-    protected Bridge() {}
+    /**
+     * The sites, in pages. Woven code passes a constant, so the JIT compiler knows the site and its parts, and calls the
+     * advice directly. Compiled code keeps what it has read here, so a page is never replaced, and a site is cleared only
+     * when the code that names it is about to be. A number is never used twice.
+     */
+    @Stable
+    private static final @Nullable Bridge[][] SITES = new Bridge[4096][];
+
+    private static int count;
+
+    // These are the subclass's, whose own fields the compiler would not trust.
+    @Stable
+    protected final Object hook;
+
+    @Stable
+    protected final Object onEnter;
+
+    @Stable
+    protected final Object onExit;
+
+    protected Bridge(Object hook, Object onEnter, Object onExit) {
+        this.hook = hook;
+        this.onEnter = onEnter;
+        this.onExit = onExit;
+    }
 
     public static @Nullable Object enter(int site, @Nullable Object self, @Nullable Object a, @Nullable Object b) {
-        Bridge target = sites[site];
+        Bridge target = SITES[site / PAGE][site % PAGE];
         try {
             return target == null ? null : target.entered(self, a, b);
         } catch (Throwable e) {
@@ -25,7 +48,7 @@ public abstract class Bridge {
     /** Returns the result, or what is to take its place. */
     public static @Nullable Object exit(
             @Nullable Object result, @Nullable Throwable thrown, int site, @Nullable Object token) {
-        Bridge target = token == null ? null : sites[site];
+        Bridge target = SITES[site / PAGE][site % PAGE];
         try {
             return token == null || target == null ? result : target.exited(token, result, thrown);
         } catch (Throwable e) {
@@ -39,13 +62,18 @@ public abstract class Bridge {
 
     /** Returns the site's number. */
     protected static synchronized int add(Bridge site) {
-        @Nullable Bridge[] more = Arrays.copyOf(sites, sites.length + 1);
-        more[more.length - 1] = site;
-        sites = more;
-        return more.length - 1;
+        if (count == SITES.length * PAGE) {
+            throw new IllegalStateException("this JVM has been recorded too often");
+        } else if (count % PAGE == 0) {
+            SITES[count / PAGE] = new Bridge[PAGE];
+        }
+        SITES[count / PAGE][count % PAGE] = site;
+        return count++;
     }
 
     protected static synchronized void clear() {
-        sites = new Bridge[sites.length];
+        for (int page = 0; page * PAGE < count; page++) {
+            Arrays.fill(SITES[page], null);
+        }
     }
 }

@@ -176,7 +176,7 @@ enum HookKind {
             case SERVLET:
                 return new ServletHook(tracker, reflection);
             case SPRING_MVC:
-                return new SpringMvcHook(tracker, reflection);
+                return new SpringMvcHook(tracker);
             case JAX_RS:
                 return new JaxRsHook(tracker, reflection);
             case JDK_HTTP_SERVER:

@@ -3,14 +3,10 @@ package dev.dwell.agent.hook;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one advice for woven code, and keeps its failures from the application. */
+@SuppressWarnings("unchecked") // An advice's exit only ever gets its own entry's token.
 final class Site extends Bridge {
-    private final Advice<Object> advice;
-    private final ActiveHook hook;
-
-    @SuppressWarnings("unchecked") // An advice's exit only ever gets its own entry's token.
     private Site(Advice<?> advice, ActiveHook hook) {
-        this.advice = (Advice<Object>) advice;
-        this.hook = hook;
+        super(hook, advice.onEnter, advice.replace == null ? advice.onExit : advice.replace);
     }
 
     static int register(Advice<?> advice, ActiveHook hook) {
@@ -25,9 +21,9 @@ final class Site extends Bridge {
     @SuppressWarnings("NullAway") // An advice knows which of them its method has.
     protected @Nullable Object entered(@Nullable Object self, @Nullable Object a, @Nullable Object b) {
         try {
-            return hook.isOn() ? advice.onEnter.run(self, a, b) : null;
+            return ((ActiveHook) hook).isOn() ? ((Advice.Enter<?>) onEnter).run(self, a, b) : null;
         } catch (Throwable e) {
-            hook.failed(e);
+            ((ActiveHook) hook).failed(e);
             return null;
         }
     }
@@ -36,12 +32,13 @@ final class Site extends Bridge {
     @Override
     protected @Nullable Object exited(Object token, @Nullable Object result, @Nullable Throwable thrown) {
         try {
-            if (advice.replace != null) {
-                return result == null ? null : advice.replace.run(token, result);
+            if (onExit instanceof Advice.Exit) {
+                ((Advice.Exit<Object>) onExit).run(token, result, thrown);
+            } else if (result != null) {
+                return ((Advice.Replace<Object>) onExit).run(token, result);
             }
-            advice.onExit.run(token, result, thrown);
         } catch (Throwable e) {
-            hook.failed(e);
+            ((ActiveHook) hook).failed(e);
         }
         return result;
     }

@@ -1,8 +1,10 @@
 package dev.dwell.agent.hook;
 
+import dev.dwell.agent.request.Slots;
 import java.lang.ref.WeakReference;
+import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import java.util.function.BiConsumer;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
@@ -10,15 +12,24 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Remembers something about the application's objects without adding a field to them or keeping them alive. It has a
- * fixed size and takes no lock. Where a key's few slots are all in use, a new entry displaces an old one.
+ * Remembers something about the application's objects without adding a field to them or keeping them alive. It takes no
+ * lock. It begins with few slots, which stay in the processor's caches, and gets its whole capacity when those are
+ * crowded. Where all the slots that a key may take are in use even then, a new entry displaces an old one.
  */
 public final class WeakTable<V> {
     private static final int PROBES = 8;
+    private static final int FEW_SLOTS = 64;
 
-    private final AtomicReferenceArray<@Nullable Entry<V>> slots;
-    private final int mask;
+    @SuppressWarnings("rawtypes")
+    private static final AtomicReferenceFieldUpdater<WeakTable, Slots> NEWEST =
+            AtomicReferenceFieldUpdater.newUpdater(WeakTable.class, Slots.class, "newest");
+
+    private final int capacity;
     private final Predicate<V> spent;
+    private final Slots<Entry<V>> few = new Slots<>(FEW_SLOTS + PROBES);
+
+    /** Where entries are added. Those in the few slots stay there. */
+    private volatile Slots<Entry<V>> newest = few;
 
     /** The capacity is a power of two. */
     public WeakTable(int capacity) {
@@ -27,14 +38,19 @@ public final class WeakTable<V> {
 
     /** @param spent says which values give up their slots first */
     WeakTable(int capacity, Predicate<V> spent) {
+        this.capacity = capacity;
         this.spent = spent;
-        slots = new AtomicReferenceArray<>(capacity + PROBES);
-        mask = capacity - 1;
     }
 
     public @Nullable V get(Object key) {
         int hash = System.identityHashCode(key);
-        for (int slot = first(hash), end = slot + PROBES; slot < end; slot++) {
+        Slots<Entry<V>> slots = newest;
+        V value = get(few, key, hash);
+        return value != null || slots == few ? value : get(slots, key, hash);
+    }
+
+    private @Nullable V get(Slots<Entry<V>> slots, Object key, int hash) {
+        for (int slot = first(slots, hash), end = slot + PROBES; slot < end; slot++) {
             Entry<V> entry = slots.get(slot);
             if (entry != null && entry.isOf(key, hash)) {
                 return entry.value;
@@ -45,39 +61,56 @@ public final class WeakTable<V> {
 
     /** A key may be added several times; each removal then takes one of its values. Returns what was displaced, if any. */
     public @Nullable V add(Object key, V value) {
-        int hash = System.identityHashCode(key);
-        Entry<V> fresh = new Entry<>(key, hash, value);
+        return add(new Entry<>(key, System.identityHashCode(key), value));
+    }
+
+    private @Nullable V add(Entry<V> fresh) {
+        Slots<Entry<V>> slots = newest;
+        int first = first(slots, fresh.hash);
         int victim = -1;
-        for (int slot = first(hash), end = slot + PROBES; slot < end; slot++) {
+        for (int slot = first; slot < first + PROBES; slot++) {
             Entry<V> entry = slots.get(slot);
             if ((entry == null || entry.get() == null) && slots.compareAndSet(slot, entry, fresh)) {
                 return null;
             }
             victim = entry != null && spent.test(entry.value) ? slot : victim;
         }
-        Entry<V> old = slots.getAndSet(
-                victim < 0 ? first(hash) + ThreadLocalRandom.current().nextInt(PROBES) : victim, fresh);
+        if (slots == few) {
+            NEWEST.compareAndSet(this, few, new Slots<>(capacity + PROBES));
+            return add(fresh);
+        }
+        Entry<V> old =
+                slots.getAndSet(victim < 0 ? first + ThreadLocalRandom.current().nextInt(PROBES) : victim, fresh);
         return old == null ? null : old.value;
     }
 
     public void forEach(BiConsumer<Object, V> action) {
-        for (int slot = 0; slot < slots.length(); slot++) {
-            Entry<V> entry = slots.getPlain(slot);
-            Object key = entry == null ? null : entry.get();
-            if (entry != null && key != null) {
-                action.accept(key, entry.value);
+        for (Slots<Entry<V>> slots : all()) {
+            for (int slot = slots.nextTaken(0); slot < slots.length(); slot = slots.nextTaken(slot + 1)) {
+                Entry<V> entry = slots.get(slot);
+                Object key = entry == null ? null : entry.get();
+                if (entry != null && key != null) {
+                    action.accept(key, entry.value);
+                }
             }
         }
     }
 
     /** Lets go of the values whose keys were collected. */
     void sweep(Consumer<V> gone) {
-        for (int slot = 0; slot < slots.length(); slot++) {
-            Entry<V> entry = slots.getPlain(slot);
-            if (entry != null && entry.get() == null && slots.compareAndSet(slot, entry, null)) {
-                gone.accept(entry.value);
+        for (Slots<Entry<V>> slots : all()) {
+            for (int slot = slots.nextTaken(0); slot < slots.length(); slot = slots.nextTaken(slot + 1)) {
+                Entry<V> entry = slots.get(slot);
+                if (entry != null && entry.get() == null && slots.compareAndSet(slot, entry, null)) {
+                    gone.accept(entry.value);
+                }
             }
         }
+    }
+
+    private List<Slots<Entry<V>>> all() {
+        Slots<Entry<V>> slots = newest;
+        return slots == few ? List.of(few) : List.of(few, slots);
     }
 
     public @Nullable V remove(Object key) {
@@ -87,7 +120,13 @@ public final class WeakTable<V> {
     /** Takes one of the key's values that fits. The test gets its argument from here, so that it need not be allocated. */
     <A> @Nullable V remove(Object key, A argument, BiPredicate<V, A> fits) {
         int hash = System.identityHashCode(key);
-        for (int slot = first(hash), end = slot + PROBES; slot < end; slot++) {
+        Slots<Entry<V>> slots = newest;
+        V value = remove(few, key, hash, argument, fits);
+        return value != null || slots == few ? value : remove(slots, key, hash, argument, fits);
+    }
+
+    private <A> @Nullable V remove(Slots<Entry<V>> slots, Object key, int hash, A argument, BiPredicate<V, A> fits) {
+        for (int slot = first(slots, hash), end = slot + PROBES; slot < end; slot++) {
             Entry<V> entry = slots.get(slot);
             if (entry != null
                     && entry.isOf(key, hash)
@@ -99,8 +138,8 @@ public final class WeakTable<V> {
         return null;
     }
 
-    private int first(int hash) {
-        return hash & mask;
+    private static int first(Slots<?> slots, int hash) {
+        return hash & (slots.length() - PROBES - 1);
     }
 
     private static final class Entry<V> extends WeakReference<Object> {

@@ -35,10 +35,11 @@ final class LoaderCounts {
         Map<String, Integer> all = new HashMap<>();
         for (Class<?> type : internals.loadedClasses()) {
             ClassLoader loader = type.getClassLoader();
-            // Reflection makes one for each method that it calls often.
+            // Reflection makes one for each method that it calls often, and the hooks make some.
             if (loader != null
                     && loaders.add(loader)
-                    && !loader.getClass().getName().startsWith("jdk.internal.")) {
+                    && !loader.getClass().getName().startsWith("jdk.internal.")
+                    && !loader.getClass().getName().startsWith("dev.dwell.agent.")) {
                 all.merge(Identity.clip(loader.getClass().getName()), 1, Integer::sum);
             }
         }

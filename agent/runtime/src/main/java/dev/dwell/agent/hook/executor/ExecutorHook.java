@@ -34,6 +34,7 @@ public final class ExecutorHook implements Hook {
     private final Member completed;
     private final Pool.Gauge gauge = this::read;
     private final TypeTest scheduled = new TypeTest("java.util.concurrent.ScheduledThreadPoolExecutor");
+    private final Advice<Object> leave = Advice.before((pool, a, b) -> leave(pool));
     private final Map<String, Advice<?>> advices;
 
     @SuppressWarnings("ThreadLocalUsage") // It must not outlive a recording's hooks.
@@ -57,7 +58,7 @@ public final class ExecutorHook implements Hook {
                 "reject", Advice.before((pool, task, none) -> reject(pool, task)),
                 "runWorker", Advice.before((pool, worker, none) -> take(leave(pool), firstTask.read(worker))),
                 "getTask", new Advice<>((pool, a, b) -> leave(pool), (worker, task, thrown) -> take(worker, task)),
-                "processWorkerExit", Advice.before((pool, a, b) -> leave(pool)));
+                "processWorkerExit", leave);
     }
 
     @Override
@@ -65,7 +66,7 @@ public final class ExecutorHook implements Hook {
         if (className.endsWith("/ScheduledThreadPoolExecutor")) {
             return method.equals("delayedExecute") ? advices.get(method) : null;
         } else if (className.startsWith("org/apache/tomcat/")) {
-            return method.equals("getTask") || method.equals("reject") ? advices.get(method) : null;
+            return method.equals("getTask") ? leave : method.equals("reject") ? advices.get(method) : null;
         }
         return className.endsWith("/ThreadPoolExecutor") ? advices.get(method) : null;
     }

@@ -1,6 +1,7 @@
 package dev.dwell.agent.hook.servlet;
 
 import dev.dwell.agent.hook.Advice;
+import dev.dwell.agent.hook.DirectCalls;
 import dev.dwell.agent.hook.Hook;
 import dev.dwell.agent.hook.Reflection;
 import dev.dwell.agent.hook.Reflection.Member;
@@ -22,29 +23,42 @@ public final class ServletHook implements Hook {
             "(Ljakarta/servlet/ServletRequest;Ljakarta/servlet/ServletResponse;)V",
             "(Ljavax/servlet/ServletRequest;Ljavax/servlet/ServletResponse;)V");
 
+    /** Of {@code HttpServletRequest}. */
+    public interface Requests {
+        @Nullable
+        Object getDispatcherType(Object request);
+
+        @Nullable
+        String getMethod(Object request);
+
+        @Nullable
+        String getRequestURI(Object request);
+
+        @Nullable
+        String getHeader(Object request, String name);
+
+        @Nullable
+        Object getAttribute(Object request, String name);
+
+        boolean isAsyncStarted(Object request);
+    }
+
+    /** Of {@code HttpServletResponse}. */
+    public interface Responses {
+        int getStatus(Object response);
+    }
+
     private final RequestTracker tracker;
-    private final Member dispatcherType;
-    private final Member method;
-    private final Member uri;
-    private final Member header;
-    private final Member status;
-    private final Member attribute;
+    private final DirectCalls<Requests> requests = new DirectCalls<>(Requests.class);
+    private final DirectCalls<Responses> responses = new DirectCalls<>(Responses.class);
     private final Member setAttribute;
-    private final Member isAsyncStarted;
     private final Member asyncContext;
     private final Member addListener;
     private final Advice<Dispatch> dispatch = new Advice<>(this::enter, this::exit);
 
     public ServletHook(RequestTracker tracker, Reflection reflection) {
         this.tracker = tracker;
-        dispatcherType = reflection.method("getDispatcherType");
-        method = reflection.method("getMethod");
-        uri = reflection.method("getRequestURI");
-        header = reflection.method("getHeader", 1);
-        status = reflection.method("getStatus");
-        attribute = reflection.method("getAttribute", 1);
         setAttribute = reflection.method("setAttribute", 2);
-        isAsyncStarted = reflection.method("isAsyncStarted");
         asyncContext = reflection.method("getAsyncContext");
         addListener = reflection.method("addListener", 1);
     }
@@ -57,17 +71,20 @@ public final class ServletHook implements Hook {
     }
 
     /** Error pages and forwards are no requests of their own. */
-    private @Nullable Dispatch enter(Object self, Object request, Object response) throws IllegalAccessException {
-        if (tracker.running() != null) {
-            return null;
-        }
-        String type = dispatcherType.text(request);
-        if ("REQUEST".equals(type)) {
-            String traceparent = header.text(request, "traceparent");
-            FoundRequest found = tracker.foundHttp(method.text(request), uri.text(request));
+    private @Nullable Dispatch enter(Object self, Object request, Object response) {
+        return tracker.running() == null && request != null ? begin(request, response) : null;
+    }
+
+    private @Nullable Dispatch begin(Object request, Object response) {
+        Requests calls = requests.on(request);
+        Object kind = calls.getDispatcherType(request);
+        String type = kind == null ? "" : ((Enum<?>) kind).name();
+        if (type.equals("REQUEST")) {
+            String traceparent = calls.getHeader(request, "traceparent");
+            FoundRequest found = tracker.foundHttp(calls.getMethod(request), calls.getRequestURI(request));
             return new Dispatch(found.trace(traceparent), null, request, response);
         }
-        Object earlier = "ASYNC".equals(type) ? attribute.read(request, ATTRIBUTE) : null;
+        Object earlier = type.equals("ASYNC") ? calls.getAttribute(request, ATTRIBUTE) : null;
         Scope stay = earlier instanceof FoundRequest ? ((FoundRequest) earlier).attach() : null;
         return earlier == null || stay == null ? null : new Dispatch((FoundRequest) earlier, stay, request, response);
     }
@@ -82,13 +99,17 @@ public final class ServletHook implements Hook {
         boolean goesOn = false;
         int code = 500;
         try {
-            goesOn = thrown == null && Boolean.TRUE.equals(isAsyncStarted.read(done.request)) && listen(done);
-            code = thrown == null ? status.number(done.response) : code;
+            goesOn = thrown == null && requests.on(done.request).isAsyncStarted(done.request) && listen(done);
+            code = thrown == null ? status(done.response) : code;
         } finally {
             if (!goesOn) {
                 done.found.endHttp(code, thrown != null);
             }
         }
+    }
+
+    private int status(@Nullable Object response) {
+        return response == null ? 0 : responses.on(response).getStatus(response);
     }
 
     private boolean listen(Dispatch dispatched) throws IllegalAccessException {
@@ -103,21 +124,19 @@ public final class ServletHook implements Hook {
                 Proxy.newProxyInstance(
                         type.getClassLoader(),
                         new Class<?>[] {type},
-                        new EndListener(dispatched.found, dispatched.response, status)));
+                        new EndListener(dispatched.found, dispatched.response)));
         return true;
     }
 
     /** An {@code AsyncListener}. The container calls {@code onComplete} after a time-out or an error too. */
-    private static final class EndListener implements InvocationHandler {
+    private final class EndListener implements InvocationHandler {
         private final FoundRequest found;
         private final Object response;
-        private final Member status;
         private volatile boolean failed;
 
-        EndListener(FoundRequest found, Object response, Member status) {
+        EndListener(FoundRequest found, Object response) {
             this.found = found;
             this.response = response;
-            this.status = status;
         }
 
         @Override
@@ -128,7 +147,7 @@ public final class ServletHook implements Hook {
             } else if (called.getDeclaringClass() == Object.class) {
                 return called.invoke(this, arguments);
             } else if (called.getName().equals("onComplete")) {
-                found.endHttp(status.number(response), failed);
+                found.endHttp(status(response), failed);
             } else if (called.getName().equals("onError")) {
                 failed = true;
             }

@@ -1,9 +1,8 @@
 package dev.dwell.agent.hook.spring;
 
 import dev.dwell.agent.hook.Advice;
+import dev.dwell.agent.hook.DirectCalls;
 import dev.dwell.agent.hook.Hook;
-import dev.dwell.agent.hook.Reflection;
-import dev.dwell.agent.hook.Reflection.Member;
 import dev.dwell.agent.request.RequestTracker;
 import dev.dwell.agent.request.TrackedRequest;
 import org.jspecify.annotations.Nullable;
@@ -12,19 +11,27 @@ import org.jspecify.annotations.Nullable;
 public final class SpringMvcHook implements Hook {
     private static final String PATTERN = "org.springframework.web.servlet.HandlerMapping.bestMatchingPattern";
 
+    /** Of {@code HttpServletRequest}. */
+    public interface Requests {
+        @Nullable
+        Object getAttribute(Object request, String name);
+
+        @Nullable
+        String getContextPath(Object request);
+
+        @Nullable
+        String getServletPath(Object request);
+
+        @Nullable
+        String getPathInfo(Object request);
+    }
+
     private final RequestTracker tracker;
-    private final Member attribute;
-    private final Member contextPath;
-    private final Member servletPath;
-    private final Member pathInfo;
+    private final DirectCalls<Requests> requests = new DirectCalls<>(Requests.class);
     private final Advice<Object> getHandler = new Advice<>((self, request, none) -> request, this::routed);
 
-    public SpringMvcHook(RequestTracker tracker, Reflection reflection) {
+    public SpringMvcHook(RequestTracker tracker) {
         this.tracker = tracker;
-        attribute = reflection.method("getAttribute", 1);
-        contextPath = reflection.method("getContextPath");
-        servletPath = reflection.method("getServletPath");
-        pathInfo = reflection.method("getPathInfo");
     }
 
     @Override
@@ -32,16 +39,20 @@ public final class SpringMvcHook implements Hook {
         return method.equals("getHandler") ? getHandler : null;
     }
 
-    private void routed(Object request, @Nullable Object handler, @Nullable Throwable thrown)
-            throws IllegalAccessException {
+    private void routed(Object request, @Nullable Object handler, @Nullable Throwable thrown) {
         TrackedRequest running = tracker.running();
-        String pattern = running == null || !running.lacksRoute() ? null : attribute.text(request, PATTERN);
-        if (running != null && pattern != null) {
+        if (running == null || !running.lacksRoute()) {
+            return;
+        }
+        Requests calls = requests.on(request);
+        Object pattern = calls.getAttribute(request, PATTERN);
+        if (pattern != null) {
             // A servlet that is mapped to a prefix matches its routes against the rest.
-            String prefix = pathInfo.read(request) == null ? "" : servletPath.text(request);
-            String context = contextPath.text(request);
+            String prefix = calls.getPathInfo(request) == null ? "" : calls.getServletPath(request);
+            String context = calls.getContextPath(request);
             // The pattern itself has its hash code already.
-            running.route("".equals(context) && "".equals(prefix) ? pattern : context + prefix + "/" + pattern);
+            running.route(
+                    "".equals(context) && "".equals(prefix) ? pattern.toString() : context + prefix + "/" + pattern);
         }
     }
 }
