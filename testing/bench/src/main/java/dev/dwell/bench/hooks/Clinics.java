@@ -16,12 +16,19 @@ final class Clinics implements AutoCloseable {
     static final double ROUND_SECONDS = 10;
 
     private static final int OWNERS_A_TURN = 5;
+    private static final int SHELTER = 1;
 
     record Running(Agents agent, Service service, ThreadClocks clocks) {}
 
     final List<Running> all = new ArrayList<>();
 
     private final Random random = new Random(1);
+    private boolean longRequests;
+
+    /** Has a quarter of the requests count the shelter's visits, with a statement for each of its 376 pets. */
+    void lengthenRequests() {
+        longRequests = true;
+    }
 
     void start(Agents agent, Jvm jvm, Postgres database) {
         Service service = Clinic.start(jvm.options("-XX:-UseDynamicNumberOfCompilerThreads"), database);
@@ -70,7 +77,7 @@ final class Clinics implements AutoCloseable {
         random.ints(OWNERS_A_TURN, 2, 301)
                 .forEach(owner -> requests.addAll(List.of(
                         "GET /owners/" + owner,
-                        "GET /owners/" + owner + "/visits",
+                        "GET /owners/" + (longRequests ? SHELTER : owner) + "/visits",
                         "GET /owners?city=City+" + owner % 30,
                         "POST /owners/" + owner + "/name?name=Owner+" + owner)));
         return requests;

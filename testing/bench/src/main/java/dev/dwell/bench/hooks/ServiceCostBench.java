@@ -15,7 +15,8 @@ import java.util.stream.IntStream;
 
 /**
  * What each profiler costs a Spring Boot, Hibernate and PostgreSQL service at low load, saturated and idle. Dwell and
- * Pyroscope's agent send to a real server. The argument is the length in minutes (15), of which half is warm-up.
+ * Pyroscope's agent send to a real server. The arguments are the length in minutes (15), of which half is warm-up, and
+ * {@code long} for requests that take ten times as much CPU.
  */
 public final class ServiceCostBench {
     private static final int CONNECTIONS = 4;
@@ -26,6 +27,9 @@ public final class ServiceCostBench {
 
     public static void main(String[] arguments) throws IOException {
         double seconds = 60 * (arguments.length > 0 ? Double.parseDouble(arguments[0]) : 15);
+        if (arguments.length > 1 && !arguments[1].equals("long")) {
+            throw new IllegalArgumentException("usage: service-cost [MINUTES [long]]");
+        }
         double start = now();
         try (Postgres database = Clinic.database();
                 Scratch folder = new Scratch();
@@ -33,6 +37,9 @@ public final class ServiceCostBench {
                 Clinics clinics = new Clinics()) {
             for (Agents agent : Agents.PROFILERS) {
                 clinics.start(agent, agent.jvm(folder, server.url()).options("-XX:+AlwaysPreTouch"), database);
+            }
+            if (arguments.length > 1) {
+                clinics.lengthenRequests();
             }
             saturate(clinics, start + 0.4 * seconds);
             clinics.serveUntil(start + 0.5 * seconds);
