@@ -34,6 +34,7 @@ final class Batches {
         this.identity = identity;
         // The watchdog takes stacks from the profiles, and any part may drop something for the health to report.
         this.parts = List.of(
+                run.initializers,
                 run.hooks,
                 new RequestCounts(run.tracker, run.app),
                 profiles,

@@ -38,7 +38,8 @@ final class Destination implements Subscriber {
         List<Subscriber> all = new ArrayList<>();
         if (settings.has(Setting.SERVER)) {
             ServerSettings remote = new ServerSettings(settings, health, System::nanoTime);
-            all.add(new Destination(new ServerSink(settings, health, remote::hear), types, remote, health));
+            all.add(new Destination(
+                    new ServerSink(settings, health, remote::hear, System::nanoTime), types, remote, health));
         }
         if (settings.has(Setting.FILE)) {
             Path folder = Path.of(settings.text(Setting.FILE));

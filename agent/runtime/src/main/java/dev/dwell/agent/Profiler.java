@@ -105,14 +105,23 @@ final class Profiler implements Runnable {
             watchdog.start();
             Identity identity = new Identity(run.settings, System.getProperties(), System.getenv());
             HotSpot hotSpot = new HotSpot(run.internals);
-            collections = new GcLog(hotSpot, run.explicitCollections);
+            collections = new GcLog(hotSpot, run.explicitCollections, watchdog::collected);
             Samplers samplers = new Samplers(
-                    run.settings, library, lateStacks, run.carriers, collections, run.internals, run.health);
+                    run.settings,
+                    library,
+                    lateStacks,
+                    run.carriers,
+                    run.tracker.taskLog(),
+                    collections,
+                    run.internals,
+                    run.health);
             LeakSampling leaks = new LeakSampling(run.settings, samplers, collections, hotSpot);
             subscribers.addAll(takeJoining());
             subscribers.forEach(subscriber -> leaks.begin(subscriber.leakSearch()));
-            Profiles profiles =
-                    new Profiles(samplers, leaks, watchdog.newLockWaits(run.locks, run.carriers), run.tracker, run.app);
+            Profiles profiles = new Profiles(samplers, leaks, watchdog.newLockWaits(run.locks, run.carriers), run.app);
+            if (run.settings.flag(Setting.START_WAIT)) {
+                run.initializers.runFor(Long.MAX_VALUE);
+            }
             profiles.start(exiting ? Set.of() : typesOf(subscribers));
             collections.start();
             MemoryProbe memory =

@@ -5,7 +5,6 @@ import dev.dwell.agent.batch.BatchPart;
 import dev.dwell.agent.health.Health;
 import dev.dwell.agent.jvm.AppCode;
 import dev.dwell.agent.memory.LeakSampling;
-import dev.dwell.agent.request.RequestTracker;
 import dev.dwell.agent.request.Ticker;
 import dev.dwell.agent.sample.Samplers;
 import dev.dwell.agent.sample.Types;
@@ -18,15 +17,13 @@ final class Profiles implements BatchPart {
     private final Samplers samplers;
     private final LeakSampling leaks;
     private final LongLockWaits lockWaits;
-    private final RequestTracker tracker;
     private final AppCode app;
     private long start;
 
-    Profiles(Samplers samplers, LeakSampling leaks, LongLockWaits lockWaits, RequestTracker tracker, AppCode app) {
+    Profiles(Samplers samplers, LeakSampling leaks, LongLockWaits lockWaits, AppCode app) {
         this.samplers = samplers;
         this.leaks = leaks;
         this.lockWaits = lockWaits;
-        this.tracker = tracker;
         this.app = app;
     }
 
@@ -44,7 +41,7 @@ final class Profiles implements BatchPart {
             lockWaits.forget();
         }
         boolean early = leaks.tick();
-        return samplers.tick() || tracker.isLogHalfFull() || early;
+        return samplers.tick() || early;
     }
 
     /** A wait spans the break if it is found both before and after it. */
@@ -59,7 +56,7 @@ final class Profiles implements BatchPart {
         long before = start;
         start = Ticker.now();
         // async-profiler reports a wait only when it ends. After a break, each batch gets its own part of the wait.
-        samplers.cut(draft.batch, draft.status, tracker, app, next, draft.exiting, lockWaits.isAnyWaiting());
+        samplers.cut(draft.batch, draft.status, app, next, draft.exiting, lockWaits.isAnyWaiting());
         if (!hadLocks) {
             return;
         }

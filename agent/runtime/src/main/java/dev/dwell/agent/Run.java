@@ -25,6 +25,7 @@ final class Run {
     final String instance = Identity.newInstance();
     final RequestTracker tracker;
     final AppCode app;
+    final StaticInitializers initializers = new StaticInitializers();
     final Pools pools = new Pools();
     final ExplicitCollections explicitCollections = new ExplicitCollections();
     final LockTimer locks;

@@ -10,13 +10,16 @@ import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.StringTokenizer;
 import org.jspecify.annotations.Nullable;
 
 /** The kernel's small text files under one root. Failures have a message that is fit to show as a reason. */
 final class KernelFiles {
     private final String root;
+    private final Map<String, String> keyed = new HashMap<>();
     private byte[] buffer = new byte[4096];
 
     KernelFiles(Path root) {
@@ -62,9 +65,13 @@ final class KernelFiles {
         return words;
     }
 
-    /** The word after a key that starts a line, as in {@code /proc/meminfo}. */
+    /** The word after a key that starts a line, as in {@code /proc/meminfo}. The file is read once until {@link #forget}. */
     String word(String path, String key) throws IOException {
-        String text = "\n" + text(path) + "\n";
+        String text = keyed.get(path);
+        if (text == null) {
+            text = "\n" + text(path) + "\n";
+            keyed.put(path, text);
+        }
         for (int at = text.indexOf("\n" + key); at >= 0; at = text.indexOf("\n" + key, at + 1)) {
             int after = at + 1 + key.length();
             if (Character.isWhitespace(text.charAt(after))) {
@@ -72,6 +79,10 @@ final class KernelFiles {
             }
         }
         throw new IOException(path + " has no " + key.replace(":", ""));
+    }
+
+    void forget() {
+        keyed.clear();
     }
 
     double value(String path, String key) throws IOException {

@@ -64,6 +64,7 @@ public final class ResourceReader {
             reading.level("fd.open", files.list(process + "/fd").length);
             reading.level("fd.limit", files.value(process + "/limits", "Max open files"));
         });
+        files.forget();
         previous = reading;
         return reading;
     }

@@ -1,7 +1,5 @@
 package dev.dwell.jfr;
 
-import java.util.Set;
-
 /** Tells which thread was sampled when, without resolving any stack. */
 public final class SampleTimes {
     public interface Visitor {
@@ -11,19 +9,15 @@ public final class SampleTimes {
 
     private SampleTimes() {}
 
-    public static void scan(byte[] chunks, Set<String> eventNames, Visitor visitor) throws JfrException {
-        for (JfrChunk chunk : JfrChunk.all(chunks)) {
-            chunk.indexPools();
-            for (JfrEvents events = chunk.events(); events.next(); ) {
-                JfrType type = events.type();
-                int time = eventNames.contains(type.name()) ? type.indexOf("startTime") : -1;
-                if (time >= 0) {
-                    int thread = type.indexOf("sampledThread", "eventThread");
-                    long[] values = events.read(type, Math.max(time, thread) + 1);
-                    long id = thread < 0 ? 0 : chunk.number(type.field(thread), values[thread], "javaThreadId");
-                    visitor.sample(type.name(), id, chunk.header().unixNanos(values[time]));
-                }
-            }
+    /** Reads the current event, if it has a time. The chunk's pools must be indexed. */
+    public static void visit(JfrChunk chunk, JfrEvents event, Visitor visitor) throws JfrException {
+        JfrType type = event.type();
+        int time = type.indexOf("startTime");
+        if (time >= 0) {
+            int thread = type.indexOf("sampledThread", "eventThread");
+            long[] values = event.read(type, Math.max(time, thread) + 1);
+            long id = thread < 0 ? 0 : chunk.number(type.field(thread), values[thread], "javaThreadId");
+            visitor.sample(type.name(), id, chunk.header().unixNanos(values[time]));
         }
     }
 }

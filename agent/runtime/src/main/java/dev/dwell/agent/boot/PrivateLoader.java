@@ -8,12 +8,16 @@ import java.net.URL;
 import java.security.AllPermission;
 import java.security.Permissions;
 import java.security.ProtectionDomain;
+import java.util.Iterator;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import org.jspecify.annotations.Nullable;
 
 /** Loads the agent and its libraries from entries that no other loader recognises. It shares only the API. */
-final class PrivateLoader extends ClassLoader {
+final class PrivateLoader extends ClassLoader implements Iterable<String> {
+    private static final String FOLDER = "dwell-private/";
+    private static final String SUFFIX = ".data";
+
     static {
         registerAsParallelCapable();
     }
@@ -55,7 +59,17 @@ final class PrivateLoader extends ClassLoader {
     }
 
     private @Nullable JarEntry entryOf(String name) {
-        return jar.getJarEntry("dwell-private/" + name + ".data");
+        return jar.getJarEntry(FOLDER + name + SUFFIX);
+    }
+
+    /** The names of its own resources, classes among them. */
+    @Override
+    public Iterator<String> iterator() {
+        return jar.stream()
+                .map(JarEntry::getName)
+                .filter(name -> name.startsWith(FOLDER) && name.endsWith(SUFFIX))
+                .map(name -> name.substring(FOLDER.length(), name.length() - SUFFIX.length()))
+                .iterator();
     }
 
     private Class<?> define(String name, JarEntry entry) throws ClassNotFoundException {

@@ -1,5 +1,6 @@
 package dev.dwell.agent.config;
 
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -16,6 +17,7 @@ public final class Thresholds {
     private final boolean automatic;
     private final Map<String, Long> byPattern = new LinkedHashMap<>();
     private final long fallback;
+    private final boolean hasShortOne;
 
     public Thresholds(Settings settings) {
         automatic = !settings.has(Setting.SLOW_THRESHOLD);
@@ -27,6 +29,13 @@ public final class Thresholds {
                 settings.pairs(Setting.SLOW_THRESHOLDS).entrySet()) {
             byPattern.putIfAbsent(rule.getKey(), Values.number(Setting.Kind.DURATION, rule.getValue()));
         }
+        hasShortOne =
+                fallback < AUTO_NANOS || (!byPattern.isEmpty() && Collections.min(byPattern.values()) < AUTO_NANOS);
+    }
+
+    /** Whether a setting makes any request slow sooner than {@code auto} does. */
+    public boolean hasShortOne() {
+        return hasShortOne;
     }
 
     /** Exclusions come first; then the first pattern that matches the whole name. */

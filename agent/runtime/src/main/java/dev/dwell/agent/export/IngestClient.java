@@ -25,6 +25,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.LongSupplier;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509TrustManager;
@@ -35,6 +36,7 @@ import okhttp3.OkHttpClient;
 import okhttp3.Request;
 import okhttp3.RequestBody;
 import okhttp3.Response;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sends a batch as one unary gRPC call over OkHttp's HTTP/2. Where a proxy does not pass that, it posts the batch over
@@ -49,8 +51,10 @@ final class IngestClient {
     private static final MediaType GRPC = MediaType.get("application/grpc");
     private static final String PROTOBUF = "application/x-protobuf";
     private static final int FRAME_HEADER_BYTES = 5;
+    private static final Duration CALL_TIMEOUT = Duration.ofSeconds(60);
     private static final int MAX_REPLY_BYTES = 16 << 10;
 
+    private final LongSupplier clock;
     private final String server;
     private final Request.Builder template = new Request.Builder();
     private final OkHttpClient http;
@@ -59,7 +63,11 @@ final class IngestClient {
     /** Whether the way in use has worked, and not failed since. */
     private boolean proven;
 
-    IngestClient(Settings settings) throws PushException {
+    /** When the push under way is overdue; null between two. */
+    private volatile @Nullable Long deadline;
+
+    IngestClient(Settings settings, LongSupplier clock) throws PushException {
+        this.clock = clock;
         server = settings.url(Setting.SERVER);
         String token = settings.text(Setting.TOKEN);
         OkHttpClient.Builder client = new OkHttpClient.Builder()
@@ -67,7 +75,7 @@ final class IngestClient {
                 .followRedirects(false)
                 .connectTimeout(Duration.ofSeconds(5))
                 .readTimeout(Duration.ofSeconds(30))
-                .callTimeout(Duration.ofSeconds(60));
+                .callTimeout(CALL_TIMEOUT);
         boolean cleartext = server.startsWith("http:");
         if (cleartext) {
             client.connectionSpecs(List.of(ConnectionSpec.CLEARTEXT));
@@ -90,11 +98,32 @@ final class IngestClient {
 
     /** Returns once the server has stored the batch. */
     PushReply push(byte[] batch) throws PushException {
+        deadline = clock.getAsLong() + 2 * CALL_TIMEOUT.toNanos();
+        try {
+            return pushEitherWay(batch);
+        } finally {
+            deadline = null;
+        }
+    }
+
+    /**
+     * For another thread. A full heap can end OkHttp's threads that read answers and keep time-outs, and a call would
+     * then wait for ever.
+     */
+    void cancelIfOverdue() {
+        Long due = deadline;
+        if (due != null && clock.getAsLong() - due > 0) {
+            http.dispatcher().cancelAll();
+        }
+    }
+
+    private PushReply pushEitherWay(byte[] batch) throws PushException {
         try {
             PushReply reply = plain ? post(batch) : call(batch);
             proven = true;
             return reply;
         } catch (IOException first) {
+            http.connectionPool().evictAll(); // Its reader may be dead.
             boolean worked = proven;
             proven = false;
             if (worked || first instanceof ConnectException || first instanceof InterruptedIOException) {

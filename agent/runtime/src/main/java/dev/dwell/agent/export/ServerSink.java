@@ -8,9 +8,11 @@ import dev.dwell.agent.jvm.Daemons;
 import dev.dwell.agent.jvm.HeapShare;
 import dev.dwell.protocol.v1.Batch;
 import dev.dwell.protocol.v1.PushReply;
+import java.lang.ref.SoftReference;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Sends batches at least once, oldest first. While the server is away it keeps the newest that fit in the backlog. */
@@ -26,12 +28,19 @@ public final class ServerSink implements Sink {
     private final Settings settings;
     private final Health health;
     private final Consumer<PushReply> replies;
+    private final LongSupplier clock;
     private final Backlog backlog;
     private final Thread thread = Daemons.create("exporter", () -> Daemons.outliveFullHeap(this::run));
+
+    /** The JVM clears it before it runs out of heap. */
+    private final SoftReference<Object> canary = new SoftReference<>(new Object());
+
+    private boolean hasDelivered;
     private volatile @Nullable IngestClient client;
     private volatile boolean closing;
 
-    public ServerSink(Settings settings, Health health, Consumer<PushReply> replies) {
+    public ServerSink(Settings settings, Health health, Consumer<PushReply> replies, LongSupplier clock) {
+        this.clock = clock;
         this.replies = replies;
         this.settings = settings;
         long size = settings.number(Setting.BUFFER_SIZE);
@@ -44,6 +53,10 @@ public final class ServerSink implements Sink {
     public void accept(Batch batch) {
         backlog.add(batch.toByteArray());
         LockSupport.unpark(thread);
+        IngestClient open = client;
+        if (open != null) {
+            open.cancelIfOverdue();
+        }
     }
 
     @Override
@@ -114,14 +127,20 @@ public final class ServerSink implements Sink {
 
     /** False if the batch should be sent again. */
     private boolean send(byte[] batch) {
+        // The first delivery initializes a hundred classes, some of them the JDK's. A full heap would break those for
+        // good.
+        if (!hasDelivered && !closing && canary.get() == null && !HeapShare.hasRoom()) {
+            return false;
+        }
         try {
             IngestClient open = client;
             if (open == null) {
-                open = new IngestClient(settings);
+                open = new IngestClient(settings, clock);
                 client = open;
             }
             long start = System.nanoTime();
             replies.accept(open.push(batch));
+            hasDelivered = true;
             health.export.add(System.nanoTime() - start);
             health.exportedBytes.addAndGet(batch.length);
             return true;

@@ -10,4 +10,10 @@ public final class HeapShare {
     public static long atMost(long bytes) {
         return Math.min(bytes, Runtime.getRuntime().maxMemory() / PARTS);
     }
+
+    /** Whether 8 MB are free, or an eighth of a small heap. Garbage that has not been collected counts as in use. */
+    public static boolean hasRoom() {
+        Runtime heap = Runtime.getRuntime();
+        return heap.maxMemory() - heap.totalMemory() + heap.freeMemory() >= Math.min(8 << 20, heap.maxMemory() / 8);
+    }
 }

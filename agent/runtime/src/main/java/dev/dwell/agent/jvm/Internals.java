@@ -1,7 +1,11 @@
 package dev.dwell.agent.jvm;
 
 import java.lang.instrument.Instrumentation;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -30,10 +34,12 @@ public final class Internals {
         instrumentation.redefineModule(type.getModule(), Set.of(), toAgent, toAgent, Set.of(), Map.of());
     }
 
-    /** None without instrumentation, or once the JVM is halting. */
+    /** None without instrumentation, or once the JVM is halting. The JVM may list a null for one that it is unloading. */
     public Class<?>[] loadedClasses() {
         Class<?>[] all = instrumentation == null ? null : instrumentation.getAllLoadedClasses();
-        return all == null ? new Class<?>[0] : all;
+        List<Class<?>> loaded = new ArrayList<>(all == null ? List.of() : Arrays.asList(all));
+        loaded.removeIf(Objects::isNull);
+        return loaded.toArray(new Class<?>[0]);
     }
 
     public @Nullable Instrumentation instrumentation() {

@@ -36,6 +36,7 @@ public final class GcLog implements NotificationListener {
     private static final double UNCOMPACTED = 0.05;
 
     private final ExplicitCollections explicit;
+    private final Runnable onCollection;
     private final List<String> heapPools = new ArrayList<>();
     private final List<NotificationEmitter> collectors = new ArrayList<>();
     private final LongSupplier markingPauses;
@@ -77,7 +78,9 @@ public final class GcLog implements NotificationListener {
         }
     }
 
-    public GcLog(HotSpot hotSpot, ExplicitCollections explicit) {
+    /** @param onCollection is run just after each, on a thread of the JVM's */
+    public GcLog(HotSpot hotSpot, ExplicitCollections explicit, Runnable onCollection) {
+        this.onCollection = onCollection;
         this.explicit = explicit;
         boolean g1 = HotSpot.flag("UseG1GC").equals("true");
         markingPauses = g1 ? hotSpot.counter("sun.gc.collector.2.invocations") : () -> 0;
@@ -132,6 +135,7 @@ public final class GcLog implements NotificationListener {
     @Override
     public void handleNotification(Notification notification, @Nullable Object handback) {
         try {
+            onCollection.run();
             add(GarbageCollectionNotificationInfo.from((CompositeData) notification.getUserData()));
         } catch (RuntimeException | OutOfMemoryError | LinkageError e) {
             // One collection is missed.

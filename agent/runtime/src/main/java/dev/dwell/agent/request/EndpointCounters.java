@@ -98,6 +98,10 @@ public final class EndpointCounters {
         return endpoint;
     }
 
+    public boolean hasShortThreshold() {
+        return thresholds.hasShortOne();
+    }
+
     public long thresholdNanos(String name) {
         Endpoint endpoint = byName.get(name);
         return endpoint == null ? thresholds.nanosFor(name) : endpoint.thresholdNanos;

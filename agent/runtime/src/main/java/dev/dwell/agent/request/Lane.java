@@ -1,8 +1,10 @@
 package dev.dwell.agent.request;
 
 import dev.dwell.agent.jvm.Proc;
+import java.nio.ByteBuffer;
 import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One application thread's state. Only that thread writes it. */
@@ -47,6 +49,12 @@ public final class Lane {
     /** The one field that the profiler's thread writes. */
     private long overwritesReported;
 
+    /** The sampler frees this memory when the thread ends, so no other thread may read it. */
+    private @Nullable ByteBuffer lastSample;
+
+    /** When it got that memory, which tells nothing of earlier samples. */
+    private long lastSampleFrom;
+
     Lane(Thread thread) {
         this.thread = thread;
         this.threadId = thread.getId();
@@ -75,6 +83,15 @@ public final class Lane {
             task = task.beneath;
         }
         return task;
+    }
+
+    /** @param source as for {@link TaskLog#keepSampled} */
+    boolean mayBeSampledSince(long time, Supplier<@Nullable ByteBuffer> source) {
+        if (lastSample == null) {
+            lastSample = source.get();
+            lastSampleFrom = Ticker.now();
+        }
+        return lastSample != null && Math.max(lastSampleFrom, Ticker.fromNanoTime(lastSample.getLong(0))) >= time;
     }
 
     void countOverwrite() {

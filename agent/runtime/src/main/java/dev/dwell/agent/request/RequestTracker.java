@@ -13,8 +13,6 @@ import dev.dwell.api.internal.Spans;
 import dev.dwell.api.internal.Tracker;
 import dev.dwell.protocol.v1.RequestCount;
 import dev.dwell.protocol.v1.StackFrame;
-import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -29,10 +27,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The agent's side of the API, and of the hooks. */
 public final class RequestTracker implements Tracker, Spans {
-    /** A logged task keeps its request and trace ids alive; the log may take a fiftieth of the heap. */
-    private static final long HEAP_BYTES_PER_LOGGED_TASK = 50 * 300;
-
-    private static final int MAX_LOGGED_TASKS = 1 << 17;
     private static final long SHORTEST_ARRIVAL_NANOS = 100_000;
 
     @SuppressWarnings("ThreadLocalUsage") // Lanes must not outlive a recording's tracker.
@@ -64,8 +58,7 @@ public final class RequestTracker implements Tracker, Spans {
         this.open = new OpenRequests((int) settings.number(Setting.SLOW_QUEUE_SIZE));
         this.unclosed = new UnclosedRequests(open, health);
         this.endpoints = new EndpointCounters(new Thresholds(settings), health);
-        long affordable = Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_LOGGED_TASK;
-        this.log = new TaskLog(Integer.highestOneBit((int) Math.max(1024, Math.min(MAX_LOGGED_TASKS, affordable))));
+        this.log = new TaskLog(platformLanes, open, health);
     }
 
     @Override
@@ -260,39 +253,8 @@ public final class RequestTracker implements Tracker, Spans {
         return endpoints.drain(callerOf);
     }
 
-    /** Whether tasks end so fast that the next batch should come early. */
-    public boolean isLogHalfFull() {
-        return log.isHalfFull();
-    }
-
-    /** Every task that ran since the last call, whether or not it has ended. One may be listed twice. */
-    public List<Task> drainTasks(long until) {
-        // Running tasks first: one that ends in between is then found in the log.
-        List<Task> tasks = new ArrayList<>();
-        for (Lane lane : platformLanes) {
-            for (Task task = lane.top; task != null; task = task.beneath) {
-                tasks.add(task);
-                if (task.place != null && task.request.isLongOver(until)) {
-                    task.close();
-                }
-            }
-        }
-        for (TrackedRequest request : open.list()) {
-            for (Task task : request.tasks()) {
-                if (task.isRunning() && task.lane().virtual) {
-                    tasks.add(task);
-                }
-            }
-        }
-        log.drain(until, tasks);
-        for (Iterator<Lane> each = platformLanes.iterator(); each.hasNext(); ) {
-            Lane lane = each.next();
-            if (!lane.thread.isAlive()) {
-                each.remove();
-            }
-            health.dropped(Drop.SCOPES, lane.overwritesSinceLast());
-        }
-        return tasks;
+    public TaskLog taskLog() {
+        return log;
     }
 
     public Lane lane() {
@@ -311,17 +273,6 @@ public final class RequestTracker implements Tracker, Spans {
         return ids.incrementAndGet();
     }
 
-    void ended(Task task, Lane closer) {
-        if (log.add(task, closer)) {
-            return;
-        }
-        if (closer.virtual) {
-            health.dropped(Drop.SCOPES, 1);
-        } else {
-            closer.countOverwrite();
-        }
-    }
-
     void ended(TrackedRequest request, String name, boolean fromPath, long end) {
         Endpoint endpoint = endpoints.forName(name, fromPath);
         long nanos = end - request.start;
@@ -329,8 +280,12 @@ public final class RequestTracker implements Tracker, Spans {
         boolean slow = nanos >= threshold && !request.endless;
         boolean inTail = !slow && nanos >= endpoint.tailNanos() && !request.endless;
         endpoint.count(nanos, slow, request.failed());
+        if (nanos >= Tail.SHORTEST_NANOS && !request.endless) {
+            doorbell.longRequestEnded();
+        }
         CallLog made = request.calls();
         if (made != null) {
+            made.endAnswered();
             long unnamed = made.close(end);
             if (unnamed > 0) {
                 health.dropped(Drop.CALL_NAMES, unnamed);

@@ -17,7 +17,7 @@ public final class Slots<T> {
         slots = new Object[length];
     }
 
-    int length() {
+    public int length() {
         return slots.length;
     }
 
@@ -28,6 +28,11 @@ public final class Slots<T> {
 
     public void lazySet(int slot, @Nullable T value) {
         SLOT.setRelease(slots, slot, value);
+    }
+
+    @SuppressWarnings("unchecked")
+    public @Nullable T getAndSet(int slot, T value) {
+        return (T) SLOT.getAndSet(slots, slot, value);
     }
 
     public boolean compareAndSet(int slot, @Nullable T expected, @Nullable T value) {

@@ -125,10 +125,14 @@ public final class Task implements Scope {
     }
 
     private void leave(Lane closer) {
-        request.tracker.ended(this, closer);
-        if (closer == lane) {
+        request.tracker.taskLog().ended(this, closer);
+        if (ranOn(closer)) {
             closer.push(closer.current());
         }
+    }
+
+    boolean ranOn(Lane other) {
+        return lane == other;
     }
 
     /** Too short to explain anything, so the request's list need not keep it. */

@@ -1,26 +1,66 @@
 package dev.dwell.agent.request;
 
-import java.util.Collection;
+import dev.dwell.agent.health.Drop;
+import dev.dwell.agent.health.Health;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The tasks that ended since the last batch, kept so that samples can be tied to them. It is a ring in no particular
- * order: threads reserve it in blocks, and when it is full new tasks overwrite old ones.
+ * The tasks that samples may have to be tied to. Those that have ended are in a ring in no particular order: threads
+ * reserve it in blocks, and when it is full new tasks overwrite old ones.
  */
-final class TaskLog {
+public final class TaskLog {
+    /** A logged task keeps its request and trace ids alive; the log may take a fiftieth of the heap. */
+    private static final long HEAP_BYTES_PER_TASK = 50 * 300;
+
+    private static final int MAX_TASKS = 1 << 17;
     private static final int BLOCK = 16;
 
+    private final Queue<Lane> platformLanes;
+    private final OpenRequests open;
+    private final Health health;
     private final Slots<Task> ring;
     private final AtomicInteger reserved = new AtomicInteger();
     private volatile int reservedAtDrain;
+    private volatile @Nullable Supplier<@Nullable ByteBuffer> lastSamples;
 
-    /** The capacity is a power of two. */
-    TaskLog(int capacity) {
-        ring = new Slots<>(capacity);
+    TaskLog(Queue<Lane> platformLanes, OpenRequests open, Health health) {
+        this.platformLanes = platformLanes;
+        this.open = open;
+        this.health = health;
+        long affordable = Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_TASK;
+        ring = new Slots<>(Integer.highestOneBit((int) Math.max(1024, Math.min(MAX_TASKS, affordable))));
     }
 
-    /** False if this overwrote a task. */
-    boolean add(Task task, Lane writer) {
+    /** For before a sampler starts that may leave no trace on the threads that it samples. */
+    public void keepAll() {
+        lastSamples = null;
+    }
+
+    /**
+     * From now on, leaves out a platform thread's tasks that no sample fell into, which is nearly all of them.
+     *
+     * @param lastSampleOfThisThread gives the memory in which the sampler keeps the {@code System.nanoTime} of the
+     *     calling thread's last sample; null if there is no sampler
+     */
+    public void keepSampled(Supplier<@Nullable ByteBuffer> lastSampleOfThisThread) {
+        lastSamples = lastSampleOfThisThread;
+    }
+
+    /** @param closer the calling thread's */
+    void ended(Task task, Lane closer) {
+        Supplier<@Nullable ByteBuffer> source = lastSamples;
+        if (source == null || closer.virtual || !task.ranOn(closer) || closer.mayBeSampledSince(task.start(), source)) {
+            add(task, closer);
+        }
+    }
+
+    private void add(Task task, Lane writer) {
         if (writer.logLeft == 0) {
             // Most virtual threads run one task, and would waste the rest of a block.
             writer.logLeft = writer.virtual ? 1 : BLOCK;
@@ -28,26 +68,57 @@ final class TaskLog {
         }
         writer.logLeft--;
         int slot = writer.logNext++ & (ring.length() - 1);
-        boolean free = ring.get(slot) == null;
+        boolean taken = ring.get(slot) != null;
         ring.lazySet(slot, task);
-        return free;
+        if (taken && writer.virtual) {
+            health.dropped(Drop.SCOPES, 1);
+        } else if (taken) {
+            writer.countOverwrite();
+        }
     }
 
-    boolean isHalfFull() {
+    /** Whether tasks end so fast that the next batch should come early. */
+    public boolean isHalfFull() {
         return reserved.get() - reservedAtDrain > ring.length() / 2;
     }
 
-    /** Tasks that ended after {@code until} may hold samples of the next batch too, so they stay. */
-    void drain(long until, Collection<Task> into) {
+    /** The tasks that were kept since the last call, and those that still run. One may be listed twice. */
+    public List<Task> drain(long until) {
+        // Running tasks first: one that ends in between is then found in the ring.
+        List<Task> tasks = running(until);
         reservedAtDrain = reserved.get();
         for (int slot = ring.nextTaken(0); slot < ring.length(); slot = ring.nextTaken(slot + 1)) {
             Task task = ring.get(slot);
             if (task != null) {
-                into.add(task);
+                tasks.add(task);
+                // One that ended later may hold samples of the next batch too.
                 if (task.end() <= until) {
                     ring.compareAndSet(slot, task, null);
                 }
             }
         }
+        platformLanes.forEach(lane -> health.dropped(Drop.SCOPES, lane.overwritesSinceLast()));
+        platformLanes.removeIf(lane -> !lane.thread.isAlive());
+        return tasks;
+    }
+
+    private List<Task> running(long until) {
+        List<Task> tasks = new ArrayList<>();
+        for (Lane lane : platformLanes) {
+            for (Task task = lane.top; task != null; task = task.beneath) {
+                tasks.add(task);
+                if (task.place != null && task.request.isLongOver(until)) {
+                    task.close();
+                }
+            }
+        }
+        for (TrackedRequest request : open.list()) {
+            for (Task task : request.tasks()) {
+                if (task.isRunning() && task.lane().virtual) {
+                    tasks.add(task);
+                }
+            }
+        }
+        return tasks;
     }
 }

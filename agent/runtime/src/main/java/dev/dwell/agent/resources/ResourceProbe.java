@@ -28,6 +28,7 @@ public final class ResourceProbe implements BatchPart {
 
     private final ResourceReader reader = new ResourceReader(Path.of("/"), "self");
     private final Set<String> workerPools = new HashSet<>();
+    private final List<GarbageCollectorMXBean> collectors = GcPauses.pausingCollectors();
     private Reading last = read();
 
     @Override
@@ -73,12 +74,12 @@ public final class ResourceProbe implements BatchPart {
                 && IDLE_BLOCKERS.stream().anyMatch(blocker.getClass().getName()::contains);
     }
 
-    private static void readHeap(Reading reading) {
+    private void readHeap(Reading reading) {
         MemoryUsage heap = ManagementFactory.getMemoryMXBean().getHeapMemoryUsage();
         reading.level("heap.used.bytes", (double) heap.getUsed());
         reading.level("heap.committed.bytes", (double) heap.getCommitted());
         reading.level("heap.max.bytes", (double) Runtime.getRuntime().maxMemory());
-        for (GarbageCollectorMXBean collector : GcPauses.pausingCollectors()) {
+        for (GarbageCollectorMXBean collector : collectors) {
             reading.count("gc.pause.nanos", Math.max(0, collector.getCollectionTime()) * 1e6);
             reading.count("gc.pauses", (double) Math.max(0, collector.getCollectionCount()));
         }

@@ -13,6 +13,7 @@ import java.lang.module.ModuleReader;
 import java.lang.module.ModuleReference;
 import java.lang.reflect.Method;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -56,7 +57,8 @@ public final class AsyncLibrary {
             throw new IOException(
                     "it cannot be run from " + usable + "; set dwell.tmp.dir to a writable folder without noexec");
         }
-        threadBuffer = Runtime.version().feature() >= 21 ? findThreadBuffer() : null;
+        threadBuffer = findThreadBuffer();
+        lastSampleOfThisThread(); // Its classes are initialised here, and not on a thread of the application's.
         loadedLate = ManagementFactory.getRuntimeMXBean().getUptime() > LATE_MILLIS;
     }
 
@@ -81,14 +83,15 @@ public final class AsyncLibrary {
         return loaded && !loadedLate;
     }
 
-    /** Eight bytes that change with each sample of the calling native thread; null until the library is loaded. */
+    /** Where the time of the calling native thread's last sample is kept; null without the library, or if memory ran out. */
     @Nullable
     ByteBuffer lastSampleOfThisThread() {
         Method method = threadBuffer;
         try {
-            return method == null ? null : (ByteBuffer) method.invoke(null);
+            ByteBuffer time = method == null ? null : (ByteBuffer) method.invoke(null);
+            return time == null ? null : time.order(ByteOrder.nativeOrder());
         } catch (ReflectiveOperationException e) {
-            throw new IllegalStateException(e);
+            return null;
         }
     }
 

@@ -27,6 +27,9 @@ final class AsyncRun {
 
     private static final long MAX_NATIVE_CHUNK_BYTES = HeapShare.atMost(16 << 20);
 
+    /** A start or a stop that ran out of heap leaves it unknown whether async-profiler runs. */
+    private static volatile boolean mayBeRunning;
+
     final AsyncCommand command;
     final long start = Ticker.now();
     final UnfreedBlocks unfreed = new UnfreedBlocks();
@@ -36,6 +39,9 @@ final class AsyncRun {
     private long chunkOffset;
     private long chunkStart = start;
     private long samplesBeforeChunk;
+
+    /** Stays set if a split is broken off. The next chunk in the file may then be an earlier interval's. */
+    private boolean splitting;
 
     /** What a run recorded between two cuts. */
     static final class Chunk {
@@ -69,19 +75,32 @@ final class AsyncRun {
 
     /** Throws an unchecked exception if async-profiler refuses. */
     static AsyncRun start(AsyncCommand command, Path folder) throws IOException {
+        stopIfLeftRunning();
         // Unlinked as soon as both sides have it open, so that not even a killed JVM leaves it behind.
         Path path = PrivateFiles.createTemporary(folder, "dwell-", ".jfr");
         try {
             RandomAccessFile file = new RandomAccessFile(path.toFile(), "r");
             try {
+                mayBeRunning = true;
                 AsyncProfiler.getInstance().execute(command.text + ",file=" + path);
             } catch (IllegalStateException | IllegalArgumentException e) {
+                mayBeRunning = false;
                 file.close();
                 throw e;
             }
             return new AsyncRun(command, file);
         } finally {
             Files.deleteIfExists(path);
+        }
+    }
+
+    private static void stopIfLeftRunning() throws IOException {
+        try {
+            if (mayBeRunning) {
+                AsyncProfiler.getInstance().execute("stop");
+            }
+        } catch (IllegalStateException notRunning) {
+            mayBeRunning = false;
         }
     }
 
@@ -96,7 +115,11 @@ final class AsyncRun {
         }
     }
 
-    boolean isFull() {
+    boolean mustEnd() {
+        return splitting || isFull();
+    }
+
+    private boolean isFull() {
         if (command.types.contains(Types.NATIVE)) {
             return Ticker.now() - start > MAX_NANOS || chunkOffset > MAX_FOLLOWING_FILE_BYTES || unfreed.isFull();
         }
@@ -116,18 +139,24 @@ final class AsyncRun {
 
     /** Ends the chunk and goes on sampling. */
     Chunk split() throws IOException {
+        splitting = true;
         execute("dump,jfr");
         samplesBeforeChunk = AsyncProfiler.getInstance().getSamples();
         Chunk chunk = read();
         if (settings.length == 0) {
             settings = JfrRewriter.events(chunk.bytes, SETTING_EVENT);
         }
+        splitting = false;
         return chunk;
     }
 
     Chunk stop() throws IOException {
         try (file) {
             execute("stop");
+            mayBeRunning = false;
+            if (splitting) {
+                throw new IOException("its last cut was broken off");
+            }
             Chunk chunk = read();
             chunk.last = true;
             return chunk;

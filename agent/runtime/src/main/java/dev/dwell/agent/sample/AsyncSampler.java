@@ -28,10 +28,14 @@ final class AsyncSampler {
     private static final long CLOSE_NANOS = 60_000_000_000L;
 
     private static final double ALLOC_PER_SECOND = 200;
-    private static final double LEAST_ALLOC_PER_SECOND = 2;
 
     /** On a deep stack one takes 0.1 ms, and 0.6 ms with cold caches: about 1% of the application's own work. */
     private static final double ALLOC_PER_CPU_SECOND = 25;
+
+    private static final long LEAST_LOCK_NANOS = 100_000;
+
+    /** A healthy service waits a millisecond a second for locks, which is not worth as many samples as its CPU time. */
+    private static final long LEAST_STEADY_LOCK_NANOS = 2_000_000;
 
     /** A run that follows memory bears this many times as much, since the compilers' calls of malloc come in bursts. */
     private static final int PATIENCE = 8;
@@ -59,7 +63,7 @@ final class AsyncSampler {
         this.lateStacks = lateStacks;
         this.folders = folders;
         this.cpuRate = cpuRate;
-        intervals.put(Types.LOCK, new AdaptiveInterval(100_000, 100));
+        intervals.put(Types.LOCK, new AdaptiveInterval(LEAST_LOCK_NANOS, 100));
         intervals.put(Types.NATIVE, new AdaptiveInterval(LEAST_NATIVE_BYTES, 300));
         sampleClosely();
     }
@@ -113,7 +117,7 @@ final class AsyncSampler {
 
     /** Takes how many CPUs the process kept busy in the last interval. */
     void setLoad(double cores) {
-        double affordable = Math.max(LEAST_ALLOC_PER_SECOND, Math.min(ALLOC_PER_SECOND, cores * ALLOC_PER_CPU_SECOND));
+        double affordable = Math.min(ALLOC_PER_SECOND, cores * ALLOC_PER_CPU_SECOND);
         intervalOf(Types.ALLOC).aimAt(isSteady() ? affordable : ALLOC_PER_SECOND);
     }
 
@@ -139,6 +143,9 @@ final class AsyncSampler {
                 rates.put(type, cpuRate.intervalNanos(isSteady()));
             } else if (type.equals(Types.ALLOC) && types.contains(Types.LIVE)) {
                 rates.put(type, liveInterval);
+            } else if (type.equals(Types.LOCK) && isSteady()) {
+                rates.put(
+                        type, Math.max(LEAST_STEADY_LOCK_NANOS, intervalOf(type).value()));
             } else if (!type.equals(Types.LIVE)) {
                 rates.put(type, intervalOf(type).value());
             }
@@ -174,7 +181,7 @@ final class AsyncSampler {
 
     /** Ends a chunk and samples on. Null if a new run is needed: for other rates, or to write out batched wall samples. */
     AsyncRun.@Nullable Chunk split() throws IOException {
-        if (run == null || run.isFull()) {
+        if (run == null || run.mustEnd()) {
             return null;
         }
         if (run.command.followsMemory()) {

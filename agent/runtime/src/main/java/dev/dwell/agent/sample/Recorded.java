@@ -16,6 +16,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.zip.Deflater;
 import java.util.zip.GZIPOutputStream;
+import org.jspecify.annotations.Nullable;
 
 /** What one sampler recorded in one interval, with only the allowed events left in. */
 final class Recorded {
@@ -63,26 +64,32 @@ final class Recorded {
         Set<String> allowed = new HashSet<>(typeByEvent.keySet());
         allowed.addAll(others);
         this.types = new TreeSet<>(typeByEvent.values());
-        // Readers know the JDK's chunks by jdk.ThreadStart. The settings in async-profiler's refer to its other types.
-
-        this.chunks =
-                JfrRewriter.keepOnly(raw, allowed, name -> !ofJdk || name.equals("jdk.ThreadStart"), filter, added);
         this.beginsRecording = first;
         this.seesVirtualThreads = ofJdk;
-        Set<String> timed = new HashSet<>(typeByEvent.keySet());
-        timed.add(ClockMarks.EVENT);
-        SampleTimes.scan(chunks, timed, (event, thread, unixNanos) -> {
-            String type = typeByEvent.get(event);
-            if (type == null) {
-                marks.add(unixNanos);
-            } else {
-                samplesByType.merge(type, 1L, Long::sum);
-                if (type.equals(Types.CPU)) {
-                    cpuSamplesByThread.merge(thread, 1, Integer::sum);
-                }
-                timesByThread.computeIfAbsent(thread, id -> new ArrayList<>()).add(unixNanos);
+        SampleTimes.Visitor noting =
+                (event, thread, unixNanos) -> note(event, typeByEvent.get(event), thread, unixNanos);
+        JfrRewriter.Filter notingKept = (chunk, event) -> {
+            boolean kept = filter.keeps(chunk, event);
+            if (kept) {
+                SampleTimes.visit(chunk, event, noting);
             }
-        });
+            return kept;
+        };
+        // Readers know the JDK's chunks by jdk.ThreadStart. The settings in async-profiler's refer to its other types.
+        this.chunks =
+                JfrRewriter.keepOnly(raw, allowed, name -> !ofJdk || name.equals("jdk.ThreadStart"), notingKept, added);
+    }
+
+    private void note(String event, @Nullable String type, long thread, long unixNanos) {
+        if (event.equals(ClockMarks.EVENT)) {
+            marks.add(unixNanos);
+        } else if (type != null) {
+            samplesByType.merge(type, 1L, Long::sum);
+            if (type.equals(Types.CPU)) {
+                cpuSamplesByThread.merge(thread, 1, Integer::sum);
+            }
+            timesByThread.computeIfAbsent(thread, id -> new ArrayList<>()).add(unixNanos);
+        }
     }
 
     /** Memory that is held at one moment, which is tied to no request. */
@@ -97,6 +104,10 @@ final class Recorded {
     /** Only objects that were allocated before this ticker reading count. */
     void countUntil(long collection) {
         youngestAgeNanos = Math.max(0, writtenAt - collection);
+    }
+
+    static double nanosOf(List<Recorded> recordings) {
+        return recordings.stream().mapToDouble(recorded -> recorded.nanos).sum();
     }
 
     long samples(String type) {

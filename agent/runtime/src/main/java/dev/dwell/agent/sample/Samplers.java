@@ -6,7 +6,7 @@ import dev.dwell.agent.health.Health;
 import dev.dwell.agent.jvm.AppCode;
 import dev.dwell.agent.jvm.Internals;
 import dev.dwell.agent.memory.GcLog;
-import dev.dwell.agent.request.RequestTracker;
+import dev.dwell.agent.request.TaskLog;
 import dev.dwell.agent.request.Ticker;
 import dev.dwell.protocol.Protocol;
 import dev.dwell.protocol.v1.AgentNote;
@@ -25,11 +25,8 @@ import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Cuts the samplers' recordings into batches, and notices when the CPU sampler has fallen silent. */
+/** Cuts the samplers' recordings into batches. */
 public final class Samplers {
-    /** CPU that so many samples should have covered, with none, means that the sampler is dead. */
-    private static final int SILENT_INTERVALS = 50;
-
     private static final long TURN_NANOS = 900_000_000;
     private static final int MAX_TURNS_PER_BATCH = 30;
     private static final int MAX_PAYLOAD_BYTES = Protocol.MAX_BATCH_BYTES / 4;
@@ -37,11 +34,13 @@ public final class Samplers {
     private final AsyncLibrary library;
     private final LateStacks lateStacks;
     private final Carriers carriers;
+    private final TaskLog tasks;
     private final GcLog collections;
     private final Health health;
     private final long cpuIntervalNanos;
     private final SamplerChoice choice;
     private final ProcessCpu cpu = new ProcessCpu();
+    private final CpuSilence silence = new CpuSilence();
     private final TimedCpu timedCpu;
     private final boolean preciseLeaves =
             ManagementFactory.getRuntimeMXBean().getInputArguments().contains("-XX:+DebugNonSafepoints");
@@ -50,7 +49,6 @@ public final class Samplers {
     private long lastCut = Ticker.now();
     private double load = Double.MAX_VALUE;
     private long turnStart;
-    private long unexplainedNanos;
     private boolean switching;
 
     public Samplers(
@@ -58,10 +56,12 @@ public final class Samplers {
             AsyncLibrary library,
             LateStacks lateStacks,
             Carriers carriers,
+            TaskLog tasks,
             GcLog collections,
             Internals internals,
             Health health) {
         this.carriers = carriers;
+        this.tasks = tasks;
         this.collections = collections;
         this.lateStacks = lateStacks;
         this.library = library;
@@ -73,6 +73,7 @@ public final class Samplers {
 
     public void start(Set<String> types) {
         arrange(types);
+        keepSampledTasksIfKnown();
         timedCpu.start();
         cpu.processSinceLast();
         cpu.jvmThreadsSinceLast();
@@ -152,6 +153,7 @@ public final class Samplers {
                 || choice.async.lacksWallSamples()
                 || choice.async.freesFill() > 0.25
                 || carriers.isHalfFull()
+                || tasks.isHalfFull()
                 || chunks.size() >= MAX_TURNS_PER_BATCH) {
             return true;
         }
@@ -173,8 +175,16 @@ public final class Samplers {
 
     private void arrange(Set<String> types) {
         wanted = types;
+        tasks.keepAll();
         choice.arrange(types);
         turnStart = Ticker.now();
+    }
+
+    /** A thread knows of its own samples unless JFR takes them, or they are wall samples of its sleep. */
+    private void keepSampledTasksIfKnown() {
+        if (choice.jfr() == null && !types().contains(Types.WALL)) {
+            tasks.keepSampled(library::lastSampleOfThisThread);
+        }
     }
 
     /** Ends the interval and adds it to a batch. {@code next} is what to record afterwards; null to stop.
@@ -182,7 +192,6 @@ public final class Samplers {
     public void cut(
             Batch.Builder batch,
             AgentStatus.Builder status,
-            RequestTracker tracker,
             AppCode app,
             @Nullable Set<String> next,
             boolean exiting,
@@ -200,7 +209,8 @@ public final class Samplers {
         GcLog.State collected = collections.state();
         Map<String, Long> unsampled = hadCpu && !used.isAsync() ? cpu.jvmThreadsSinceLast() : Map.of();
         long processNanos = cpu.processSinceLast();
-        load = processNanos < 0 ? Double.MAX_VALUE : (double) processNanos / Math.max(1, until - lastCut);
+        long elapsedNanos = Math.max(1, until - lastCut);
+        load = processNanos < 0 ? Double.MAX_VALUE : (double) processNanos / elapsedNanos;
         async.setLoad(load);
         lastCut = until;
         if (jfr != null) {
@@ -249,10 +259,18 @@ public final class Samplers {
             status.setCpuEngine(used.label).setCpuIntervalNanos(intervalNanos);
             long visible = processNanos
                     - unsampled.values().stream().mapToLong(Long::longValue).sum();
-            checkForSilence(used, visible, recordings, status);
+            if (used == choice.engine()) {
+                silence.add(used, recordings, visible, elapsedNanos);
+            } else {
+                silence.restart();
+            }
+            if (silence.isTooLong(Math.max(cpuIntervalNanos, intervalNanos)) && used.canBeReplaced()) {
+                replaceEngine(used, status);
+            }
             noteInlining(status);
         }
-        ScopeJoin join = new ScopeJoin(tracker.drainTasks(until), mounts, recordings, app);
+        ScopeJoin join = new ScopeJoin(tasks.drain(until), mounts, recordings, app);
+        keepSampledTasksIfKnown();
         addPayloads(recordings, join, batch, status);
         for (Recorded level : levels) {
             if (!level.types.contains(Types.HEAP) || judgeSurvival(level, collected, status)) {
@@ -293,14 +311,12 @@ public final class Samplers {
     }
 
     private static void scaleTurns(List<String> types, List<Recorded> recordings, AgentStatus.Builder status) {
-        double allNanos =
-                recordings.stream().mapToDouble(recorded -> recorded.nanos).sum();
+        double allNanos = Recorded.nanosOf(recordings);
         for (String type : types) {
             List<Recorded> own = recordings.stream()
                     .filter(recorded -> recorded.types.contains(type))
                     .collect(Collectors.toList());
-            double ownNanos =
-                    own.stream().mapToDouble(recorded -> recorded.nanos).sum();
+            double ownNanos = Recorded.nanosOf(own);
             own.forEach(recorded -> recorded.weightScales.put(type, allNanos / ownNanos));
             status.addNotes(Health.note(
                     "multiplexed",
@@ -346,19 +362,7 @@ public final class Samplers {
         }
     }
 
-    /** Another recording's settings, or another SIGPROF handler, stop a sampler without a word. */
-    private void checkForSilence(
-            CpuEngine used, long visibleNanos, List<Recorded> recordings, AgentStatus.Builder status) {
-        boolean hadTurn =
-                !used.isAsync() || recordings.stream().anyMatch(recorded -> recorded.types.contains(Types.CPU));
-        boolean silent = hadTurn
-                && used == choice.engine()
-                && recordings.stream().allMatch(recorded -> recorded.samples(Types.CPU) == 0);
-        unexplainedNanos = silent ? unexplainedNanos + Math.max(0, visibleNanos) : 0;
-        if (unexplainedNanos < SILENT_INTERVALS * Math.max(cpuIntervalNanos, status.getCpuIntervalNanos())
-                || !used.canBeReplaced()) {
-            return;
-        }
+    private void replaceEngine(CpuEngine used, AgentStatus.Builder status) {
         switching = true;
         choice.abandonEngine();
         String message = "CPU was used but no samples came: " + used.label + " was stopped by another recording"

@@ -12,7 +12,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/** Recent collection pauses. Their length is the JVM's own; their place is known to within one tick of the wheel. */
+/** Recent collection pauses. Their length is the JVM's own. Each is taken to end when it is noticed, so a collection wakes the wheel. */
 public final class GcPauses {
     private static final int KEPT = 8192;
 

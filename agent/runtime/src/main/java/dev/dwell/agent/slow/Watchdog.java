@@ -12,6 +12,7 @@ import dev.dwell.agent.jvm.HeapShare;
 import dev.dwell.agent.jvm.Internals;
 import dev.dwell.agent.lock.LockTimer;
 import dev.dwell.agent.pool.Pools;
+import dev.dwell.agent.request.Doorbell;
 import dev.dwell.agent.request.RequestTracker;
 import dev.dwell.agent.request.TrackedRequest;
 import dev.dwell.agent.sample.Carriers;
@@ -45,12 +46,9 @@ public final class Watchdog implements BatchPart {
     private static final long ABANDON_AFTER_NANOS = TimeUnit.HOURS.toNanos(2);
 
     /** A request that may turn out to be an outlier gets a close look this often, up to the age below. */
-    private static final long CLOSE_LOOK_NANOS = 20_000_000;
+    private static final long CLOSE_LOOK_NANOS = WheelPace.QUICK_TICK_NANOS;
 
     private static final long CLOSE_LOOK_AGE_NANOS = 300_000_000;
-
-    /** The wheel goes back to its usual tick when no request has begun for this long. */
-    private static final long QUIET_NANOS = 500_000_000;
 
     /** With nothing open, no event loop and no new request for a tick, it sleeps until a request begins, or for this long. */
     private static final long IDLE_NANOS = 2_000_000_000;
@@ -77,14 +75,20 @@ public final class Watchdog implements BatchPart {
     private final GcPauses gcPauses = new GcPauses();
     private final AtomicLong freeBytes = new AtomicLong(HeapShare.atMost(SNAPSHOT_BYTES));
     private final Map<TrackedRequest, Watch> watches = new LinkedHashMap<>();
+    private final WheelPace pace = new WheelPace();
     private final FairShare<Watch> active;
     private final EndedRequests ended;
     private final Thread thread = Daemons.create("wheel", () -> Daemons.outliveFullHeap(this::run));
     private long nextScan;
-    private long lastArrival;
     private boolean isIdle;
+    private boolean isWatching;
     private int scansToSkip;
     private int waitingRequests;
+
+    /** Whether the process used half a CPU in the last interval. Beside that, quick ticks cost little. */
+    private volatile boolean isProcessBusy;
+
+    private volatile boolean collected;
     private volatile boolean stopped;
 
     public Watchdog(
@@ -127,6 +131,12 @@ public final class Watchdog implements BatchPart {
         captures.stop(deadline);
     }
 
+    /** For just after a collection, since the next tick may be too late to place its pause. Any thread may call it. */
+    public void collected() {
+        collected = true;
+        LockSupport.unpark(thread);
+    }
+
     public LongLockWaits newLockWaits(LockTimer timer, Carriers carriers) {
         return new LongLockWaits(stacks, budget, tracker, timer, carriers);
     }
@@ -136,6 +146,7 @@ public final class Watchdog implements BatchPart {
     public synchronized void addTo(BatchDraft draft) {
         Batch.Builder batch = draft.batch;
         AgentStatus.Builder status = draft.status;
+        isProcessBusy = 2 * batch.getProcessCpuNanos() >= batch.getEndUnixNanos() - batch.getStartUnixNanos();
         gcPauses.poll(true);
         collectEnded();
         tracker.unclosed().report(status);
@@ -182,13 +193,29 @@ public final class Watchdog implements BatchPart {
 
     private void sleepOrTurn() {
         long now = clock.getAsLong();
-        if (tracker.doorbell().answer()) {
-            lastArrival = now;
+        if (collected) {
+            collected = false;
+            placePause();
+        }
+        Doorbell doorbell = tracker.doorbell();
+        if (doorbell.answer()) {
+            pace.arrived(now);
             isIdle = false;
         }
-        if (looksClosely && now - lastArrival > (isIdle ? CLOSE_LOOK_NANOS : QUIET_NANOS) && now < nextScan) {
-            tracker.doorbell().await(isIdle ? IDLE_NANOS : nextScan - now);
-            return;
+        if (doorbell.answerLongRequest()) {
+            pace.sawLongRequest();
+        }
+        if (looksClosely && now < nextScan) {
+            if (isIdle && pace.isLull(now)) {
+                doorbell.await(IDLE_NANOS);
+                return;
+            } else if (!pace.hasTicksLeft() && !needsQuickTicks()) {
+                Daemons.pause(nextScan - now);
+                return;
+            } else if (pace.isQuiet(now)) {
+                doorbell.await(nextScan - now);
+                return;
+            }
         }
         if (now < wheel.nextTickTime()) {
             Daemons.pause(wheel.nextTickTime() - now);
@@ -202,22 +229,35 @@ public final class Watchdog implements BatchPart {
         }
     }
 
+    /** Whether it takes them without their being earned. */
+    private boolean needsQuickTicks() {
+        return isWatching
+                || isProcessBusy
+                || loops.hasLoops()
+                || tracker.endpoints().hasShortThreshold();
+    }
+
+    private synchronized void placePause() {
+        gcPauses.poll(true);
+    }
+
     /** One tick of the wheel. Most find nothing to do, and then touch as little memory as they can. */
     synchronized void turn() {
         List<Watch> due = wheel.advance(clock.getAsLong());
         long now = wheel.lastTickTime();
-        gcPauses.poll(now >= nextScan);
+        gcPauses.poll(false);
         collectEnded();
         for (LoopWatch.Block block : loops.tick(clock.getAsLong())) {
             captures.lookAt(block, budget);
         }
         if (loops.isAnyAtWork()) {
-            lastArrival = now; // It may be blocked, with requests arriving that it cannot tell of.
+            pace.arrived(now); // It may be blocked, with requests arriving that it cannot tell of.
         }
         boolean usual = now >= nextScan;
         if (usual) {
             nextScan = now + tickNanos;
         }
+        pace.ticked();
         if (usual && scansToSkip > 0) {
             scansToSkip--;
         } else if (usual || (looksClosely && scansToSkip == 0 && hasRoomForSuspects())) {
@@ -226,6 +266,7 @@ public final class Watchdog implements BatchPart {
         if (!due.isEmpty()) {
             release(due, now);
         }
+        isWatching = !watches.isEmpty();
     }
 
     private void release(List<Watch> due, long now) {

@@ -15,10 +15,12 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.LongStream;
 import mockwebserver3.MockResponse;
 import mockwebserver3.MockWebServer;
 import mockwebserver3.RecordedRequest;
+import mockwebserver3.SocketEffect;
 import okhttp3.Headers;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -28,6 +30,7 @@ class ServerSinkTest {
     private final List<String> lines = new CopyOnWriteArrayList<>();
     private final Health health = new Health(new Log(lines::add));
     private final MockWebServer server = new MockWebServer();
+    private final AtomicLong clock = new AtomicLong();
     private ServerSink sink;
 
     @BeforeEach
@@ -35,7 +38,7 @@ class ServerSinkTest {
         server.setProtocols(List.of(okhttp3.Protocol.H2_PRIOR_KNOWLEDGE));
         server.start(InetAddress.getLoopbackAddress(), 0);
         String settings = "token=secret,buffer.size=2500B,server=http://127.0.0.1:" + server.getPort();
-        sink = new ServerSink(new Settings(settings, new Properties(), Map.of()), health, reply -> {});
+        sink = new ServerSink(new Settings(settings, new Properties(), Map.of()), health, reply -> {}, clock::get);
     }
 
     @AfterEach
@@ -100,6 +103,26 @@ class ServerSinkTest {
 
         assertThat(List.of(nextSequence(), nextSequence())).containsExactly(5L, 6L);
         assertThat(health.drops(Drop.BATCHES)).isEqualTo(3);
+    }
+
+    @Test
+    void aCallThatOutlastsItsOwnTimeOutIsMadeAgainOnANewConnection() throws Exception {
+        answerOk(1);
+        server.enqueue(new MockResponse.Builder()
+                .onResponseStart(SocketEffect.Stall.INSTANCE)
+                .build());
+        answerOk(2);
+        sink.accept(batch(1));
+        sink.accept(batch(2));
+        assertThat(List.of(nextSequence(), nextSequence())).containsExactly(1L, 2L);
+
+        clock.addAndGet(TimeUnit.MINUTES.toNanos(3));
+        sink.accept(batch(3));
+
+        RecordedRequest again = server.takeRequest(20, TimeUnit.SECONDS);
+        assertThat(again).isNotNull();
+        assertThat(again.getConnectionIndex()).isEqualTo(1);
+        assertThat(nextSequence()).isEqualTo(3);
     }
 
     private static Batch batch(long sequence) {

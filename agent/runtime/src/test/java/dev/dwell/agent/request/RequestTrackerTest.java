@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.awaitility.Awaitility.await;
 
+import dev.dwell.agent.call.CallNames;
 import dev.dwell.agent.call.EndpointCalls;
 import dev.dwell.agent.config.Settings;
 import dev.dwell.agent.config.Thresholds;
@@ -72,6 +73,22 @@ class RequestTrackerTest {
 
         assertThat(tracker.current()).isNull();
         assertThat(tracker.request("second")).isInstanceOf(TrackedRequest.class);
+    }
+
+    @Test
+    void aFailedCallIsAnErrorThoughItsRequestEndsBeforeTheFutureHasToldTheHook() {
+        Request request = tracker.request("job");
+        OpenCall call = tracker.calls().beginAsync(tracker.calls().caller(), CallNames.of("http", "GET host/"));
+        call.leaveThread(false);
+        CompletableFuture<String> answer = new CompletableFuture<>();
+        call.endWith(answer, result -> false);
+        // A future runs its last stage first.
+        CompletableFuture<?> unused = answer.whenComplete((result, thrown) -> request.close());
+        answer.completeExceptionally(new IllegalStateException());
+
+        assertThat(tracker.drainCounts(place -> null).get(0).getCallsList())
+                .singleElement()
+                .matches(total -> total.getCount() == 1 && total.getErrors() == 1, "one call, which failed");
     }
 
     @Test

@@ -36,6 +36,18 @@ class SamplingRulesTest {
     }
 
     @Test
+    void anIdleProcessKeepsItsIntervalUntilEnoughSamplesAreMissing() {
+        AdaptiveInterval interval = new AdaptiveInterval(1000, 100);
+        interval.observe(1000, 8000, 10 * SECOND);
+        interval.aimAt(0.1);
+        interval.observe(8000, 3, 10 * SECOND);
+        IntStream.range(0, 12).forEach(i -> interval.observe(8000, 0, 10 * SECOND));
+        assertThat(interval.value()).isEqualTo(8000);
+        IntStream.range(0, 4).forEach(i -> interval.observe(8000, 0, 10 * SECOND));
+        assertThat(interval.value()).isEqualTo(4000);
+    }
+
+    @Test
     void aDriftingClockIsFollowedBetweenMarks() {
         SampleClock clock = new SampleClock();
         clock.match(10_000, 100);

@@ -33,6 +33,25 @@ class SchedulingTest {
     }
 
     @Test
+    void quickTicksLastAMinuteAndThenFiveSecondsForEachLongRequest() {
+        WheelPace pace = new WheelPace();
+        assertThat(quickSeconds(pace)).isEqualTo(60);
+        pace.ticked();
+        pace.sawLongRequest();
+        assertThat(quickSeconds(pace)).isEqualTo(5);
+        IntStream.range(0, 1000).forEach(i -> pace.sawLongRequest());
+        assertThat(quickSeconds(pace)).isEqualTo(60);
+    }
+
+    private static long quickSeconds(WheelPace pace) {
+        long nanos = 0;
+        for (; pace.hasTicksLeft(); pace.ticked()) {
+            nanos += WheelPace.QUICK_TICK_NANOS;
+        }
+        return nanos / 1_000_000_000;
+    }
+
+    @Test
     void greedyCapturesStayUnderOnePercentOfAMinute() {
         AtomicLong now = new AtomicLong();
         PauseBudget budget = new PauseBudget(now::get);

@@ -24,7 +24,7 @@ public final class Hardship {
     public static final int OWN_STATUS = 7;
     public static final int REQUESTS_AFTER = 30;
 
-    private static final int MILLIS_EACH = 50;
+    public static final int MILLIS_EACH = 50;
     private static final ExecutorService POOL = Executors.newFixedThreadPool(1);
 
     private Hardship() {}
@@ -46,7 +46,10 @@ public final class Hardship {
                 useUpThreads();
                 break;
             case "heap":
-                fillHeap();
+                fillHeap(3000);
+                break;
+            case "heap-often":
+                fillHeapOften();
                 break;
             case "stack":
                 overflowStack();
@@ -110,15 +113,28 @@ public final class Hardship {
         over.complete(true);
     }
 
+    /** Each time, the heap runs out at another step of the agent's. */
+    private static void fillHeapOften() {
+        serve("before", 50);
+        for (int i = 0; i < 12; i++) {
+            fillHeap(600);
+            serve("between", 2);
+        }
+        serve("between", 20);
+        try (Request request = Dwell.request("slow after")) {
+            Work.sleep(1000);
+        }
+    }
+
     /** The pool's queue is a hooked place that allocates. */
-    private static void fillHeap() {
+    private static void fillHeap(long millis) {
         Runnable nothing = () -> {};
         Object[] chain = null;
         // Linking a call or a handler needs memory too.
         LockSupport.parkNanos(1);
         Work.sink = OutOfMemoryError.class;
         try (Request request = Dwell.request("during")) {
-            for (long until = System.nanoTime() + 3_000_000_000L; System.nanoTime() < until; ) {
+            for (long until = System.nanoTime() + millis * 1_000_000; System.nanoTime() < until; ) {
                 try {
                     chain = new Object[] {chain, new byte[256]};
                 } catch (OutOfMemoryError full) {

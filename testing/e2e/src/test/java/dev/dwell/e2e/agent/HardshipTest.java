@@ -1,6 +1,7 @@
 package dev.dwell.e2e.agent;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -13,9 +14,12 @@ import dev.dwell.e2e.kit.Result;
 import dev.dwell.e2e.kit.Server;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -74,6 +78,45 @@ class HardshipTest {
     @FullCheck
     void aFullHeap(Jdk jdk) {
         assertSurvives(agent(jdk).options("-Xmx48m").command(Hardship.class, "heap"));
+    }
+
+    @ParameterizedTest
+    @MethodSource(Jdk.ALL)
+    @FullCheck
+    void aHeapThatRunsOutAgainAndAgain(Jdk jdk) {
+        Result result = assertSurvives(agent(jdk).options("-Xmx48m").command(Hardship.class, "heap-often"));
+
+        assertThat(result.err()).doesNotContain("Could not initialize class", "was stopped by another");
+        assertThat(new Recording(folder.resolve("out"))
+                        .slow("--request", "slow after")
+                        .findValuesAsText("culprit"))
+                .contains("dev.dwell.e2e.agent.Work.sleep");
+    }
+
+    /** One that is first needed on a full heap would be broken for good. */
+    @Test
+    void classesForSlowRequestsAreInitializedBeforeAnyRequest() throws IOException {
+        Path log = folder.resolve("classes.log");
+        Jvm jvm = Jvm.on(Jdk.current()).agent("file=" + folder.resolve("out")).options("-Xlog:class+init:file=" + log);
+        try (Child idle = jvm.start(Puppet.class)) {
+            await().atMost(Child.PATIENCE)
+                    .ignoreExceptionsInstanceOf(NoSuchFileException.class)
+                    .untilAsserted(() -> assertThat(initialized(log))
+                            .contains(
+                                    "dev/dwell/agent/call/SqlText",
+                                    "dev/dwell/agent/slow/LockWait",
+                                    "dev/dwell/protocol/v1/SlowSnapshot",
+                                    "java/lang/management/ThreadInfo"));
+            assertThat(initialized(log)).noneMatch(name -> name.startsWith("jdk/jfr/"));
+        }
+    }
+
+    private static List<String> initialized(Path log) throws IOException {
+        return Pattern.compile("Initializing '([^']+)'")
+                .matcher(Files.readString(log))
+                .results()
+                .map(match -> match.group(1))
+                .toList();
     }
 
     @ParameterizedTest
@@ -146,6 +189,9 @@ class HardshipTest {
         Recording recording = new Recording(folder.resolve("out"));
         JsonNode endpoints = recording.read(List.of("endpoints"), "--request", "after");
         assertThat(endpoints.at("/endpoints/0/count").asInt()).as(result.err()).isEqualTo(Hardship.REQUESTS_AFTER);
+        assertThat(endpoints.at("/endpoints/0/cpuNanosPerRequest").asDouble() / 1e6)
+                .as(result.err())
+                .isGreaterThan(Hardship.MILLIS_EACH / 2.0);
         assertThat(recording.weight("Hardship.after")).as(result.err()).isPositive();
         return result;
     }

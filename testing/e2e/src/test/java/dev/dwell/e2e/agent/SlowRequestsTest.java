@@ -11,6 +11,7 @@ import dev.dwell.e2e.kit.Jdk;
 import dev.dwell.e2e.kit.Jvm;
 import dev.dwell.e2e.kit.Recording;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -196,6 +197,28 @@ record SlowRequestsTest(Jdk jdk) {
         assertThat(shorts.weight("ShortRequests.delta", "--request", "delta")).isGreaterThan(0.9 * all);
         assertThat(shorts.weight("ShortRequests.(alpha|beta|gamma)", "--request", "delta"))
                 .isLessThan(0.05 * all);
+    }
+
+    @Test
+    @FullCheck
+    void aQuietServiceWakesTheWheelSeldomYetItsPausesAndOutliersAreSeen() {
+        Path out = folder.resolve("rare " + jdk);
+        List<Long> wakesAndPause = Jvm.on(jdk)
+                .agent("file=" + out, "app.packages=" + RareOutliers.class.getName())
+                .run(RareOutliers.class)
+                .orFail()
+                .out()
+                .lines()
+                .map(Long::valueOf)
+                .toList();
+        Recording rare = new Recording(out);
+
+        assertThat(wakesAndPause.get(0)).isBetween(5L, 15L);
+        assertThat(rare.slow("--request", "after a collection").path("requests"))
+                .singleElement()
+                .matches(request -> request.at("/breakdown/gc").asDouble() < wakesAndPause.get(1) / 2.0);
+        assertThat(rare.slow("--request", "usual").path("requests").findValuesAsText("culprit"))
+                .containsExactlyElementsOf(Collections.nCopies(3, RareOutliers.class.getName() + ".stall"));
     }
 
     private static void assertExplained(String name, String cause, String culprit) {

@@ -123,10 +123,14 @@ class JfrRewriterTest {
         Path all = record();
         List<Long> times = new ArrayList<>();
 
-        SampleTimes.scan(Files.readAllBytes(all), Set.of("test.Kept"), (event, thread, nanos) -> {
-            assertThat(thread).isEqualTo(Thread.currentThread().getId());
-            times.add(nanos);
-        });
+        JfrRewriter.Filter noting = (chunk, event) -> {
+            SampleTimes.visit(chunk, event, (name, thread, nanos) -> {
+                assertThat(thread).isEqualTo(Thread.currentThread().getId());
+                times.add(nanos);
+            });
+            return true;
+        };
+        JfrRewriter.keepOnly(Files.readAllBytes(all), Set.of("test.Kept"), name -> false, noting, new byte[0]);
 
         Instant first = RecordingFile.readAllEvents(all).stream()
                 .filter(event -> event.getEventType().getName().equals("test.Kept"))

@@ -1,0 +1,89 @@
+package dev.dwell.agent;
+
+import com.google.protobuf.ByteString;
+import dev.dwell.agent.batch.BatchDraft;
+import dev.dwell.agent.batch.BatchPart;
+import dev.dwell.agent.jvm.HeapShare;
+import dev.dwell.protocol.v1.Batch;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.lang.management.ManagementFactory;
+import java.nio.charset.StandardCharsets;
+import java.text.Normalizer;
+import java.util.Iterator;
+import java.util.Objects;
+import java.util.zip.GZIPOutputStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs the static initializers of Dwell's classes, and of the libraries' that it needs, while the heap has room. A class
+ * whose initializer runs out of heap can never be used again, by the agent or by the application, and much of the agent
+ * is first needed for a slow request, which is just what a full heap causes.
+ */
+final class StaticInitializers implements BatchPart {
+    private static final String CLASS = ".class";
+    private static final long NANOS_PER_TICK = 30_000_000;
+
+    private final ClassLoader loader = Objects.requireNonNull(StaticInitializers.class.getClassLoader());
+    private @Nullable Iterator<?> resources;
+    private boolean done;
+
+    @Override
+    public boolean tick() {
+        runFor(NANOS_PER_TICK);
+        return false;
+    }
+
+    @Override
+    public void addTo(BatchDraft draft) {}
+
+    /** Goes on where the last call stopped. */
+    void runFor(long nanos) {
+        long start = System.nanoTime();
+        resources = resources == null ? ((Iterable<?>) loader).iterator() : resources;
+        try {
+            while (!done && System.nanoTime() - start < nanos && HeapShare.hasRoom()) {
+                done = !resources.hasNext();
+                if (done) {
+                    useLibraries();
+                } else {
+                    initializeIfDwells((String) resources.next());
+                }
+            }
+        } catch (IOException | ClassNotFoundException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private void initializeIfDwells(String resource) throws IOException, ClassNotFoundException {
+        if (!resource.startsWith("dev/dwell/")
+                || resource.startsWith("dev/dwell/shaded/")
+                || !resource.endsWith(CLASS)) {
+            return;
+        }
+        try (InputStream in = Objects.requireNonNull(loader.getResourceAsStream(resource))) {
+            String code = new String(in.readAllBytes(), StandardCharsets.ISO_8859_1);
+            // JFR must not be touched unasked.
+            if (code.contains("<clinit>") && !code.contains("jdk/jfr/")) {
+                String name = resource.substring(0, resource.length() - CLASS.length());
+                Class.forName(name.replace('/', '.'), true, loader);
+            }
+        } catch (LinkageError e) {
+            // It needs a module that this JVM lacks. The part that uses it says so, if any does.
+        }
+    }
+
+    /** As a batch, a snapshot and a delivery do. Not the HTTP client itself: it makes the JDK read settings that main may be about to set. */
+    private static void useLibraries() throws IOException {
+        ByteString.Output packed = ByteString.newOutput();
+        try (OutputStream gzip = new GZIPOutputStream(packed)) {
+            Batch.newBuilder().putLabels("key", "value").build().writeTo(gzip);
+            gzip.write(new byte[1 << 18]); // Enough to come out in several pieces, as a payload does.
+        }
+        String unusedHost = Normalizer.normalize("host", Normalizer.Form.NFC);
+        ByteString unusedBytes = packed.toByteString();
+        StackTraceElement[] unusedFrames = new Throwable().getStackTrace();
+        ManagementFactory.getThreadMXBean().getThreadInfo(Thread.currentThread().getId(), 1);
+    }
+}
