@@ -11,6 +11,8 @@ import java.io.OutputStream;
 import java.lang.management.ManagementFactory;
 import java.nio.charset.StandardCharsets;
 import java.text.Normalizer;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.Iterator;
 import java.util.Objects;
 import java.util.zip.GZIPOutputStream;
@@ -82,6 +84,8 @@ final class StaticInitializers implements BatchPart {
             gzip.write(new byte[1 << 18]); // Enough to come out in several pieces, as a payload does.
         }
         String unusedHost = Normalizer.normalize("host", Normalizer.Form.NFC);
+        Comparator<String> unusedOrder = Collections.reverseOrder(String.CASE_INSENSITIVE_ORDER);
+        unusedOrder = Comparator.<String>naturalOrder().reversed();
         ByteString unusedBytes = packed.toByteString();
         StackTraceElement[] unusedFrames = new Throwable().getStackTrace();
         ManagementFactory.getThreadMXBean().getThreadInfo(Thread.currentThread().getId(), 1);

@@ -40,9 +40,11 @@ public final class Health implements BatchPart {
         return drops[what.ordinal()].sum();
     }
 
-    /** A fault in the agent itself, which it survives. */
+    /** A fault in the agent itself, which it survives. Each kind is said, so that a passing one hides no lasting one. */
     public void failed(String part, Throwable cause) {
-        log.sayOnce("failed " + part, "Part of the agent failed and will be tried again: " + part + ": " + cause);
+        log.sayOnce(
+                "failed " + part + " " + cause.getClass().getName(),
+                "Part of the agent failed and will be tried again: " + part + ": " + cause);
     }
 
     /** Adds the totals, and a note for each kind of drop since the last call. */

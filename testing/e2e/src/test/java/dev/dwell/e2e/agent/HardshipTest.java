@@ -90,6 +90,7 @@ class HardshipTest {
         assertThat(new Recording(folder.resolve("out"))
                         .slow("--request", "slow after")
                         .findValuesAsText("culprit"))
+                .as(result.err())
                 .contains("dev.dwell.e2e.agent.Work.sleep");
     }
 
@@ -106,7 +107,9 @@ class HardshipTest {
                                     "dev/dwell/agent/call/SqlText",
                                     "dev/dwell/agent/slow/LockWait",
                                     "dev/dwell/protocol/v1/SlowSnapshot",
-                                    "java/lang/management/ThreadInfo"));
+                                    "java/lang/management/ThreadInfo",
+                                    "java/util/Collections$ReverseComparator2",
+                                    "java/util/Comparators$NaturalOrderComparator"));
             assertThat(initialized(log)).noneMatch(name -> name.startsWith("jdk/jfr/"));
         }
     }
