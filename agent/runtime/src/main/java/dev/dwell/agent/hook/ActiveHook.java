@@ -11,6 +11,8 @@ final class ActiveHook {
     /** Only {@code dwell.request.methods} can come near it. */
     private static final int MAX_SITES = 10_000;
 
+    private static final int MAX_CAUSES = 8;
+
     final HookKind kind;
     private final Work work;
     private final Reflection reflection;
@@ -60,10 +62,21 @@ final class ActiveHook {
         return failure;
     }
 
-    /** A full stack or heap is the application's trouble, and passes. */
     void failed(Throwable cause) {
-        if (!(cause instanceof VirtualMachineError) && failure == null) {
+        if (!isPassing(cause) && failure == null) {
             failure = cause;
         }
+    }
+
+    /** A full stack or heap is the application's trouble, and passes. Reflection and linking wrap those errors. */
+    static boolean isPassing(Throwable failure) {
+        Throwable cause = failure;
+        for (int depth = 0; cause != null && depth < MAX_CAUSES; depth++) {
+            if (cause instanceof OutOfMemoryError || cause instanceof StackOverflowError) {
+                return true;
+            }
+            cause = cause.getCause();
+        }
+        return failure instanceof VirtualMachineError;
     }
 }

@@ -16,22 +16,25 @@ import dev.dwell.protocol.v1.HookStatus;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.instrument.Instrumentation;
-import java.lang.instrument.UnmodifiableClassException;
 import java.lang.invoke.MethodHandles;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 
 /** The hooks of one run of the agent: it weaves them in, reports on them, and takes them out again. */
 public final class Hooks implements BatchPart {
+    private static final int INTERVALS_BETWEEN_LOOKS = 6;
+
     private final List<ActiveHook> active = new ArrayList<>();
     private final Set<HookKind> said = EnumSet.noneOf(HookKind.class);
     private final Internals internals;
     private final Health health;
     private final Work work;
     private final Weaver weaver;
+    private final MissedClasses missed;
     private boolean installed;
     private boolean followsCollections;
 
@@ -67,6 +70,8 @@ public final class Hooks implements BatchPart {
                             + " in dwell.hooks, which should be all," + " none, or some of " + String.join(", ", keys));
         }
         weaver = new Weaver(active, methods);
+        missed = new MissedClasses(
+                weaver, internals, INTERVALS_BETWEEN_LOOKS * settings.number(Setting.UPLOAD_INTERVAL));
     }
 
     /**
@@ -107,9 +112,12 @@ public final class Hooks implements BatchPart {
     public boolean tick() {
         work.sweepIfDue();
         Instrumentation instrumentation = internals.instrumentation();
-        if (installed && instrumentation != null && !followsCollections && work.collections.wereSeen()) {
-            followsCollections = true;
-            retransform(instrumentation, weaver.targetsAmong(new Class<?>[] {System.class}, instrumentation));
+        if (installed && instrumentation != null) {
+            if (!followsCollections && work.collections.wereSeen()) {
+                followsCollections = true;
+                retransform(instrumentation, weaver.targetsAmong(new Class<?>[] {System.class}, instrumentation));
+            }
+            missed.weaveIfDue(instrumentation);
         }
         for (ActiveHook hook : active) {
             Throwable failure = hook.failure();
@@ -143,19 +151,10 @@ public final class Hooks implements BatchPart {
         retransform(instrumentation, weaver.targetsAmong(internals.loadedClasses(), instrumentation));
     }
 
-    /** All at once is one pause. If the JVM refuses one class it changes none, so then each has its own turn. */
     private void retransform(Instrumentation instrumentation, List<Class<?>> classes) {
-        try {
-            if (!classes.isEmpty()) {
-                instrumentation.retransformClasses(classes.toArray(new Class<?>[0]));
-            }
-        } catch (UnmodifiableClassException | RuntimeException | LinkageError | InternalError e) {
-            if (classes.size() == 1) {
-                weaver.failedOn(classes.get(0), e);
-            }
-            for (int i = 0; classes.size() > 1 && i < classes.size(); i++) {
-                retransform(instrumentation, classes.subList(i, i + 1));
-            }
+        for (Map.Entry<Class<?>, Throwable> refusal :
+                Weaver.retransform(instrumentation, classes).entrySet()) {
+            weaver.failedOn(refusal.getKey(), refusal.getValue());
         }
     }
 

@@ -2,6 +2,7 @@ package dev.dwell.agent.hook;
 
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
+import java.lang.instrument.UnmodifiableClassException;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.security.ProtectionDomain;
@@ -26,6 +27,7 @@ final class Weaver implements ClassFileTransformer {
     private final List<ActiveHook> hookOfPart = new ArrayList<>();
     private final MethodPatterns methods;
     private final ClassLoader platform = ClassLoader.getPlatformClassLoader();
+    private final SeenClasses seen = new SeenClasses();
     private @Nullable ActiveHook methodsHook;
 
     Weaver(List<ActiveHook> hooks, MethodPatterns methods) {
@@ -63,8 +65,14 @@ final class Weaver implements ClassFileTransformer {
         try {
             ClassReader reader = new ClassReader(code);
             hooks = hooksFor(name, reader.getSuperName(), reader.getInterfaces());
-            return hooks.isEmpty() ? null : ClassWeave.apply(reader, hooks);
+            byte[] woven = hooks.isEmpty() ? null : ClassWeave.apply(reader, hooks);
+            seen.add(loader, name);
+            return woven;
         } catch (Throwable e) {
+            if (ActiveHook.isPassing(e)) {
+                return null; // MissedClasses comes back to it.
+            }
+            seen.add(loader, name);
             // With no hook chosen yet, the class file is of a version that is not known, and is left alone.
             for (ActiveHook hook : hooks) {
                 hook.failed(new IllegalStateException("cannot weave " + name + ": " + e, e));
@@ -77,14 +85,61 @@ final class Weaver implements ClassFileTransformer {
     List<Class<?>> targetsAmong(Class<?>[] loaded, Instrumentation instrumentation) {
         List<Class<?>> targets = new ArrayList<>();
         for (Class<?> type : loaded) {
-            for (ActiveHook hook : hooksFor(type)) {
-                if (instrumentation.isModifiableClass(type) && wantsAMethod(hook, type)) {
-                    targets.add(type);
-                    break;
-                }
+            if (isTarget(type, instrumentation)) {
+                targets.add(type);
             }
         }
         return targets;
+    }
+
+    /** Those targets that it has never had a whole look at. */
+    List<Class<?>> missedAmong(Class<?>[] loaded, Instrumentation instrumentation) {
+        List<Class<?>> missed = new ArrayList<>();
+        for (Class<?> type : loaded) {
+            if (seen.contains(type.getClassLoader(), nameOf(type))) {
+                continue;
+            }
+            if (isTarget(type, instrumentation)) {
+                missed.add(type);
+            } else {
+                markSeen(type);
+            }
+        }
+        return missed;
+    }
+
+    void markSeen(Class<?> type) {
+        seen.add(type.getClassLoader(), nameOf(type));
+    }
+
+    private boolean isTarget(Class<?> type, Instrumentation instrumentation) {
+        for (ActiveHook hook : hooksFor(type)) {
+            if (instrumentation.isModifiableClass(type) && wantsAMethod(hook, type)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /**
+     * All at once is one pause. If the JVM refuses one class it changes none, so then each has its own turn. Returns those
+     * that it refused, and why.
+     */
+    static Map<Class<?>, Throwable> retransform(Instrumentation instrumentation, List<Class<?>> classes) {
+        Map<Class<?>, Throwable> refused = new HashMap<>();
+        try {
+            if (!classes.isEmpty()) {
+                instrumentation.retransformClasses(classes.toArray(new Class<?>[0]));
+            }
+        } catch (UnmodifiableClassException | RuntimeException | LinkageError | InternalError e) {
+            if (classes.size() == 1) {
+                refused.put(classes.get(0), e);
+            }
+            for (int i = 0; classes.size() > 1 && i < classes.size(); i++) {
+                refused.putAll(retransform(instrumentation, classes.subList(i, i + 1)));
+            }
+        }
+        return refused;
     }
 
     void failedOn(Class<?> type, Throwable cause) {

@@ -117,9 +117,10 @@ class WeaverTest {
     }
 
     @Test
-    void adviceThatFailsSwitchesItsHookOffButAFullStackDoesNot() throws Exception {
+    void adviceThatFailsSwitchesItsHookOffButAFullStackOrHeapDoesNot() throws Exception {
         LongUnaryOperator woven = woven();
         Bridge.enter(hook.siteOf(throwing(new StackOverflowError())), null, null, null);
+        Bridge.enter(hook.siteOf(throwing(new BootstrapMethodError(new OutOfMemoryError()))), null, null, null);
         assertThat(hook.isOn()).isTrue();
 
         assertThat(Bridge.enter(hook.siteOf(throwing(new NoSuchMethodError("gone"))), null, null, null))

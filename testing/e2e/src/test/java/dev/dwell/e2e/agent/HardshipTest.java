@@ -131,6 +131,27 @@ class HardshipTest {
 
     @ParameterizedTest
     @MethodSource(Jdk.ALL)
+    void classesThatLoadOnAFullStackAreHookedLater(Jdk jdk) {
+        assertHooksAllCopies(agent(jdk), "stack");
+    }
+
+    @ParameterizedTest
+    @MethodSource(Jdk.ALL)
+    @FullCheck
+    void classesThatLoadOnAFullHeapAreHookedLater(Jdk jdk) {
+        assertHooksAllCopies(agent(jdk).options("-Xmx32m", "-XX:+UseSerialGC"), "heap");
+    }
+
+    private static void assertHooksAllCopies(Jvm jvm, String shortage) {
+        Result result = jvm.options("-Ddwell.request.methods=" + LoadsInShortage.Job.class.getName() + ".get")
+                .run(LoadsInShortage.class, shortage);
+
+        assertThat(result.out()).as(result.err()).isEqualToIgnoringNewLines("0 without a request");
+        assertThat(result.err()).doesNotContain("A hook is switched off");
+    }
+
+    @ParameterizedTest
+    @MethodSource(Jdk.ALL)
     @FullCheck
     void aSecurityManager(Jdk jdk) throws IOException {
         assumeTrue(jdk.feature() < 24, "it has no security manager");
