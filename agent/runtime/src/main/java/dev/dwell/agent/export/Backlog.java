@@ -3,15 +3,19 @@ package dev.dwell.agent.export;
 import dev.dwell.agent.health.Drop;
 import dev.dwell.agent.health.Health;
 import java.lang.ref.SoftReference;
-import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.LinkedList;
 import org.jspecify.annotations.Nullable;
 
 /** The batches that wait to be sent. They are softly held, so the JVM frees them before it would run out of heap. */
 final class Backlog {
     private final long capacityBytes;
     private final Health health;
-    private final Deque<Kept> batches = new ArrayDeque<>();
+
+    /** An {@code ArrayDeque} that runs out of heap as it grows is left both empty and with a first element. */
+    @SuppressWarnings("JdkObsolete")
+    private final Deque<Kept> batches = new LinkedList<>();
+
     private long bytes;
 
     Backlog(long capacityBytes, Health health) {

@@ -32,14 +32,17 @@ public final class Daemons {
         return thread;
     }
 
-    /** Runs a loop to its end, and starts it again whenever a full heap breaks it off. Even a catch block may need memory. */
+    /**
+     * Runs a loop to its end, and starts it again whenever a full heap breaks it off. Even a catch block may need memory. A
+     * lambda that is first linked then throws an {@code InternalError}.
+     */
     public static void outliveFullHeap(Runnable loop) {
         pause(0); // Links what the handler calls.
         while (true) {
             try {
                 loop.run();
                 return;
-            } catch (OutOfMemoryError e) {
+            } catch (VirtualMachineError e) {
                 pause(STEP_NANOS);
             }
         }

@@ -137,7 +137,7 @@ public final class GcLog implements NotificationListener {
         try {
             onCollection.run();
             add(GarbageCollectionNotificationInfo.from((CompositeData) notification.getUserData()));
-        } catch (RuntimeException | OutOfMemoryError | LinkageError e) {
+        } catch (RuntimeException | VirtualMachineError | LinkageError e) {
             // One collection is missed.
         }
     }

@@ -22,7 +22,7 @@ final class ExceptionThrottle {
     private final Recording recording;
     private final String event;
     private final AtomicLong created;
-    private final Thread gate = Daemons.create("exceptions", this::run);
+    private final Thread gate = Daemons.create("exceptions", () -> Daemons.outliveFullHeap(this::run));
     private long createdBefore;
     private long total;
     private long allowance = BURST;

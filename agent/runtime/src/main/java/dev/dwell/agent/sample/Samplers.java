@@ -44,7 +44,7 @@ public final class Samplers {
     private final TimedCpu timedCpu;
     private final boolean preciseLeaves =
             ManagementFactory.getRuntimeMXBean().getInputArguments().contains("-XX:+DebugNonSafepoints");
-    private final List<AsyncRun.Chunk> chunks = new ArrayList<>();
+    private List<AsyncRun.Chunk> chunks = new ArrayList<>();
     private Set<String> wanted = Set.of();
     private long lastCut = Ticker.now();
     private double load = Double.MAX_VALUE;
@@ -238,13 +238,16 @@ public final class Samplers {
             attempt("async-profiler", status, async::stop).ifPresent(chunks::add);
             proceed(next, exiting);
         }
+        // Given up first, so that cuts that run out of heap do not pile them up.
+        List<AsyncRun.Chunk> unread = chunks;
+        chunks = new ArrayList<>();
+        lateStacks.clear();
         Mounts mounts = carriers.drain(until);
-        for (AsyncRun.Chunk chunk : chunks) {
+        for (AsyncRun.Chunk chunk : unread) {
             attempt("async-profiler", status, () -> async.read(chunk, mounts)).ifPresent(recordings::add);
             attempt("async-profiler", status, () -> async.readUnfreed(chunk)).ifPresent(levels::add);
             attempt("async-profiler", status, () -> async.readLive(chunk)).ifPresent(levels::add);
         }
-        chunks.clear();
         scaleTurns(takingTurns, recordings, status);
         boolean needsPerfEvents = timedCpu.weigh(recordings, status) && !async.followsMemory();
         if ((flooded || needsPerfEvents) && next != null) {

@@ -17,7 +17,10 @@ public final class GcPauses {
     private static final int KEPT = 8192;
 
     private final List<GarbageCollectorMXBean> collectors = pausingCollectors();
-    private final Deque<long[]> startsAndEnds = new ArrayDeque<>();
+
+    /** Made whole, since it would grow just when the heap is full, and lose its pauses if that failed. */
+    private final Deque<long[]> startsAndEnds = new ArrayDeque<>(KEPT + 1);
+
     private final boolean isConcurrent =
             collectors.size() < ManagementFactory.getGarbageCollectorMXBeans().size();
     private WeakReference<Object> canary = new WeakReference<>(new Object());

@@ -5,7 +5,6 @@ import dev.dwell.agent.request.TrackedRequest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 
 /** What the watchdog has seen of one request and not yet exported. */
@@ -35,7 +34,7 @@ final class Watch {
     /** When its last fragment was made; 0 before the first. */
     long exportedUntil;
 
-    private final AtomicLong freeBytes;
+    private final SnapshotBudget budget;
     private List<Snapshot> snapshots = new ArrayList<>();
     private long heldBytes;
     private int rounds;
@@ -43,12 +42,12 @@ final class Watch {
     private long lastSnapshot;
     private boolean discarded;
 
-    Watch(TrackedRequest request, long thresholdNanos, long intervalNanos, AtomicLong freeBytes) {
+    Watch(TrackedRequest request, long thresholdNanos, long intervalNanos, SnapshotBudget budget) {
         this.request = request;
         this.endpoint = request.name();
         this.thresholdNanos = thresholdNanos;
         this.intervalNanos = intervalNanos;
-        this.freeBytes = freeBytes;
+        this.budget = budget;
     }
 
     /** A long request is looked at ever less often. */
@@ -73,14 +72,17 @@ final class Watch {
 
     synchronized void add(Snapshot snapshot) {
         long bytes = snapshot.bytesAfter(snapshots.isEmpty() ? null : snapshots.get(snapshots.size() - 1));
-        if (discarded || freeBytes.get() < bytes) {
+        if (discarded || !budget.take(bytes)) {
             skipped++;
             return;
         }
-        freeBytes.addAndGet(-bytes);
         heldBytes += bytes;
         snapshots.add(snapshot);
         lastSnapshot = snapshot.stack == null ? Math.max(1, lastSnapshot) : snapshot.view.time;
+    }
+
+    synchronized long heldBytes() {
+        return heldBytes;
     }
 
     synchronized void forEachSnapshot(Consumer<Snapshot> action) {
@@ -103,7 +105,7 @@ final class Watch {
     synchronized List<Snapshot> takeSnapshots() {
         List<Snapshot> taken = snapshots;
         snapshots = new ArrayList<>();
-        freeBytes.addAndGet(heldBytes);
+        budget.giveBack(heldBytes);
         heldBytes = 0;
         return taken;
     }

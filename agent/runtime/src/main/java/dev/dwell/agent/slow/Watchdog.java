@@ -27,7 +27,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
@@ -73,7 +72,7 @@ public final class Watchdog implements BatchPart {
     private final Snapshotter snapshotter;
     private final CapturePool captures;
     private final GcPauses gcPauses = new GcPauses();
-    private final AtomicLong freeBytes = new AtomicLong(HeapShare.atMost(SNAPSHOT_BYTES));
+    private final SnapshotBudget snapshotBudget = new SnapshotBudget(HeapShare.atMost(SNAPSHOT_BYTES));
     private final Map<TrackedRequest, Watch> watches = new LinkedHashMap<>();
     private final WheelPace pace = new WheelPace();
     private final FairShare<Watch> active;
@@ -171,6 +170,7 @@ public final class Watchdog implements BatchPart {
                 batch.addSlowRequests(write(writer, watch, false, now));
             }
         }
+        snapshotBudget.keepOnly(watches.values());
         batch.setStacks(writer.tree());
         loops.report(draft.usage, app);
         stacks.forgetOld(clock.getAsLong());
@@ -395,6 +395,6 @@ public final class Watchdog implements BatchPart {
     }
 
     private Watch newWatch(TrackedRequest request) {
-        return new Watch(request, tracker.endpoints().thresholdNanos(request.name()), intervalNanos, freeBytes);
+        return new Watch(request, tracker.endpoints().thresholdNanos(request.name()), intervalNanos, snapshotBudget);
     }
 }
