@@ -54,6 +54,7 @@ final class Clinics implements AutoCloseable {
         Rounds whole = new Rounds();
         Rounds serving = new Rounds();
         Rounds own = new Rounds();
+        Rounds compilers = new Rounds();
         long measured = 0;
         do {
             double start = now();
@@ -64,11 +65,13 @@ final class Clinics implements AutoCloseable {
                 whole.add(each.agent, used.allNanos() / 1e3 / requests);
                 serving.add(each.agent, used.servingNanos() / 1e3 / requests);
                 own.add(each.agent, used.agentNanos() / 1e7 / (now() - start));
+                compilers.add(each.agent, used.compilerNanos() / 1e7 / (now() - start));
             }
         } while (now() + ROUND_SECONDS < end);
         whole.print("CPU a request, all threads but the compilers", "%.0f us");
         serving.print("CPU a request, Tomcat's threads", "%.0f us");
         own.printMedians("The agent's own threads, of one CPU", "%.2f%%");
+        compilers.printMedians("The JIT compilers, of one CPU", "%.2f%%");
         System.out.printf("%nEach JVM served %.0f requests a second.%n", measured / (ROUND_SECONDS * whole.count()));
     }
 

@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 /** The CPU that a process's threads use from one reading to the next. */
 final class ThreadClocks {
     /** Compiler threads are left out of {@code all}, since their work ends. */
-    record Used(long allNanos, long servingNanos, long agentNanos) {}
+    record Used(long allNanos, long servingNanos, long agentNanos, long compilerNanos) {}
 
     private static final Pattern AGENT = Pattern.compile("dwell-|Pyroscope|OkHttp|Okio|Async-profiler");
 
@@ -26,6 +26,7 @@ final class ThreadClocks {
         long all = 0;
         long serving = 0;
         long agent = 0;
+        long compilers = 0;
         try (DirectoryStream<Path> threads = Files.newDirectoryStream(tasks)) {
             for (Path thread : threads) {
                 try {
@@ -34,7 +35,8 @@ final class ThreadClocks {
                             Files.readString(thread.resolve("schedstat")).split(" ")[0]);
                     long used = nanos - lastNanos.getOrDefault(thread, 0L);
                     lastNanos.put(thread, nanos);
-                    all += name.contains("CompilerThre") ? 0 : used;
+                    all += used;
+                    compilers += name.contains("CompilerThre") ? used : 0;
                     serving += name.startsWith("http-nio") ? used : 0;
                     agent += AGENT.matcher(name).lookingAt() ? used : 0;
                 } catch (IOException e) {
@@ -44,7 +46,7 @@ final class ThreadClocks {
                 }
             }
         }
-        return new Used(all, serving, agent);
+        return new Used(all - compilers, serving, agent, compilers);
     }
 
     long residentBytes() throws IOException {
