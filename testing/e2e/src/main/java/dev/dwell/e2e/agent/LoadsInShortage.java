@@ -48,12 +48,12 @@ public final class LoadsInShortage {
             Class.forName(Supplier.class.getName(), false, loader);
         }
         copies = new Class<?>[count];
-        // Links what loading and the handlers need. The hook stays unused, since its first class takes the most stack.
-        Work.sink = List.of(StackOverflowError.class, OutOfMemoryError.class);
+        // Links what loading needs. The hook stays unused, since its first class takes the most stack.
         new Loader().define(Loader.class.getName(), codeOf(Loader.class.getName()));
     }
 
     public static void main(String[] arguments) throws IOException, ReflectiveOperationException {
+        Work.sink = List.of(StackOverflowError.class, OutOfMemoryError.class); // Links what the handlers need.
         boolean stack = arguments[0].equals("stack");
         LoadsInShortage program = new LoadsInShortage(stack ? 200 : 20);
         if (stack) {
