@@ -136,11 +136,11 @@ final class StackReader {
         }
         long[] ids = some.stream().mapToLong(Long::longValue).toArray();
         long[] cpu = Arrays.stream(ids).map(this::cpuNanos).toArray();
-        long pausedBefore = safepoints.pausedMillis();
+        SafepointClock.Reading before = safepoints.read();
         long start = Ticker.now();
         ThreadInfo[] infos = threads.getThreadInfo(ids, depth);
         long end = Ticker.now();
-        budget.charge(safepoints.pauseSince(pausedBefore, end - start) - reserved);
+        budget.charge(safepoints.pauseBetween(before, safepoints.read(), end - start, reserved) - reserved);
         latency.add(end - start);
         List<Long> deeper = new ArrayList<>();
         for (int i = 0; i < ids.length; i++) {

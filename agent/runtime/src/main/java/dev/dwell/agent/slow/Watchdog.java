@@ -111,7 +111,8 @@ public final class Watchdog implements BatchPart {
         this.looksClosely = !settings.has(Setting.SLOW_TICK) && !settings.has(Setting.SLOW_INTERVAL);
         this.wheel = new TimeWheel<>(
                 looksClosely ? CLOSE_LOOK_NANOS : Math.min(tickNanos, intervalNanos), 64, clock.getAsLong());
-        this.stacks = new StackReader(new SafepointClock(internals), health.stackCapture);
+        this.stacks =
+                new StackReader(new SafepointClock(internals, Runtime.version().feature()), health.stackCapture);
         this.snapshotter = new Snapshotter(stacks, new LockOwners(internals), lateStacks, activity, tracker);
         this.captures = new CapturePool(snapshotter, health, clock);
         this.loops = new LoopWatch(pools, gcPauses);

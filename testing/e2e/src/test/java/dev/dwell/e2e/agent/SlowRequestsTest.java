@@ -20,6 +20,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
 import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** From the packaged agent to {@code dwell slow}, on {@link SlowCases}. Batches are short, so requests span several. */
@@ -182,6 +184,26 @@ record SlowRequestsTest(Jdk jdk) {
         assertThat(tree)
                 .anyMatch(node -> node.path("name").asText().equals("java.lang.Thread.run")
                         && node.path("totalMs").asDouble() > 2500);
+    }
+
+    @ParameterizedTest
+    @FullCheck
+    @CsvSource({"dumps, -XX:+UsePerfData", "collections, -XX:-UsePerfData"})
+    void theApplicationsOwnPausesDoNotUseUpTheBudgetForStacks(String pauses, String counters) {
+        assumeTrue(jdk.feature() < 21);
+        Path out = folder.resolve(pauses + " " + jdk);
+        String program = ForeignPauses.class.getName();
+        Jvm.on(jdk)
+                .agent("file=" + out, "events=none", "start.wait=true", "slow.interval=20ms", "app.packages=" + program)
+                .options("-Xmx1g", "-XX:+UseG1GC", counters)
+                .run(ForeignPauses.class, pauses)
+                .orFail();
+
+        assertThat(new Recording(out)
+                        .slow("--request", "after")
+                        .path("requests")
+                        .findValuesAsText("culprit"))
+                .containsExactly(program + ".stall");
     }
 
     @Test
