@@ -101,7 +101,7 @@ final class Profiler implements Runnable {
             run.app.refresh();
             LateStacks lateStacks = new LateStacks();
             watchdog = new Watchdog(
-                    run.settings, run.tracker, run.pools, run.app, lateStacks, run.internals, run.health, Ticker::now);
+                    run.settings, run.tracker, run.pools, run.app, lateStacks, run.internals, run.health, run.clock);
             watchdog.start();
             Identity identity = new Identity(run.settings, System.getProperties(), System.getenv());
             HotSpot hotSpot = new HotSpot(run.internals);

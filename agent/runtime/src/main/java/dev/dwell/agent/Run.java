@@ -15,9 +15,11 @@ import dev.dwell.agent.request.RequestTracker;
 import dev.dwell.agent.request.Ticker;
 import dev.dwell.agent.sample.AsyncLibrary;
 import dev.dwell.agent.sample.Carriers;
+import java.util.function.LongSupplier;
 
 /** What exists from the first moment of a run of the agent: requests are counted before any sampler has started. */
 final class Run {
+    final LongSupplier clock = Ticker::now;
     final Settings settings;
     final String version;
     final Internals internals;
@@ -26,7 +28,7 @@ final class Run {
     final RequestTracker tracker;
     final AppCode app;
     final StaticInitializers initializers = new StaticInitializers();
-    final Pools pools = new Pools();
+    final Pools pools = new Pools(clock);
     final ExplicitCollections explicitCollections = new ExplicitCollections();
     final LockTimer locks;
     final Carriers carriers;
@@ -38,9 +40,10 @@ final class Run {
         this.internals = internals;
         this.health = new Health(log);
         this.tracker = new RequestTracker(settings, instance, health);
-        this.app = new AppCode(settings.list(Setting.APP_PACKAGES), internals);
-        this.locks = new LockTimer(Ticker::now, health);
+        this.app = new AppCode(settings.list(Setting.APP_PACKAGES), internals, clock);
+        this.locks = new LockTimer(clock, health);
         this.carriers = new Carriers(library, tracker, internals, health);
-        this.hooks = new Hooks(settings, tracker, pools, locks, carriers, explicitCollections, app, internals, health);
+        this.hooks = new Hooks(
+                settings, tracker, pools, locks, carriers, explicitCollections, app, internals, health, clock);
     }
 }

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.LongSupplier;
 
 /** The hooks of one run of the agent: it weaves them in, reports on them, and takes them out again. */
 public final class Hooks implements BatchPart {
@@ -32,6 +33,7 @@ public final class Hooks implements BatchPart {
     private final Set<HookKind> said = EnumSet.noneOf(HookKind.class);
     private final Internals internals;
     private final Health health;
+    private final LongSupplier clock;
     private final Work work;
     private final Weaver weaver;
     private final MissedClasses missed;
@@ -47,7 +49,9 @@ public final class Hooks implements BatchPart {
             ExplicitCollections collections,
             AppCode app,
             Internals internals,
-            Health health) {
+            Health health,
+            LongSupplier clock) {
+        this.clock = clock;
         this.internals = internals;
         this.health = health;
         MethodPatterns methods = new MethodPatterns(settings.list(Setting.REQUEST_METHODS));
@@ -71,7 +75,7 @@ public final class Hooks implements BatchPart {
         }
         weaver = new Weaver(active, methods);
         missed = new MissedClasses(
-                weaver, internals, INTERVALS_BETWEEN_LOOKS * settings.number(Setting.UPLOAD_INTERVAL));
+                weaver, internals, INTERVALS_BETWEEN_LOOKS * settings.number(Setting.UPLOAD_INTERVAL), clock);
     }
 
     /**
@@ -110,7 +114,7 @@ public final class Hooks implements BatchPart {
     /** A hook fails on an application's thread, which must not wait for standard error. */
     @Override
     public boolean tick() {
-        work.sweepIfDue();
+        work.sweepIfDue(clock.getAsLong());
         Instrumentation instrumentation = internals.instrumentation();
         if (installed && instrumentation != null) {
             if (!followsCollections && work.collections.wereSeen()) {

@@ -4,6 +4,7 @@ import dev.dwell.agent.jvm.Internals;
 import java.lang.instrument.Instrumentation;
 import java.lang.management.ManagementFactory;
 import java.util.List;
+import java.util.function.LongSupplier;
 
 /**
  * Weaves the classes that were loaded without it. On a full stack or heap the JVM may fail to call the weaver at all, and
@@ -13,22 +14,25 @@ final class MissedClasses {
     private final Weaver weaver;
     private final Internals internals;
     private final long lookEveryNanos;
-    private long lastLook = System.nanoTime();
+    private final LongSupplier clock;
+    private long lastLook;
 
     /** How many the JVM had loaded at the last look that found none. */
     private long classesChecked;
 
-    MissedClasses(Weaver weaver, Internals internals, long lookEveryNanos) {
+    MissedClasses(Weaver weaver, Internals internals, long lookEveryNanos, LongSupplier clock) {
         this.weaver = weaver;
         this.internals = internals;
         this.lookEveryNanos = lookEveryNanos;
+        this.clock = clock;
+        this.lastLook = clock.getAsLong();
     }
 
     void weaveIfDue(Instrumentation instrumentation) {
-        if (System.nanoTime() - lastLook < lookEveryNanos) {
+        if (clock.getAsLong() - lastLook < lookEveryNanos) {
             return;
         }
-        lastLook = System.nanoTime();
+        lastLook = clock.getAsLong();
         long loaded = ManagementFactory.getClassLoadingMXBean().getTotalLoadedClassCount();
         if (loaded == classesChecked) {
             return;

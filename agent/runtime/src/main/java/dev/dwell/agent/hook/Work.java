@@ -31,7 +31,7 @@ public final class Work {
 
     private final WeakTable<Pool> byExecutor = new WeakTable<>(1 << 12);
     private final List<WorkTable> tables = new CopyOnWriteArrayList<>();
-    private long lastSweep = System.nanoTime();
+    private long lastSweep;
 
     Work(
             RequestTracker tracker,
@@ -100,9 +100,9 @@ public final class Work {
     }
 
     /** Frees the requests of work that was collected without having run. For the profiler's thread. */
-    void sweepIfDue() {
-        if (System.nanoTime() - lastSweep >= SWEEP_EVERY_NANOS) {
-            lastSweep = System.nanoTime();
+    void sweepIfDue(long now) {
+        if (now - lastSweep >= SWEEP_EVERY_NANOS) {
+            lastSweep = now;
             tables.forEach(WorkTable::sweep);
         }
     }

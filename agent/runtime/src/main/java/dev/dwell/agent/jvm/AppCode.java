@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Tells the application's own classes from libraries' by where they were loaded from. Only the profiler's thread refreshes it. */
@@ -54,6 +55,7 @@ public final class AppCode {
 
     private final boolean given;
     private final Internals internals;
+    private final LongSupplier clock;
     private volatile List<String> prefixes;
     private @Nullable String mainClass;
     private long classesSeen;
@@ -61,19 +63,20 @@ public final class AppCode {
     private @Nullable ClassLoadingMXBean classLoading;
 
     /** @param given the prefixes that the user set, if any */
-    public AppCode(List<String> given, Internals internals) {
+    public AppCode(List<String> given, Internals internals, LongSupplier clock) {
         this.given = !given.isEmpty();
         this.prefixes = given;
         this.internals = internals;
+        this.clock = clock;
     }
 
     /** The prefixes of the application's frames, after a look at the loaded classes if enough are new. */
     public List<String> refresh() {
         long loaded = classLoading().getTotalLoadedClassCount();
         long fresh = loaded - classesSeen;
-        if (!given && (fresh > classesSeen / 100 || (fresh > 0 && System.nanoTime() - lastLook > LOOK_AGAIN_NANOS))) {
+        if (!given && (fresh > classesSeen / 100 || (fresh > 0 && clock.getAsLong() - lastLook > LOOK_AGAIN_NANOS))) {
             classesSeen = loaded;
-            lastLook = System.nanoTime();
+            lastLook = clock.getAsLong();
             mainClass =
                     mainClass == null ? new Program(System.getProperties(), System.getenv()).mainClass() : mainClass;
             prefixes = prefixes(prefixes, mainClass, byLocation(internals.loadedClasses()));

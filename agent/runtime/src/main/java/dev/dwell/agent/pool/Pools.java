@@ -12,6 +12,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import java.util.function.LongSupplier;
 
 /** The JVM's pools and event loops. It samples their load, and sums it by name for each batch. */
 public final class Pools implements BatchPart {
@@ -24,8 +25,14 @@ public final class Pools implements BatchPart {
     private final List<EventLoop> loops = new CopyOnWriteArrayList<>();
     private final Map<String, String> groupByName = new HashMap<>();
     private final Map<String, Sums> sums = new HashMap<>();
-    private long lastLook = System.nanoTime();
+    private final LongSupplier clock;
+    private long lastLook;
     private long lookedNanos;
+
+    public Pools(LongSupplier clock) {
+        this.clock = clock;
+        this.lastLook = clock.getAsLong();
+    }
 
     /** Past the limit, a pool still has a name but no readings. */
     public Pool add(Object executor) {
@@ -54,7 +61,7 @@ public final class Pools implements BatchPart {
 
     @Override
     public boolean tick() {
-        long nanos = System.nanoTime() - lastLook;
+        long nanos = clock.getAsLong() - lastLook;
         if (nanos < LOOK_EVERY_NANOS) {
             return false;
         }

@@ -16,9 +16,13 @@ import dev.dwell.agent.sample.AsyncLibrary;
 import dev.dwell.agent.sample.Carriers;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.instrument.Instrumentation;
+import java.lang.reflect.Proxy;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongUnaryOperator;
 import org.junit.jupiter.api.Test;
 
@@ -32,11 +36,11 @@ class WeaverTest {
             HookKind.METHODS,
             new Work(
                     tracker,
-                    new Pools(),
+                    new Pools(() -> 0),
                     new LockTimer(System::nanoTime, health),
                     new Carriers(new AsyncLibrary(new Internals(null)), tracker, new Internals(null), health),
                     new ExplicitCollections(),
-                    new AppCode(List.of(), new Internals(null)),
+                    new AppCode(List.of(), new Internals(null), () -> 0),
                     reflection,
                     health),
             reflection,
@@ -128,6 +132,41 @@ class WeaverTest {
         assertThat(hook.failure()).hasMessage("gone");
         assertThat(woven.applyAsLong(2)).isEqualTo(26);
         assertThat(tracker.drainCounts(place -> null)).isEmpty();
+    }
+
+    @Test
+    void aClassThatLoadedUnseenIsWovenAtTheNextLookAndOnlyOnce() throws IOException {
+        Class<?> unseen = new Loader().define(shapes());
+        List<Class<?>> retransformed = new ArrayList<>();
+        Instrumentation jvm = jvmWith(new Class<?>[] {String.class, unseen}, retransformed);
+        AtomicLong now = new AtomicLong();
+        MissedClasses missed = new MissedClasses(weaver, new Internals(jvm), 60, now::get);
+
+        now.set(59);
+        missed.weaveIfDue(jvm);
+        assertThat(retransformed).isEmpty();
+        now.set(60);
+        missed.weaveIfDue(jvm);
+        assertThat(retransformed).containsExactly(unseen);
+        now.set(120);
+        missed.weaveIfDue(jvm);
+        assertThat(retransformed).containsExactly(unseen);
+    }
+
+    /** Stands in for a JVM that shows the weaver a class only when it is asked to. */
+    private Instrumentation jvmWith(Class<?>[] loaded, List<Class<?>> retransformed) {
+        return (Instrumentation) Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {Instrumentation.class}, (proxy, method, arguments) -> {
+                    if (!method.getName().equals("retransformClasses")) {
+                        return method.getName().equals("isModifiableClass") ? true : loaded;
+                    }
+                    for (Class<?> type : (Class<?>[]) arguments[0]) {
+                        retransformed.add(type);
+                        weaver.transform(
+                                null, type.getClassLoader(), type.getName().replace('.', '/'), type, null, shapes());
+                    }
+                    return null;
+                });
     }
 
     private static Advice<Object> throwing(Error error) {

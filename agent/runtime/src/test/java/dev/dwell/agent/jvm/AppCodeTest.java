@@ -60,7 +60,7 @@ class AppCodeTest {
     void aProxyIsTheCallerOnlyWhereNoWrittenFrameIs() {
         StackTraceElement proxy = new StackTraceElement("shop.Cart$$SpringCGLIB$$0", "add", "<generated>", -1);
         StackTraceElement library = new StackTraceElement("org.hibernate.Session", "find", "Session.java", 3);
-        AppCode app = new AppCode(List.of("shop."), new Internals(null));
+        AppCode app = new AppCode(List.of("shop."), new Internals(null), () -> 0);
         Throwable place = new Throwable();
 
         place.setStackTrace(

@@ -32,8 +32,8 @@ class WatchdogTest {
     private final Watchdog watchdog = new Watchdog(
             settings,
             tracker,
-            new Pools(),
-            new AppCode(List.of("com.acme."), new Internals(null)),
+            new Pools(() -> 0),
+            new AppCode(List.of("com.acme."), new Internals(null), () -> 0),
             new LateStacks(),
             new Internals(null),
             health,
