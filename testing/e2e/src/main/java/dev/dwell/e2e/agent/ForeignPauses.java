@@ -19,6 +19,7 @@ public final class ForeignPauses {
     private ForeignPauses() {}
 
     /** The argument says what stops the world: {@code dumps} of the threads, which search the heap for locks, or {@code collections}. */
+    @SuppressWarnings("JdkObsolete") // Its nodes are the many small objects that make a pause long.
     public static void main(String[] arguments) {
         Runnable pause = arguments[0].equals("dumps")
                 ? () -> ManagementFactory.getThreadMXBean().dumpAllThreads(false, true)
