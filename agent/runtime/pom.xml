@@ -77,6 +77,7 @@
                 <!-- Under its own name, a tracing agent would instrument the exporter. -->
                 <relocation><pattern>okhttp3</pattern><shadedPattern>dev.dwell.shaded.okhttp3</shadedPattern></relocation>
                 <relocation><pattern>java.util.logging.Logger</pattern><shadedPattern>dev.dwell.agent.shim.SilentLogger</shadedPattern></relocation>
+                <relocation><pattern>java.security.Security</pattern><shadedPattern>dev.dwell.agent.shim.UnlistedSecurity</shadedPattern></relocation>
                 <relocation><pattern>sun.misc.Unsafe</pattern><shadedPattern>dev.dwell.agent.shim.ReflectiveUnsafe</shadedPattern></relocation>
                 <!-- Woven code must find the bridge from any loader and module, and only java.* is sure to be found. -->
                 <relocation><pattern>dev.dwell.agent.hook.Bridge</pattern><shadedPattern>java.lang.DwellBridge</shadedPattern></relocation>

@@ -72,6 +72,7 @@ final class IngestClient {
         String token = settings.text(Setting.TOKEN);
         OkHttpClient.Builder client = new OkHttpClient.Builder()
                 .proxy(Proxy.NO_PROXY)
+                .socketFactory(new DirectSocketFactory())
                 .followRedirects(false)
                 .connectTimeout(Duration.ofSeconds(5))
                 .readTimeout(Duration.ofSeconds(30))

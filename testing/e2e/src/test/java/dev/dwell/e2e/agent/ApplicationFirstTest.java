@@ -255,6 +255,25 @@ class ApplicationFirstTest {
 
     @ParameterizedTest
     @MethodSource(Jdk.ALL)
+    void aDeliveryLeavesItsProxiesAndSecurityProvidersAlone(Jdk jdk) throws IOException {
+        int port = Server.freePort();
+        Jvm jvm = Jvm.on(jdk).agent("server=http://127.0.0.1:" + port, "upload.interval=200ms");
+        try (Child application = jvm.start(OwnNetworkSettings.class)) {
+            application.awaitOutput("ready");
+            try (ServerSocket server = new ServerSocket(port, 8, InetAddress.getLoopbackAddress())) {
+                server.setSoTimeout((int) Child.PATIENCE.toMillis());
+                server.accept().close();
+            }
+            Puppets.tell(application, "look");
+
+            assertThat(application.finish().orFail().out())
+                    .contains("first provider SunJCE")
+                    .doesNotContain("asked for a proxy");
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource(Jdk.ALL)
     void secretsStayInsideEvenWhenAnotherRecordingAsksForThem(Jdk jdk) throws IOException {
         Path out = folder.resolve("out");
         Path other = folder.resolve("other.jfr");
