@@ -11,8 +11,12 @@ import java.util.concurrent.locks.LockSupport;
 public final class Daemons {
     private static final long STEP_NANOS = 100_000_000;
 
-    /** Many applications exit on any uncaught error. The HTTP client's threads inherit this group, too. */
-    private static final ThreadGroup GROUP = new ThreadGroup("dwell") {
+    /**
+     * Not within main's group, whose threads an application may count, join or interrupt. The HTTP client's threads
+     * inherit this group, too.
+     */
+    private static final ThreadGroup GROUP = new ThreadGroup(rootGroup(), "dwell") {
+        /** Many applications exit on any uncaught error. */
         @Override
         public void uncaughtException(Thread thread, Throwable e) {}
     };
@@ -48,13 +52,18 @@ public final class Daemons {
         }
     }
 
-    /** All of the JVM's, the application's too. */
-    public static List<Thread> platformThreads() {
+    /** The group that holds every platform thread. */
+    public static ThreadGroup rootGroup() {
         ThreadGroup root = Thread.currentThread().getThreadGroup();
         while (root.getParent() != null) {
             root = root.getParent();
         }
-        return threadsOf(root);
+        return root;
+    }
+
+    /** All of the JVM's, the application's too. */
+    public static List<Thread> platformThreads() {
+        return threadsOf(rootGroup());
     }
 
     /** The agent's. */

@@ -1,5 +1,6 @@
 package dev.dwell.agent.slow;
 
+import dev.dwell.agent.jvm.Daemons;
 import dev.dwell.agent.lock.LockTimer;
 import dev.dwell.agent.lock.TimedWait;
 import dev.dwell.agent.request.RequestTracker;
@@ -140,10 +141,7 @@ public final class LongLockWaits {
 
     /** Reads only fields of each thread, since it runs several times a second. */
     private List<Thread> waitingThreads() {
-        ThreadGroup root = Thread.currentThread().getThreadGroup();
-        while (root.getParent() != null) {
-            root = root.getParent();
-        }
+        ThreadGroup root = Daemons.rootGroup();
         int count = root.enumerate(threads);
         while (count == threads.length) {
             threads = new Thread[2 * count];

@@ -272,6 +272,20 @@ class ApplicationFirstTest {
         }
     }
 
+    /** With the threads of the HTTP client and of JFR, too. */
+    @ParameterizedTest
+    @MethodSource(Jdk.ALL)
+    void itCanWaitUntilMainIsTheLastThreadOfItsGroup(Jdk jdk) {
+        Jvm jvm = Jvm.on(jdk)
+                .agent("server=http://127.0.0.1:" + Server.freePort(), "events=cpu,exception", "upload.interval=200ms");
+        try (Child application = jvm.start(AwaitsItsThreads.class)) {
+            application.awaitOutput("Cannot send to the server");
+            Puppets.tell(application, "work");
+
+            assertThat(application.finish().status()).isZero();
+        }
+    }
+
     @ParameterizedTest
     @MethodSource(Jdk.ALL)
     void secretsStayInsideEvenWhenAnotherRecordingAsksForThem(Jdk jdk) throws IOException {
