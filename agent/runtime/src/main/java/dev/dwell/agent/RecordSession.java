@@ -8,11 +8,14 @@ import dev.dwell.agent.sample.Types;
 import dev.dwell.protocol.RecordFolder;
 import dev.dwell.protocol.v1.AgentNote;
 import dev.dwell.protocol.v1.Batch;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -39,7 +42,7 @@ final class RecordSession implements Subscriber {
     RecordSession(Path folder) throws IOException {
         request = folder.resolve(RecordFolder.REQUEST);
         status = folder.resolve(RecordFolder.STATUS);
-        try (InputStream in = Files.newInputStream(request)) {
+        try (InputStream in = new FileInputStream(request.toFile())) {
             asked.load(in);
         }
         durationNanos = Long.parseLong(asked.getProperty(RecordFolder.DURATION_NANOS, "0"));
@@ -117,10 +120,14 @@ final class RecordSession implements Subscriber {
     }
 
     private void tell(String line) {
-        try {
-            Files.writeString(status, line + "\n", StandardOpenOption.APPEND);
+        if (!Files.exists(status)) {
+            failed = true; // The command has gone, and is taking its folder along.
+            return;
+        }
+        try (OutputStream out = new FileOutputStream(status.toFile(), true)) {
+            out.write((line + "\n").getBytes(StandardCharsets.UTF_8));
         } catch (IOException e) {
-            failed = true; // The command has gone, and taken its folder along.
+            failed = true;
         }
     }
 }

@@ -1,6 +1,8 @@
 package dev.dwell.host;
 
+import java.io.FileInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
@@ -46,7 +48,9 @@ final class JvmCounters {
             Path file = files.path(process + "/root/tmp/" + (folder.startsWith("hsperfdata_") ? folder : "-") + "/"
                     + status[status.length - 1]);
             if (Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS) && Files.size(file) <= MAX_BYTES) {
-                new JvmCounters(ByteBuffer.wrap(Files.readAllBytes(file))).addTo(reading);
+                try (InputStream in = new FileInputStream(file.toFile())) {
+                    new JvmCounters(ByteBuffer.wrap(in.readAllBytes())).addTo(reading);
+                }
                 return;
             }
         }

@@ -8,8 +8,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes readings of one process. It never fails: what cannot be read is marked as unavailable. For one thread at a time. */
 public final class ResourceReader {
-    /** The kernel reports times in hundredths of a second on every platform that runs a JVM. */
-    private static final double TICK_NANOS = 1e7;
 
     /** Names the pool that a thread belongs to. */
     public interface Pools {
@@ -80,11 +78,9 @@ public final class ResourceReader {
     }
 
     private void readProcess(Reading reading) throws IOException {
-        // The name, in brackets, may hold spaces and brackets itself.
-        String stat = files.text(process + "/stat");
-        String[] fields = KernelFiles.words(stat.substring(stat.lastIndexOf(')') + 1));
-        reading.count("memory.major-faults", Double.parseDouble(fields[9]));
-        reading.count("cpu.nanos", (Double.parseDouble(fields[11]) + Double.parseDouble(fields[12])) * TICK_NANOS);
+        ProcessStat stat = new ProcessStat(files.text(process + "/stat"));
+        reading.count("memory.major-faults", (double) stat.majorFaults());
+        reading.count("cpu.nanos", (double) stat.cpuNanos());
     }
 
     private void readCpuLimit(Reading reading) throws IOException {
@@ -113,10 +109,12 @@ public final class ResourceReader {
         String stat = files.text("/proc/stat") + "\n";
         String[] all = KernelFiles.words(stat.substring(0, stat.indexOf('\n')));
         for (int state = 1; state <= 8; state++) {
-            reading.count("machine.total.nanos", Double.parseDouble(all[state]) * TICK_NANOS);
+            reading.count("machine.total.nanos", Double.parseDouble(all[state]) * ProcessStat.TICK_NANOS);
         }
-        reading.count("machine.idle.nanos", (Double.parseDouble(all[4]) + Double.parseDouble(all[5])) * TICK_NANOS);
-        reading.count("machine.steal.nanos", Double.parseDouble(all[8]) * TICK_NANOS);
+        reading.count(
+                "machine.idle.nanos",
+                (Double.parseDouble(all[4]) + Double.parseDouble(all[5])) * ProcessStat.TICK_NANOS);
+        reading.count("machine.steal.nanos", Double.parseDouble(all[8]) * ProcessStat.TICK_NANOS);
     }
 
     /** Without a limit of its own, a process may use what it has and what the machine has left. */

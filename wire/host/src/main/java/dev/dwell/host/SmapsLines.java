@@ -1,9 +1,9 @@
 package dev.dwell.host;
 
+import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.Consumer;
 
@@ -19,7 +19,7 @@ final class SmapsLines {
 
     static void read(Path smaps, Consumer<String> lines) throws IOException {
         byte[] buffer = new byte[BUFFER_BYTES];
-        try (InputStream in = Files.newInputStream(smaps)) {
+        try (InputStream in = new FileInputStream(smaps.toFile())) {
             int kept = 0;
             for (int read = in.read(buffer); read > 0; read = in.read(buffer, kept, buffer.length - kept)) {
                 int filled = kept + read;

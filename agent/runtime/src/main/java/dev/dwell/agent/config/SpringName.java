@@ -1,6 +1,7 @@
 package dev.dwell.agent.config;
 
 import java.io.File;
+import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -88,8 +89,9 @@ final class SpringName {
         if (jar == null ? !Files.isRegularFile(root.resolve(file)) : jar.getEntry(file) == null) {
             return "";
         }
-        try (InputStream in =
-                jar == null ? Files.newInputStream(root.resolve(file)) : jar.getInputStream(jar.getEntry(file))) {
+        try (InputStream in = jar == null
+                ? new FileInputStream(root.resolve(file).toFile())
+                : jar.getInputStream(jar.getEntry(file))) {
             return new String(in.readNBytes(MAX_BYTES), StandardCharsets.UTF_8).replace("\uFEFF", "");
         }
     }

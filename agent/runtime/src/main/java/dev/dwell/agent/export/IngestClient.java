@@ -5,6 +5,7 @@ import dev.dwell.agent.config.Setting;
 import dev.dwell.agent.config.Settings;
 import dev.dwell.protocol.Protocol;
 import dev.dwell.protocol.v1.PushReply;
+import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
@@ -14,7 +15,6 @@ import java.net.URI;
 import java.net.URLDecoder;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
@@ -216,7 +216,7 @@ final class IngestClient {
     }
 
     private static void trustOnly(Path authorities, OkHttpClient.Builder client) throws PushException {
-        try (InputStream pem = Files.newInputStream(authorities)) {
+        try (InputStream pem = new FileInputStream(authorities.toFile())) {
             KeyStore trusted = KeyStore.getInstance("PKCS12");
             trusted.load(null, null);
             for (Certificate certificate :

@@ -9,6 +9,8 @@ import java.nio.file.Path;
 
 /** The few things that the agent reads from Linux's {@code /proc}. Elsewhere each gives its "unknown". */
 public final class Proc {
+    public static final boolean ON_LINUX = "Linux".equals(System.getProperty("os.name"));
+
     /** Enough for a thread's name or its three clocks. With no limit, each reading would leave 8 KB of garbage. */
     private static final int THREAD_FILE_BYTES = 64;
 

@@ -19,7 +19,8 @@ final class AllocatedBytes {
 
     /** Older updates of the JDK know only the threads that are alive, so there it can fall. */
     static long total() {
-        if (!(ManagementFactory.getThreadMXBean() instanceof ThreadMXBean)) {
+        if (ModuleLayer.boot().findModule("jdk.management").isEmpty()
+                || !(ManagementFactory.getThreadMXBean() instanceof ThreadMXBean)) {
             return 0;
         }
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();

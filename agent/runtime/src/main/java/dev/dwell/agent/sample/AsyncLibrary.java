@@ -3,8 +3,10 @@ package dev.dwell.agent.sample;
 import dev.dwell.agent.jvm.Internals;
 import dev.dwell.agent.jvm.PrivateFiles;
 import dev.dwell.agent.jvm.Proc;
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.lang.management.ManagementFactory;
 import java.lang.module.Configuration;
 import java.lang.module.ModuleDescriptor;
@@ -66,7 +68,9 @@ public final class AsyncLibrary {
         Path file = null;
         try (InputStream in = AsyncLibrary.class.getClassLoader().getResourceAsStream(resource)) {
             file = PrivateFiles.createTemporary(folder, "libasyncProfiler-dwell-", ".so");
-            Files.write(file, Objects.requireNonNull(in, resource).readAllBytes());
+            try (OutputStream out = new FileOutputStream(file.toFile())) {
+                Objects.requireNonNull(in, resource).transferTo(out);
+            }
             AsyncProfiler.getInstance(file.toString());
             return true;
         } catch (IOException | UnsatisfiedLinkError e) {

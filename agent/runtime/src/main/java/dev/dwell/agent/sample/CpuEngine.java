@@ -21,7 +21,7 @@ enum CpuEngine {
 
     static boolean hasCpuTimeSampler() {
         return Runtime.version().feature() >= 25
-                && "Linux".equals(System.getProperty("os.name"))
+                && Proc.ON_LINUX
                 && ModuleLayer.boot().findModule("jdk.jfr").isPresent();
     }
 

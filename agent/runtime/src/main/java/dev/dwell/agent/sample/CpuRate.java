@@ -2,6 +2,7 @@ package dev.dwell.agent.sample;
 
 import dev.dwell.agent.config.Setting;
 import dev.dwell.agent.config.Settings;
+import dev.dwell.agent.jvm.Proc;
 
 /** How async-profiler is to sample CPU, and how often. */
 final class CpuRate {
@@ -18,7 +19,7 @@ final class CpuRate {
         // A file may be of a short program, which would be over before the timer is seen to miss work.
         boolean timer = engine.equals("timer") || (engine.equals("auto") && settings.has(Setting.SERVER));
         nanos = settings.number(Setting.CPU_INTERVAL);
-        prefersTimer = timer && nanos >= TimerMisses.TICK_NANOS && "Linux".equals(System.getProperty("os.name"));
+        prefersTimer = timer && nanos >= TimerMisses.TICK_NANOS && Proc.ON_LINUX;
         mayWiden = timer && !settings.has(Setting.CPU_INTERVAL);
     }
 

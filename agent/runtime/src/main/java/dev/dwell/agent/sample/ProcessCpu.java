@@ -2,6 +2,7 @@ package dev.dwell.agent.sample;
 
 import com.sun.management.OperatingSystemMXBean;
 import dev.dwell.agent.jvm.Proc;
+import dev.dwell.host.ProcessStat;
 import java.io.File;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
@@ -26,15 +27,23 @@ final class ProcessCpu {
 
     /** The process's CPU time since the last call; negative if unknown. */
     long processSinceLast() {
-        long now;
+        long now = ofProcess();
+        long used = now < 0 || processNanos < 0 ? -1 : now - processNanos;
+        processNanos = now;
+        return used;
+    }
+
+    /** On Linux the JDK's bean reads the cgroup's files through direct buffers, which the application may have used up. */
+    private static long ofProcess() {
+        if (Proc.ON_LINUX) {
+            String stat = Proc.read("/proc/self/stat");
+            return stat.isEmpty() ? -1 : new ProcessStat(stat).cpuNanos();
+        }
         try {
-            now = ((OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean()).getProcessCpuTime();
+            return ((OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean()).getProcessCpuTime();
         } catch (LinkageError | ClassCastException e) {
             return -1;
         }
-        long used = now < 0 ? -1 : now - processNanos;
-        processNanos = now;
-        return used;
     }
 
     /** Each Java thread's CPU clock, by its id. */

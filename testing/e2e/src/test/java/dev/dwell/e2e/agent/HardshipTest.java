@@ -168,6 +168,17 @@ class HardshipTest {
     @ParameterizedTest
     @MethodSource(Jdk.ALL)
     @FullCheck
+    void aRuntimeWithOnlyTheModulesThatTheManualAsksFor(Jdk jdk) {
+        Jvm jvm = agent(jdk).options("--limit-modules", "java.instrument,java.management,java.logging");
+
+        assertThat(assertSurvives(jvm.command(Hardship.class, "none")).err())
+                .hasLineCount(1)
+                .contains("Connection refused");
+    }
+
+    @ParameterizedTest
+    @MethodSource(Jdk.ALL)
+    @FullCheck
     void anotherAgent(Jdk jdk) {
         assertSurvives(agent(jdk).openTelemetry().command(Hardship.class, "none"));
     }

@@ -11,6 +11,7 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The direction of the arrows in docs/architecture.md. */
 class ModuleRulesTest {
@@ -46,6 +47,19 @@ class ModuleRulesTest {
                 .collect(Collectors.toSet());
 
         assertThat(used).contains(allowed.split(" ")[0]).isSubsetOf(allowed.split(" "));
+    }
+
+    /** Before JDK 25 they take direct memory, and where that has run out they force a full collection and then fail. */
+    @ParameterizedTest
+    @ValueSource(strings = {"agent/runtime", "wire/host"})
+    void theAgentReadsAndWritesNoFileThroughAChannel(String module) {
+        assertThat(classesOf(module).stream()
+                        .flatMap(type -> type.getMethodCallsFromSelf().stream())
+                        .map(call -> call.getTarget().getFullName()))
+                .anyMatch(method -> method.startsWith("java.nio.file.Files."))
+                .noneMatch(
+                        method -> method.matches(
+                                "java.nio.channels.*|java.nio.file.Files.(new(In|Out|Buffered|Byte)|read(All|String)|write|lines|copy).*"));
     }
 
     @Test

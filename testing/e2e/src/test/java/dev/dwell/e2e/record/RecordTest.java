@@ -98,6 +98,19 @@ class RecordTest {
         assertThat(Cli.run("top", own, "--type", "wall").status()).isEqualTo(2);
     }
 
+    @ParameterizedTest
+    @MethodSource(Jdk.ALL)
+    void recordsAJvmThatHasNoDirectMemoryLeftWithoutCollectingItsHeap(Jdk jdk) {
+        Path log = folder.resolve("gc.log");
+        try (Child puppet = Puppets.start(Jvm.on(jdk).options("-XX:MaxDirectMemorySize=1", "-Xlog:gc:file=" + log))) {
+            Puppets.tell(puppet, "busy");
+
+            assertThat(record(puppet, "out.dwell").out()).contains("Work.spin", "of the process's CPU");
+            assertThat(puppet.finish().orFail().err()).doesNotContain("dwell:");
+        }
+        assertThat(log).content().contains("Using").doesNotContain("System.gc()");
+    }
+
     @Test
     void keepsWhatAJvmRecordedBeforeItExited() {
         try (Child puppet = Puppets.start(Jvm.on(Jdk.current()));
