@@ -34,7 +34,7 @@ final class Destination implements Subscriber {
 
     /** Those that the settings name. */
     static List<Subscriber> all(Settings settings, Health health) {
-        Set<String> types = Types.usable(settings.list(Setting.EVENTS), health.log()::say);
+        Set<String> types = Types.usable(settings, health.log()::say);
         List<Subscriber> all = new ArrayList<>();
         if (settings.has(Setting.SERVER)) {
             ServerSettings remote = new ServerSettings(settings, health, System::nanoTime);
@@ -67,7 +67,7 @@ final class Destination implements Subscriber {
         notes = remote.notes();
         Settings changed = remote.isChangeDue() ? remote.change() : null;
         if (changed != null) {
-            types = Types.usable(changed.list(Setting.EVENTS), health.log()::say);
+            types = Types.usable(changed, health.log()::say);
         }
         return changed;
     }

@@ -47,7 +47,7 @@ final class RecordSession implements Subscriber {
         }
         durationNanos = Long.parseLong(asked.getProperty(RecordFolder.DURATION_NANOS, "0"));
         Object collections = asked.remove(RecordFolder.COLLECTIONS);
-        types = Types.usable(settings().list(Setting.EVENTS), this::warn);
+        types = Types.usable(settings(), this::warn);
         leakSearch = types.remove(Types.HEAP)
                 ? new LeakSearch(
                         durationNanos,
@@ -60,10 +60,11 @@ final class RecordSession implements Subscriber {
         file = new BatchFile(folder.resolve(RecordFolder.RECORDING));
     }
 
-    /** The settings for when no agent is running yet. What the JVM says about its own code still applies. */
+    /** The settings for when no agent is running yet. What the JVM says about its own code and its seccomp filter still applies. */
     Settings settings() {
         Settings own = new Settings("", System.getProperties(), System.getenv());
-        for (Setting setting : List.of(Setting.HOOKS, Setting.REQUEST_METHODS, Setting.APP_PACKAGES)) {
+        for (Setting setting :
+                List.of(Setting.HOOKS, Setting.REQUEST_METHODS, Setting.APP_PACKAGES, Setting.PERF_ALLOWED)) {
             asked.putIfAbsent(setting.property(), own.text(setting));
         }
         return new Settings("", asked, Map.of());

@@ -17,6 +17,7 @@ public enum Setting {
     EVENTS("events", Kind.TEXT, "cpu,alloc,lock"),
     CPU_ENGINE("cpu.engine", Kind.ENGINE, "auto"),
     CPU_INTERVAL("cpu.interval", Kind.DURATION, "10ms", "1ms", "1s"),
+    PERF_ALLOWED("perf.allowed", Kind.FLAG, "false"),
     HEAP_AUTO("heap.auto", Kind.FLAG, "true"),
     HEAP_PATHS("heap.paths", Kind.FLAG, "false"),
     UPLOAD_INTERVAL("upload.interval", Kind.DURATION, "10s", "200ms", "5m"),

@@ -150,9 +150,9 @@ final class AsyncSampler {
                 rates.put(type, intervalOf(type).value());
             }
         }
+        boolean timer = (cpuRate.prefersTimer && !timerGivenUp) || cpuRate.requiresTimer();
         // A timer also misses work when something else has taken SIGPROF, which must not be taken back.
-        return new AsyncCommand(
-                types, rates, cpuRate.prefersTimer && !timerGivenUp, avoidSigprof || timerGivenUp, wallNanos);
+        return new AsyncCommand(types, rates, timer, avoidSigprof || timerGivenUp, wallNanos);
     }
 
     boolean recordsLocks() {

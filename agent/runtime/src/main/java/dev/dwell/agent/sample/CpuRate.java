@@ -11,6 +11,7 @@ final class CpuRate {
     /** Perf events show kernel frames and need no tick, but cost time at each context switch. */
     final boolean prefersTimer;
 
+    private final boolean perfAllowed;
     private final long nanos;
     private final boolean mayWiden;
 
@@ -20,7 +21,13 @@ final class CpuRate {
         boolean timer = engine.equals("timer") || (engine.equals("auto") && settings.has(Setting.SERVER));
         nanos = settings.number(Setting.CPU_INTERVAL);
         prefersTimer = timer && nanos >= TimerMisses.TICK_NANOS && Proc.ON_LINUX;
+        perfAllowed = settings.flag(Setting.PERF_ALLOWED);
         mayWiden = timer && !settings.has(Setting.CPU_INTERVAL);
+    }
+
+    /** Whether even to try perf events might end the JVM. */
+    boolean requiresTimer() {
+        return SeccompFilter.ofThisProcess(perfAllowed) != SeccompFilter.HARMLESS;
     }
 
     /** @param steady whether nobody has begun to look for a while */

@@ -38,8 +38,12 @@ final class PerfEvents {
         String[] sources = new File("/sys/bus/event_source/devices").list();
         return new PerfEvents(
                 Proc.read("/proc/sys/kernel/perf_event_paranoid"),
-                (Proc.statusMask("CapEff") & CAP_SYS_ADMIN_OR_PERFMON) != 0,
+                hasCapability(),
                 sources == null || Arrays.stream(sources).anyMatch(name -> name.matches("cpu.*|arm.*pmu.*|armv\\d.*")));
+    }
+
+    static boolean hasCapability() {
+        return (Proc.statusMask("CapEff") & CAP_SYS_ADMIN_OR_PERFMON) != 0;
     }
 
     static List<String> names() {

@@ -1,6 +1,7 @@
 package dev.dwell.agent.sample;
 
-import java.util.Collection;
+import dev.dwell.agent.config.Setting;
+import dev.dwell.agent.config.Settings;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -27,13 +28,18 @@ public final class Types {
 
     private Types() {}
 
-    /** The types that can be recorded here, with one sentence for each that cannot. {@code none} asks for none. */
-    public static Set<String> usable(Collection<String> wanted, Consumer<String> refusals) {
+    /** The types in the settings that can be recorded here, with one sentence for each that cannot. {@code none} asks for none. */
+    public static Set<String> usable(Settings settings, Consumer<String> refusals) {
         Set<String> usable = new LinkedHashSet<>();
-        for (String type : wanted) {
+        for (String type : settings.list(Setting.EVENTS)) {
             String refusal = null;
             if (PerfEvents.isKnown(type)) {
                 refusal = PerfEvents.ofThisMachine().refusal(type);
+                if (refusal == null
+                        && SeccompFilter.ofThisProcess(settings.flag(Setting.PERF_ALLOWED)) == SeccompFilter.SYSTEMD) {
+                    refusal = "this service has a seccomp filter, and systemd may kill it for perf_event_open; if the"
+                            + " filter allows that call, set dwell.perf.allowed=true or record with --perf-allowed";
+                }
             } else if (!BUILT_IN.contains(type)) {
                 refusal = "there is no such event; choose from " + String.join(", ", BUILT_IN) + ", "
                         + String.join(", ", PerfEvents.names());

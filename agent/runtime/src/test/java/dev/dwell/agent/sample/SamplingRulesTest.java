@@ -2,8 +2,11 @@ package dev.dwell.agent.sample;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.dwell.agent.config.Settings;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Properties;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -95,9 +98,9 @@ class SamplingRulesTest {
     @Test
     void anUnknownEventNeverReachesTheSampler() {
         List<String> refusals = new ArrayList<>();
+        Settings settings = new Settings("", new Properties(), Map.of("DWELL_EVENTS", "cpu,file=x,none"));
 
-        assertThat(Types.usable(List.of("cpu", "file=x", "none"), refusals::add))
-                .containsExactly("cpu");
+        assertThat(Types.usable(settings, refusals::add)).containsExactly("cpu");
         assertThat(refusals).singleElement().asString().contains("file=x: there is no such event");
     }
 }

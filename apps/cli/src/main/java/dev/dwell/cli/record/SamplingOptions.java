@@ -2,6 +2,7 @@ package dev.dwell.cli.record;
 
 import dev.dwell.core.BadInputException;
 import dev.dwell.core.Units;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +29,11 @@ final class SamplingOptions {
             description = "async, timer, jfr-cpu-time, jfr or auto. Default: async.")
     private @Nullable String engine;
 
+    @Option(
+            names = "--perf-allowed",
+            description = "Use perf events under a seccomp filter. If the filter forbids them, it may kill the JVM.")
+    private boolean perfAllowed;
+
     /** Whether anything was asked for that an agent that is already running decides for itself. */
     boolean choosesSampler() {
         return interval != null || engine != null;
@@ -46,7 +52,16 @@ final class SamplingOptions {
         if (nanos < 1_000_000 || nanos > 1_000_000_000) {
             throw new BadInputException("--interval is from 1ms to 1s");
         }
-        return Map.of(
-                "events", events, "cpu.engine", engine == null ? "async" : engine, "cpu.interval", nanos / 1000 + "us");
+        Map<String, String> settings = new HashMap<>(Map.of(
+                "events",
+                events,
+                "cpu.engine",
+                engine == null ? "async" : engine,
+                "cpu.interval",
+                nanos / 1000 + "us"));
+        if (perfAllowed) {
+            settings.put("perf.allowed", "true");
+        }
+        return settings;
     }
 }
