@@ -32,8 +32,7 @@ final class CpuWeights {
             if (now != null) {
                 Long before = settled.put(thread, now);
                 // At 100 ticks a second, a timer misses up to 37% of its intervals. But the clock of a thread that is
-                // new
-                // to Java may have run long before, as that of DestroyJavaVM has for main.
+                // new to Java may have run long before, as that of DestroyJavaVM has for main.
                 long most = ((before == null ? 1L : 2L) * samples + UNSAMPLED_INTERVALS) * intervalNanos;
                 weights.put(thread, Math.max(1, Math.min(most, now - (before == null ? 0 : before)) / samples));
             }

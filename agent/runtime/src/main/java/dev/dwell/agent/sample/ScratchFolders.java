@@ -31,12 +31,16 @@ final class ScratchFolders {
     List<Path> withRoom() throws IOException {
         List<Path> usable = folders.stream()
                 .map(File::new)
+                // In async-profiler's command a comma ends the path, and a percent sign starts a pattern.
+                .filter(folder -> !folder.getAbsolutePath().contains(",")
+                        && !folder.getAbsolutePath().contains("%"))
                 .filter(folder -> folder.isDirectory() && folder.canWrite() && folder.getUsableSpace() >= ROOM_BYTES)
                 .map(File::toPath)
                 .collect(Collectors.toList());
         if (usable.isEmpty()) {
             throw new IOException("no folder has room for its files (" + String.join(", ", folders)
-                    + "); set dwell.tmp.dir to one with " + (ROOM_BYTES >> 20) + " MB free");
+                    + "); set dwell.tmp.dir to one with " + (ROOM_BYTES >> 20)
+                    + " MB free, and no comma or percent sign in its path");
         }
         return usable;
     }

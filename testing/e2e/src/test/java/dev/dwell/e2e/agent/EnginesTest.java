@@ -22,6 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The agent gets CPU samples whatever stands in its way, and says how. */
 class EnginesTest {
@@ -61,6 +62,19 @@ class EnginesTest {
         }
         assertThat(recording().weight("Puppet.first")).isPositive();
         assertThat(recording().weight("Puppet.busy", "--type", "alloc")).isPositive();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"notes,old", "notes%p"})
+    void aTemporaryFolderWhoseNameTheSamplerWouldMisreadIsPassedOver(String name) throws IOException {
+        Path beside = Files.writeString(folder.resolve("notes"), "the user's");
+        Path temporary = Files.createDirectory(folder.resolve(name));
+
+        Result result = Puppets.run(agent(Jdk.current()).options("-Djava.io.tmpdir=" + temporary), "first");
+
+        assertThat(result.err()).isEmpty();
+        assertThat(beside).hasContent("the user's");
+        assertThat(recording().weight("Puppet.first")).isPositive();
     }
 
     @Test
