@@ -6,6 +6,8 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** The few things that the agent reads from Linux's {@code /proc}. Elsewhere each gives its "unknown". */
 public final class Proc {
@@ -13,6 +15,8 @@ public final class Proc {
 
     /** Enough for a thread's name or its three clocks. With no limit, each reading would leave 8 KB of garbage. */
     private static final int THREAD_FILE_BYTES = 64;
+
+    private static final Pattern OPEN_FILE_LIMIT = Pattern.compile("Max open files +(\\d+)");
 
     private Proc() {}
 
@@ -55,6 +59,12 @@ public final class Proc {
             }
         }
         return 0;
+    }
+
+    /** How many file descriptors this process may have; very many if unknown. */
+    public static long openFileLimit() {
+        Matcher limit = OPEN_FILE_LIMIT.matcher(read("/proc/self/limits"));
+        return limit.find() ? Long.parseLong(limit.group(1)) : Long.MAX_VALUE;
     }
 
     private static long schedstat(int threadId, int field) {

@@ -25,9 +25,9 @@ final class CpuRate {
         mayWiden = timer && !settings.has(Setting.CPU_INTERVAL);
     }
 
-    /** Whether even to try perf events might end the JVM. */
+    /** Whether perf events might harm the application. */
     boolean requiresTimer() {
-        return SeccompFilter.ofThisProcess(perfAllowed) != SeccompFilter.HARMLESS;
+        return !PerfEvents.areSafeUnasked(perfAllowed);
     }
 
     /** @param steady whether nobody has begun to look for a while */

@@ -2,12 +2,13 @@ package dev.dwell.agent.sample;
 
 import dev.dwell.agent.jvm.Proc;
 import java.io.File;
+import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Says beforehand whether a perf event can work: async-profiler would warn once a thread, or record nothing. */
+/** Says beforehand whether a perf event can work, and is safe: async-profiler would warn once a thread, or record nothing. */
 final class PerfEvents {
     private static final List<String> HARDWARE = List.of(
             "cycles",
@@ -22,6 +23,9 @@ final class PerfEvents {
     private static final String PAGE_FAULTS = "page-faults";
     private static final String CONTEXT_SWITCHES = "context-switches";
     private static final long CAP_SYS_ADMIN_OR_PERFMON = (1L << 21) | (1L << 38);
+
+    /** The choice is made once a batch, and a pool can grow within one. */
+    private static final int THREADS_TO_EXPECT = 4096;
 
     private final String paranoid;
     private final boolean privileged;
@@ -40,6 +44,33 @@ final class PerfEvents {
                 Proc.read("/proc/sys/kernel/perf_event_paranoid"),
                 hasCapability(),
                 sources == null || Arrays.stream(sources).anyMatch(name -> name.matches("cpu.*|arm.*pmu.*|armv\\d.*")));
+    }
+
+    /** Whether the agent may try perf events for CPU samples, which a timer can take too. */
+    static boolean areSafeUnasked(boolean perfAllowed) {
+        return SeccompFilter.ofThisProcess(perfAllowed) == SeccompFilter.HARMLESS
+                && Proc.openFileLimit() >= descriptorLimitFor(Math.max(THREADS_TO_EXPECT, threadCount()));
+    }
+
+    /** How a perf event that the user has named could harm the application, and what to change; null if it should not. */
+    static @Nullable String danger(boolean perfAllowed) {
+        if (SeccompFilter.ofThisProcess(perfAllowed) == SeccompFilter.SYSTEMD) {
+            return "this service has a seccomp filter, and systemd may kill it for perf_event_open; if the filter"
+                    + " allows that call, set dwell.perf.allowed=true or record with --perf-allowed";
+        }
+        long needed = descriptorLimitFor(threadCount());
+        return Proc.openFileLimit() < needed
+                ? "it takes a file descriptor for each thread; raise the JVM's limit on open files to " + needed
+                : null;
+    }
+
+    /** Each thread's event is a file descriptor, and three quarters of those are left to the application. */
+    private static long descriptorLimitFor(int threads) {
+        return 4L * threads;
+    }
+
+    private static int threadCount() {
+        return ManagementFactory.getThreadMXBean().getThreadCount();
     }
 
     static boolean hasCapability() {

@@ -35,11 +35,7 @@ public final class Types {
             String refusal = null;
             if (PerfEvents.isKnown(type)) {
                 refusal = PerfEvents.ofThisMachine().refusal(type);
-                if (refusal == null
-                        && SeccompFilter.ofThisProcess(settings.flag(Setting.PERF_ALLOWED)) == SeccompFilter.SYSTEMD) {
-                    refusal = "this service has a seccomp filter, and systemd may kill it for perf_event_open; if the"
-                            + " filter allows that call, set dwell.perf.allowed=true or record with --perf-allowed";
-                }
+                refusal = refusal == null ? PerfEvents.danger(settings.flag(Setting.PERF_ALLOWED)) : refusal;
             } else if (!BUILT_IN.contains(type)) {
                 refusal = "there is no such event; choose from " + String.join(", ", BUILT_IN) + ", "
                         + String.join(", ", PerfEvents.names());

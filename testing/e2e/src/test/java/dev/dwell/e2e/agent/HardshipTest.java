@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.dwell.e2e.FullCheck;
 import dev.dwell.e2e.kit.Child;
+import dev.dwell.e2e.kit.Cli;
 import dev.dwell.e2e.kit.Jdk;
 import dev.dwell.e2e.kit.Jvm;
 import dev.dwell.e2e.kit.Recording;
@@ -60,6 +61,23 @@ class HardshipTest {
     @FullCheck
     void noFileDescriptors(Jdk jdk) {
         assertSurvives(after(List.of("prlimit", "--nofile=256"), agent(jdk).command(Hardship.class, "files")));
+    }
+
+    /** Perf events would take one for each thread. */
+    @Test
+    void fewFileDescriptorsAreLeftToTheApplication() {
+        Path out = folder.resolve("out");
+        List<String> jvm =
+                Jvm.on(Jdk.current()).agent("file=" + out, "start.wait=true").command(ThreadsAndFiles.class);
+        try (Child application = Puppets.ready(Child.start(after(List.of("prlimit", "--nofile=1024"), jvm)))) {
+            Puppets.tell(application, "open");
+            Result attach = Cli.run(
+                    "record", application.pid(), "-d", "1s", "-e", "cpu,page-faults", "-o", folder.resolve("a.dwell"));
+
+            assertThat(attach.orFail().err()).contains("Cannot record an event: page-faults");
+            assertThat(application.finish().orFail().err()).isEmpty();
+        }
+        assertThat(new Recording(out).weight("ThreadsAndFiles.holdFiles")).isPositive();
     }
 
     @ParameterizedTest
