@@ -3,6 +3,7 @@ package dev.dwell.agent.memory;
 import dev.dwell.agent.batch.BatchDraft;
 import dev.dwell.agent.batch.BatchPart;
 import dev.dwell.agent.jvm.AppCode;
+import dev.dwell.agent.jvm.DirectMemory;
 import dev.dwell.agent.jvm.HotSpot;
 import dev.dwell.agent.jvm.Internals;
 import dev.dwell.agent.request.Ticker;
@@ -48,8 +49,7 @@ public final class MemoryProbe implements BatchPart {
         outOfMemory = new OutOfMemoryWatch(hotSpot);
         loaders = new LoaderCounts(internals);
         sent = collections.state();
-        limits.put("memory.direct.max.bytes", (double) maxHeap);
-        addLimit("memory.direct.max.bytes", "MaxDirectMemorySize");
+        limits.put("memory.direct.max.bytes", (double) DirectMemory.limit());
         addLimit("memory.metaspace.max.bytes", "MaxMetaspaceSize");
         if (HotSpot.flag("UseG1GC").equals("true")) {
             addLimit("heap.region.bytes", "G1HeapRegionSize");

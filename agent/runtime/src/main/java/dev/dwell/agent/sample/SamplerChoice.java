@@ -4,6 +4,7 @@ import dev.dwell.agent.config.Setting;
 import dev.dwell.agent.config.Settings;
 import dev.dwell.agent.health.Health;
 import dev.dwell.agent.jvm.Daemons;
+import dev.dwell.agent.jvm.DirectMemory;
 import dev.dwell.agent.jvm.Internals;
 import dev.dwell.protocol.v1.AgentNote;
 import java.io.IOException;
@@ -135,6 +136,9 @@ final class SamplerChoice {
                 }
                 if (ModuleLayer.boot().findModule("jdk.jfr").isEmpty()) {
                     throw new IllegalStateException("this JVM lacks the module jdk.jfr");
+                }
+                if (!DirectMemory.hasRoomForChannels()) {
+                    throw new IllegalStateException("JFR needs direct memory, and this JVM has used nearly all of it");
                 }
                 jfr = new JfrSampler(internals, cpuIntervalNanos, uploadIntervalNanos);
             }

@@ -79,7 +79,10 @@ public final class Recorder {
             boolean weaves = explains && !hasAgent && !"none".equals(settings.get("hooks"));
             watch(attachment, weaves, interrupted);
             if (attachment.copyRecordingTo(file) == 0) {
-                throw new BadInputException("the JVM ended before it had written anything");
+                throw new BadInputException(
+                        isAlive()
+                                ? "the agent stopped before it had written anything"
+                                : "the JVM ended before it had written anything");
             }
         }
     }

@@ -49,7 +49,7 @@ class ModuleRulesTest {
         assertThat(used).contains(allowed.split(" ")[0]).isSubsetOf(allowed.split(" "));
     }
 
-    /** Before JDK 25 they take direct memory, and where that has run out they force a full collection and then fail. */
+    /** Before JDK 24 they take direct memory, and where that has run out they force a full collection and then fail. */
     @ParameterizedTest
     @ValueSource(strings = {"agent/runtime", "wire/host"})
     void theAgentReadsAndWritesNoFileThroughAChannel(String module) {

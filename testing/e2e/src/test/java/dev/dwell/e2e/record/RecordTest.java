@@ -105,7 +105,11 @@ class RecordTest {
         try (Child puppet = Puppets.start(Jvm.on(jdk).options("-XX:MaxDirectMemorySize=1", "-Xlog:gc:file=" + log))) {
             Puppets.tell(puppet, "busy");
 
-            assertThat(record(puppet, "out.dwell").out()).contains("Work.spin", "of the process's CPU");
+            Result result = record(puppet, "out.dwell", "-e", "cpu,alloc,lock,exception");
+
+            assertThat(result.out()).contains("Work.spin", "of the process's CPU");
+            assertThat(result.err().contains("exception: JFR needs direct memory"))
+                    .isEqualTo(jdk.feature() < 24);
             assertThat(puppet.finish().orFail().err()).doesNotContain("dwell:");
         }
         assertThat(log).content().contains("Using").doesNotContain("System.gc()");
