@@ -30,7 +30,7 @@ final class RecordSession implements Subscriber {
     private static final long GRACE_NANOS = TimeUnit.SECONDS.toNanos(10);
 
     private final Path request;
-    private final Path status;
+    private final OutputStream status;
     private final Properties asked = new Properties();
     private final long durationNanos;
     private final Set<String> types;
@@ -41,7 +41,8 @@ final class RecordSession implements Subscriber {
 
     RecordSession(Path folder) throws IOException {
         request = folder.resolve(RecordFolder.REQUEST);
-        status = folder.resolve(RecordFolder.STATUS);
+        // Kept open, since the JVM may run out of file descriptors while it is recorded.
+        status = new FileOutputStream(folder.resolve(RecordFolder.STATUS).toFile(), true);
         try (InputStream in = new FileInputStream(request.toFile())) {
             asked.load(in);
         }
@@ -118,15 +119,16 @@ final class RecordSession implements Subscriber {
             warn("The JVM cannot write the recording: " + e.getMessage());
         }
         tell(RecordFolder.DONE);
+        try {
+            status.close();
+        } catch (IOException e) {
+            // Nobody is left to tell.
+        }
     }
 
     private void tell(String line) {
-        if (!Files.exists(status)) {
-            failed = true; // The command has gone, and is taking its folder along.
-            return;
-        }
-        try (OutputStream out = new FileOutputStream(status.toFile(), true)) {
-            out.write((line + "\n").getBytes(StandardCharsets.UTF_8));
+        try {
+            status.write((line + "\n").getBytes(StandardCharsets.UTF_8));
         } catch (IOException e) {
             failed = true;
         }

@@ -1,5 +1,6 @@
 package dev.dwell.agent.jvm;
 
+import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -16,7 +17,8 @@ public final class Proc {
     /** Enough for a thread's name or its three clocks. With no limit, each reading would leave 8 KB of garbage. */
     private static final int THREAD_FILE_BYTES = 64;
 
-    private static final Pattern OPEN_FILE_LIMIT = Pattern.compile("Max open files +(\\d+)");
+    private static final Pattern OPEN_FILE_LIMIT = Pattern.compile("Max open files +(\\d{1,18}) ");
+    private static final Pattern FILE_SIZE_LIMIT = Pattern.compile("Max file size +(\\d{1,18}) ");
 
     private Proc() {}
 
@@ -63,7 +65,22 @@ public final class Proc {
 
     /** How many file descriptors this process may have; very many if unknown. */
     public static long openFileLimit() {
-        Matcher limit = OPEN_FILE_LIMIT.matcher(read("/proc/self/limits"));
+        return limit(OPEN_FILE_LIMIT);
+    }
+
+    /** How large a file this process may write; very large if unknown. */
+    public static long fileSizeLimit() {
+        return limit(FILE_SIZE_LIMIT);
+    }
+
+    /** How many file descriptors this process has, or 0. */
+    public static int openFiles() {
+        String[] open = new File("/proc/self/fd").list();
+        return open == null ? 0 : open.length;
+    }
+
+    private static long limit(Pattern line) {
+        Matcher limit = line.matcher(read("/proc/self/limits"));
         return limit.find() ? Long.parseLong(limit.group(1)) : Long.MAX_VALUE;
     }
 

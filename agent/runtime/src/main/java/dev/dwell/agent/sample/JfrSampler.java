@@ -139,8 +139,11 @@ final class JfrSampler implements FlightRecorderListener {
         }
     }
 
-    /** The chunks since the last call. At the JVM's exit JFR stops the recording itself, and they come from that. */
-    byte[] rotate(boolean exiting) throws IOException, InterruptedException {
+    /**
+     * The chunks since the last call. At the JVM's exit JFR stops the recording itself, and they come from that. So they
+     * do where no chunk may be begun, since a stop begins none.
+     */
+    byte[] rotate(boolean exiting, boolean mayBeginChunk) throws IOException, InterruptedException {
         marks.cut();
         if (exceptions != null) {
             exceptions.cut();
@@ -151,7 +154,14 @@ final class JfrSampler implements FlightRecorderListener {
         synchronized (recorderLock) {
             boolean running = !exiting && recording.getState() == RecordingState.RUNNING;
             if (oldObjects != null) {
-                oldObjects.cut(!running);
+                oldObjects.cut(!running || !mayBeginChunk);
+            }
+            if (running && !mayBeginChunk) {
+                if (sharesDisk()) {
+                    return new byte[0];
+                }
+                recording.stop();
+                running = false;
             }
             if (running && typeByEvent.isEmpty() && oldObjects != null && oldObjects.written.isEmpty()) {
                 return new byte[0];
@@ -165,6 +175,14 @@ final class JfrSampler implements FlightRecorderListener {
         } catch (ExecutionException | TimeoutException e) {
             throw new IOException("the last interval could not be read", e);
         }
+    }
+
+    /** With another recording on disk, even a stop begins a chunk. */
+    private boolean sharesDisk() {
+        return FlightRecorder.getFlightRecorder().getRecordings().stream()
+                .anyMatch(other -> other.getId() != recording.getId()
+                        && other.getState() == RecordingState.RUNNING
+                        && other.isToDisk());
     }
 
     private byte[] snapshot() throws IOException {
@@ -223,7 +241,11 @@ final class JfrSampler implements FlightRecorderListener {
         if (exceptions != null) {
             exceptions.close();
         }
-        recording.close();
+        if (recording.getState() == RecordingState.RUNNING && sharesDisk() && JfrRepository.fileShortage() != null) {
+            recording.setSettings(Map.of()); // It stays, and records nothing.
+        } else {
+            recording.close();
+        }
     }
 
     /** JFR's shutdown hook deletes the chunks right after this, so they are read here. It holds JFR's lock. */

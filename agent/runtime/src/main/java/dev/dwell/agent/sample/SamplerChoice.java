@@ -93,6 +93,13 @@ final class SamplerChoice {
         return jfr != null && jfrProblem != null;
     }
 
+    /** Where it may not, JFR is given up at the next {@link #arrange}. */
+    boolean mayBeginJfrChunk() {
+        String shortage = JfrRepository.fileShortage();
+        jfrProblem = jfrProblem == null ? shortage : jfrProblem;
+        return shortage == null;
+    }
+
     /** async-profiler must be stopped. */
     void arrange(Set<String> wanted) {
         Set<String> forAsync = new TreeSet<>();
@@ -131,7 +138,7 @@ final class SamplerChoice {
             }
             if (jfr == null && !types.isEmpty()) {
                 jfrProblem = jfrProblem == null ? JfrRepository.shortage() : jfrProblem;
-                if (jfrProblem != null) {
+                if (jfrProblem != null || !mayBeginJfrChunk()) {
                     throw new IllegalStateException(jfrProblem);
                 }
                 if (ModuleLayer.boot().findModule("jdk.jfr").isEmpty()) {

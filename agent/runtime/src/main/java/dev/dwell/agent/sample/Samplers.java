@@ -214,7 +214,8 @@ public final class Samplers {
         async.setLoad(load);
         lastCut = until;
         if (jfr != null) {
-            byte[] bytes = attempt("JFR", status, () -> jfr.rotate(exiting)).orElse(new byte[0]);
+            byte[] bytes = attempt("JFR", status, () -> jfr.rotate(exiting, choice.mayBeginJfrChunk()))
+                    .orElse(new byte[0]);
             attempt("JFR", status, () -> jfr.read(bytes)).ifPresent(recordings::add);
             attempt("JFR", status, () -> jfr.readOldObjects(bytes)).ifPresent(levels::add);
             notePaths(jfr.oldObjects(), status);

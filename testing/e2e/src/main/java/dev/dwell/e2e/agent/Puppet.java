@@ -2,6 +2,9 @@ package dev.dwell.e2e.agent;
 
 import dev.dwell.api.Dwell;
 import dev.dwell.api.Request;
+import java.io.Closeable;
+import java.io.FileInputStream;
+import java.io.FileNotFoundException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,6 +17,8 @@ public final class Puppet {
     public static final int BURN_MILLIS = 1000;
 
     private static final List<jdk.jfr.Recording> RECORDINGS = new ArrayList<>();
+
+    private static final List<Closeable> OPEN = new ArrayList<>();
 
     private Puppet() {}
 
@@ -60,6 +65,14 @@ public final class Puppet {
                     Work.sink = e;
                 }
                 break;
+            case "use-up-files":
+                useUpFiles();
+                break;
+            case "free-files":
+                for (Closeable file : OPEN) {
+                    file.close();
+                }
+                break;
             case "settle":
                 for (int i = 0; i < 200 && !agentThreads().isEmpty(); i++) {
                     Work.sleep(50);
@@ -76,6 +89,16 @@ public final class Puppet {
                 break;
             default:
                 throw new IllegalArgumentException(command);
+        }
+    }
+
+    private static void useUpFiles() {
+        try {
+            while (OPEN.size() < 10_000) {
+                OPEN.add(new FileInputStream("/dev/null"));
+            }
+        } catch (FileNotFoundException none) {
+            System.out.println("no more files");
         }
     }
 

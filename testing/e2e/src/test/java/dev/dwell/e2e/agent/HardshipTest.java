@@ -23,6 +23,7 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Whatever the machine runs out of, the application ends with its own status, and the agent works again afterwards. */
@@ -54,6 +55,18 @@ class HardshipTest {
 
         assertThat(assertSurvives(onSmallDisk(jvm, "true")).err())
                 .contains("Using async-profiler instead of JFR", "Cannot record an event: exception", "256 MB");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"--nofile=100,file descriptors left", "--fsize=50000,files are limited"})
+    @FullCheck
+    void jfrIsRefusedUnderATightLimit(String limit, String reason) {
+        Jvm jvm = Jvm.on(Jdk.current())
+                .agent("server=http://127.0.0.1:" + Server.freePort(), "events=exception", "start.wait=true");
+        Result result = run(after(List.of("prlimit", limit), jvm.command(Hardship.class, "none")));
+
+        assertThat(result.status()).as(result.out() + result.err()).isEqualTo(Hardship.OWN_STATUS);
+        assertThat(result.err()).contains("Cannot record an event: exception", reason);
     }
 
     @ParameterizedTest

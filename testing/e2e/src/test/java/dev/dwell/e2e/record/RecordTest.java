@@ -115,6 +115,39 @@ class RecordTest {
         assertThat(log).content().contains("Using").doesNotContain("System.gc()");
     }
 
+    /** JFR aborts a JVM that has no file descriptor for its next chunk. */
+    @ParameterizedTest
+    @MethodSource(Jdk.ALL)
+    void aJvmThatRunsOutOfFilesWhileJfrRecordsItRunsOn(Jdk jdk) {
+        assertSurvivesWithoutFiles(jdk, "first");
+    }
+
+    @ParameterizedTest
+    @MethodSource(Jdk.ALL)
+    @FullCheck
+    void aJvmWithItsOwnRecordingThatRunsOutOfFilesRunsOn(Jdk jdk) {
+        assertSurvivesWithoutFiles(jdk, "record-everything", "first");
+    }
+
+    private void assertSurvivesWithoutFiles(Jdk jdk, String... before) {
+        List<String> command = new ArrayList<>(List.of("prlimit", "--nofile=1024"));
+        command.addAll(Jvm.on(jdk).command(Puppet.class));
+        try (Child puppet = Puppets.ready(Child.start(command))) {
+            try (Child record = start(puppet, "-d", "10m", "-e", "cpu,exception")) {
+                assertThat(record.err()).contains("Recording cpu,exception");
+                Puppets.tell(puppet, before);
+                Puppets.tell(puppet, "use-up-files");
+                record.signal("TERM");
+                record.finish().orFail();
+            }
+            Puppets.tell(puppet, "free-files");
+
+            assertThat(puppet.finish().orFail().out()).contains("no more files");
+        }
+        assertThat(new Recording(folder.resolve("out.dwell")).weight("Puppet.first"))
+                .isPositive();
+    }
+
     @Test
     void keepsWhatAJvmRecordedBeforeItExited() {
         try (Child puppet = Puppets.start(Jvm.on(Jdk.current()));
