@@ -59,6 +59,9 @@ final class AsyncSampler {
     private CpuRate cpuRate;
     private boolean timerGivenUp;
 
+    /** It stays set: the reasons are read from /proc, which fails in a JVM that has no file descriptor left. */
+    private boolean timerRequired;
+
     AsyncSampler(ScratchFolders folders, CpuRate cpuRate, LateStacks lateStacks) {
         this.lateStacks = lateStacks;
         this.folders = folders;
@@ -150,9 +153,10 @@ final class AsyncSampler {
                 rates.put(type, intervalOf(type).value());
             }
         }
-        boolean timer = (cpuRate.prefersTimer && !timerGivenUp) || cpuRate.requiresTimer();
+        boolean timer = cpuRate.prefersTimer && !timerGivenUp;
+        timerRequired = timerRequired || (!timer && cpuRate.requiresTimer());
         // A timer also misses work when something else has taken SIGPROF, which must not be taken back.
-        return new AsyncCommand(types, rates, timer, avoidSigprof || timerGivenUp, wallNanos);
+        return new AsyncCommand(types, rates, timer || timerRequired, avoidSigprof || timerGivenUp, wallNanos);
     }
 
     boolean recordsLocks() {
