@@ -42,6 +42,10 @@ final class SlowRows {
     private static final int MAX_REQUESTS = 5_000;
 
     private static final int MAX_TAIL_SAMPLES = 1_000;
+
+    /** Each fragment has the request's start by the wall clock as it then stood, so they may disagree. */
+    private static final long START_DRIFT_MS = 60_000;
+
     private static final ObjectReader SUMMARIES = JsonMapper.builder()
             .addModule(new JavaTimeModule())
             .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
@@ -175,12 +179,14 @@ final class SlowRows {
             LongSummaryStatistics begins =
                     entries.stream().mapToLong(Entry::beginMs).summaryStatistics();
             Map<String, Entry> byId = entries.stream().collect(Collectors.toMap(Entry::id, entry -> entry));
+            long fromMs = begins.getMin() - START_DRIFT_MS;
             Sql sql = new Sql(
                     "SELECT id, write FROM @slow_summaries WHERE end_ms >= ? AND begin_ms >= ? AND begin_ms <= ?",
-                    begins.getMin(),
-                    begins.getMin(),
-                    begins.getMax());
-            store.query(since(begins.getMin()), sql.andEquals("service", range.service()), row -> {
+                    fromMs,
+                    fromMs,
+                    begins.getMax() + START_DRIFT_MS);
+            sql.andEquals("id", entries.size() == 1 ? entries.iterator().next().id : null);
+            store.query(since(fromMs), sql.andEquals("service", range.service()), row -> {
                 Entry entry = byId.get(row.text());
                 long write = row.number();
                 if (entry != null) {
@@ -197,7 +203,7 @@ final class SlowRows {
         Map<String, List<SlowRequest>> byService = new HashMap<>();
         stacks(
                 store,
-                since(firstMs),
+                since(firstMs - START_DRIFT_MS),
                 writes.values().stream().flatMap(List::stream).toList(),
                 batch -> SlowFragments.decode(batch).stream()
                         .filter(fragment -> ids.contains(fragment.id()))

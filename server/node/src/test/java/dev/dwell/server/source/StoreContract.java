@@ -306,6 +306,20 @@ public abstract class StoreContract extends SourceContract {
                 .isInstanceOf(NotFoundException.class);
     }
 
+    @ParameterizedTest
+    @ValueSource(longs = {1, -1, 20_000})
+    void joinsFragmentsThatDisagreeOnTheRequestsStart(long driftMs) {
+        put(batch("a", 1, 0).slow(5, "GET /order", "", T + 9_000, 0, 1_000, false, "reserve"));
+        put(batch("a", 2, 10_000).slow(5, "GET /order", "", T + 9_000 + driftMs, 1_000, 4_000, true, "charge"));
+
+        JsonNode one = ask("slow-requests/{id}", "id", service + "a:5");
+        assertThat(one.get("durationMs").asDouble()).isEqualTo(4_000);
+        assertThat(one.at("/breakdown/wait").asDouble()).isEqualTo(4_000);
+        JsonNode listed = ask("slow-requests").get("requests");
+        assertThat(pairs(listed, "finished", "culprit")).containsExactly("true=com.shop.Stock.charge");
+        assertThat(listed.at("/0/breakdown/wait").asDouble()).isEqualTo(4_000);
+    }
+
     @Test
     void aClockThatIsAheadIsNamed() {
         put(batch("a", 1, 0).cpu("m.A.x", 1));
