@@ -4,7 +4,9 @@ import dev.dwell.agent.config.Identity;
 import dev.dwell.agent.config.Setting;
 import dev.dwell.agent.config.Settings;
 import dev.dwell.agent.health.Log;
+import dev.dwell.agent.health.StandardError;
 import dev.dwell.agent.jvm.Internals;
+import dev.dwell.agent.jvm.Metaspace;
 import dev.dwell.agent.sample.AsyncLibrary;
 import dev.dwell.protocol.RecordFolder;
 import java.io.IOException;
@@ -44,7 +46,7 @@ public final class Agent implements Consumer<String> {
     }
 
     private void configure(Settings settings) throws InterruptedException {
-        Log log = new Log(null);
+        Log log = new Log(StandardError::print);
         if (configured) {
             log.say("The agent is already running: ignoring its second -javaagent");
             return;
@@ -64,7 +66,7 @@ public final class Agent implements Consumer<String> {
         }
         configured = true;
         if (profiler == null || !profiler.add(settings)) {
-            Profiler fresh = replace(settings, log);
+            Profiler fresh = replace(settings, new Log(new StandardError()));
             fresh.add(settings);
             fresh.start();
             if (settings.flag(Setting.START_WAIT)) {
@@ -74,11 +76,19 @@ public final class Agent implements Consumer<String> {
     }
 
     private void record(RecordSession session) throws InterruptedException {
-        if (profiler == null || !profiler.add(session)) {
-            Profiler fresh = replace(session.settings(), new Log(session::warn));
-            fresh.add(session);
-            fresh.start();
+        if (profiler != null && profiler.add(session)) {
+            return;
         }
+        // Before the hooks take their share. At the JVM's start this is left to the profiler's thread, to spare main.
+        String shortage = Metaspace.shortage(Metaspace.AGENT_MEGABYTES);
+        if (shortage != null) {
+            session.warn(shortage);
+            session.close(System.nanoTime());
+            return;
+        }
+        Profiler fresh = replace(session.settings(), new Log(session::warn));
+        fresh.add(session);
+        fresh.start();
     }
 
     private Profiler replace(Settings settings, Log log) throws InterruptedException {

@@ -7,6 +7,7 @@ import dev.dwell.agent.config.Thresholds;
 import dev.dwell.agent.export.ServerSink;
 import dev.dwell.agent.jvm.Daemons;
 import dev.dwell.agent.jvm.HotSpot;
+import dev.dwell.agent.jvm.Metaspace;
 import dev.dwell.agent.memory.GcLog;
 import dev.dwell.agent.memory.LeakSampling;
 import dev.dwell.agent.memory.MemoryProbe;
@@ -98,6 +99,11 @@ final class Profiler implements Runnable {
         Watchdog watchdog = null;
         GcLog collections = null;
         try {
+            String shortage = Metaspace.shortage(Metaspace.AGENT_MEGABYTES);
+            if (shortage != null) {
+                run.health.log().say("The agent could not start: " + shortage);
+                return;
+            }
             run.app.refresh();
             LateStacks lateStacks = new LateStacks();
             watchdog = new Watchdog(

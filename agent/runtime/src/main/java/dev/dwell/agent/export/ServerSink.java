@@ -5,6 +5,7 @@ import dev.dwell.agent.config.Settings;
 import dev.dwell.agent.health.Drop;
 import dev.dwell.agent.health.Health;
 import dev.dwell.agent.jvm.Daemons;
+import dev.dwell.agent.jvm.DirectMemory;
 import dev.dwell.agent.jvm.HeapShare;
 import dev.dwell.protocol.v1.Batch;
 import dev.dwell.protocol.v1.PushReply;
@@ -36,6 +37,7 @@ public final class ServerSink implements Sink {
     private final SoftReference<Object> canary = new SoftReference<>(new Object());
 
     private boolean hasDelivered;
+    private boolean ranOutOfMemory;
     private volatile @Nullable IngestClient client;
     private volatile boolean closing;
 
@@ -132,6 +134,11 @@ public final class ServerSink implements Sink {
         if (!hasDelivered && !closing && canary.get() == null && !HeapShare.hasRoom()) {
             return false;
         }
+        // Where a socket finds no direct memory, the JDK forces a full collection before it gives up.
+        if (ranOutOfMemory && !DirectMemory.hasRoomForChannels()) {
+            return false;
+        }
+        ranOutOfMemory = false;
         try {
             IngestClient open = client;
             if (open == null) {
@@ -152,6 +159,7 @@ public final class ServerSink implements Sink {
             }
             return e.isFinal;
         } catch (Throwable e) {
+            ranOutOfMemory = e instanceof OutOfMemoryError;
             complain(e.toString());
             return false;
         }

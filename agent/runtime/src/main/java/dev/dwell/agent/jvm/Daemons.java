@@ -66,6 +66,10 @@ public final class Daemons {
         return threadsOf(rootGroup());
     }
 
+    public static int platformThreadCount() {
+        return ManagementFactory.getThreadMXBean().getThreadCount();
+    }
+
     /** The agent's. */
     public static List<Thread> own() {
         return threadsOf(GROUP);

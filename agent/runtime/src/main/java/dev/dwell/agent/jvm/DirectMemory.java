@@ -10,10 +10,8 @@ public final class DirectMemory {
     private DirectMemory() {}
 
     public static long limit() {
-        String flag = HotSpot.flag("MaxDirectMemorySize");
-        return flag.matches("[1-9]\\d{0,14}")
-                ? Long.parseLong(flag)
-                : Runtime.getRuntime().maxMemory();
+        return HotSpot.sizeFlag("MaxDirectMemorySize")
+                .orElse(Runtime.getRuntime().maxMemory());
     }
 
     /** Where there is none, a channel forces a full collection, and fails unless that frees some. */

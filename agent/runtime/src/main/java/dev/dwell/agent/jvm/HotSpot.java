@@ -5,6 +5,7 @@ import java.lang.management.ManagementFactory;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.function.LongSupplier;
 
 /**
@@ -48,6 +49,12 @@ public final class HotSpot {
         } catch (RuntimeException | LinkageError e) {
             return "";
         }
+    }
+
+    /** A flag that is a size; empty for "no limit", which is 0 or a number near 2^64. */
+    public static OptionalLong sizeFlag(String name) {
+        String value = flag(name);
+        return value.matches("[1-9]\\d{0,14}") ? OptionalLong.of(Long.parseLong(value)) : OptionalLong.empty();
     }
 
     /** One of the collector's counters that {@code jstat} shows; always 0 if there is no such counter. */

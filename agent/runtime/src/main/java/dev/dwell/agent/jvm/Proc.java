@@ -53,14 +53,15 @@ public final class Proc {
         return schedstat(threadId, 1);
     }
 
-    /** A hexadecimal mask in this process's status, such as {@code SigCgt}; 0 if unknown. */
-    public static long statusMask(String name) {
-        for (String line : read("/proc/self/status").split("\n")) {
+    /** A hexadecimal mask in this process's status, such as {@code SigCgt}; 0 if the system has no such thing. */
+    public static long statusMask(String name, long ifUnreadable) {
+        String status = read("/proc/self/status");
+        for (String line : status.split("\n")) {
             if (line.startsWith(name + ":")) {
                 return Long.parseUnsignedLong(line.substring(name.length() + 1).strip(), 16);
             }
         }
-        return 0;
+        return ON_LINUX && status.isEmpty() ? ifUnreadable : 0;
     }
 
     /** How many file descriptors this process may have; very many if unknown. */

@@ -56,12 +56,8 @@ public final class MemoryProbe implements BatchPart {
         }
     }
 
-    /** "No limit" is 0, or a number near 2^64. */
     private void addLimit(String measure, String flag) {
-        String value = HotSpot.flag(flag);
-        if (value.matches("[1-9]\\d{0,14}")) {
-            limits.put(measure, Double.valueOf(value));
-        }
+        HotSpot.sizeFlag(flag).ifPresent(bytes -> limits.put(measure, (double) bytes));
     }
 
     /** A heap that is filling may not last until the interval's end. */

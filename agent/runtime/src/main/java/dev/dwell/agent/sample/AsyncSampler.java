@@ -1,9 +1,9 @@
 package dev.dwell.agent.sample;
 
+import dev.dwell.agent.jvm.Daemons;
 import dev.dwell.agent.request.Ticker;
 import dev.dwell.jfr.FreedAddresses;
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.Map;
@@ -59,7 +59,7 @@ final class AsyncSampler {
     private CpuRate cpuRate;
     private boolean timerGivenUp;
 
-    /** It stays set: the reasons are read from /proc, which fails in a JVM that has no file descriptor left. */
+    /** It stays set, or perf events would take back the file descriptors that leaving them has freed. */
     private boolean timerRequired;
 
     AsyncSampler(ScratchFolders folders, CpuRate cpuRate, LateStacks lateStacks) {
@@ -141,7 +141,7 @@ final class AsyncSampler {
         long wallNanos = lateStacks.isInDemand() && !follows ? LateStacks.INTERVAL_NANOS : 0;
         for (String type : types) {
             if (type.equals(Types.WALL)) {
-                wallNanos = Math.max(WALL_NANOS, threadCount() * WALL_NANOS_PER_THREAD);
+                wallNanos = Math.max(WALL_NANOS, Daemons.platformThreadCount() * WALL_NANOS_PER_THREAD);
             } else if (type.equals(Types.CPU)) {
                 rates.put(type, cpuRate.intervalNanos(isSteady()));
             } else if (type.equals(Types.ALLOC) && types.contains(Types.LIVE)) {
@@ -173,8 +173,8 @@ final class AsyncSampler {
             return false;
         }
         long wallNanos = run.command.wallNanos;
-        double steadyPerSecond =
-                processors * 1e9 / cpuIntervalNanos() + (wallNanos > 0 ? threadCount() * 1e9 / wallNanos : 0);
+        double steadyPerSecond = processors * 1e9 / cpuIntervalNanos()
+                + (wallNanos > 0 ? Daemons.platformThreadCount() * 1e9 / wallNanos : 0);
         return run.sampleRate() > steadyPerSecond + FLOOD_PER_SECOND * (followsMemory() ? PATIENCE : 1);
     }
 
@@ -259,9 +259,5 @@ final class AsyncSampler {
 
     private AdaptiveInterval intervalOf(String type) {
         return intervals.computeIfAbsent(type, event -> new AdaptiveInterval(PerfEvents.leastInterval(event), 300));
-    }
-
-    private static int threadCount() {
-        return ManagementFactory.getThreadMXBean().getThreadCount();
     }
 }

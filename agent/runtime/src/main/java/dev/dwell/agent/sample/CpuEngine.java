@@ -26,7 +26,7 @@ enum CpuEngine {
     }
 
     static boolean isSigprofTaken() {
-        return (Proc.statusMask("SigCgt") & SIGPROF_MASK) != 0;
+        return (Proc.statusMask("SigCgt", SIGPROF_MASK) & SIGPROF_MASK) != 0;
     }
 
     /** Whether it depends on SIGPROF, so that a spare signal may help when it falls silent. */

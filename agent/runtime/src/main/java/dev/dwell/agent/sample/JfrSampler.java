@@ -30,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 final class JfrSampler implements FlightRecorderListener {
     static final String CPU_TIME = "jdk.CPUTimeSample";
     static final String EXECUTION = "jdk.ExecutionSample";
+    static final String LOST_CHUNK = "JFR's files were deleted, which this JDK does not recover from";
 
     private static final String CPU_TIME_LOST = "jdk.CPUTimeSamplesLost";
     private static final String THROW = "jdk.JavaExceptionThrow";
@@ -61,6 +62,7 @@ final class JfrSampler implements FlightRecorderListener {
     private long lastChunkStart;
     private boolean first = true;
     private boolean sampledCpuTime;
+    private boolean lostChunk;
 
     JfrSampler(Internals internals, long cpuIntervalNanos, long uploadIntervalNanos) {
         if (!FlightRecorder.isAvailable()) {
@@ -158,7 +160,7 @@ final class JfrSampler implements FlightRecorderListener {
             }
             if (running && !mayBeginChunk) {
                 if (sharesDisk()) {
-                    return new byte[0];
+                    throw new IOException("it can write no new file, and another recording keeps it from stopping");
                 }
                 recording.stop();
                 running = false;
@@ -191,6 +193,12 @@ final class JfrSampler implements FlightRecorderListener {
             byte[] chunks = read(snapshot);
             readUntil = Objects.requireNonNullElse(snapshot.getStopTime(), readUntil);
             return chunks;
+        } catch (Error e) {
+            if (e.getClass() != Error.class) {
+                throw e;
+            }
+            lostChunk = true;
+            throw new IOException(LOST_CHUNK, e);
         }
     }
 
@@ -236,12 +244,20 @@ final class JfrSampler implements FlightRecorderListener {
         return atStop.isDone();
     }
 
+    /** Whether its open chunk was deleted on JDK 11, whose recorder then throws a bare {@code Error} at each snapshot and stop. */
+    boolean hasLostChunk() {
+        return lostChunk;
+    }
+
     void close() {
         FlightRecorder.removeListener(this);
         if (exceptions != null) {
             exceptions.close();
         }
-        if (recording.getState() == RecordingState.RUNNING && sharesDisk() && JfrRepository.fileShortage() != null) {
+        if (lostChunk
+                || (recording.getState() == RecordingState.RUNNING
+                        && sharesDisk()
+                        && JfrRepository.fileShortage() != null)) {
             recording.setSettings(Map.of()); // It stays, and records nothing.
         } else {
             recording.close();

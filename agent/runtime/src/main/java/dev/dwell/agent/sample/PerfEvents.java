@@ -1,8 +1,8 @@
 package dev.dwell.agent.sample;
 
+import dev.dwell.agent.jvm.Daemons;
 import dev.dwell.agent.jvm.Proc;
 import java.io.File;
-import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -49,7 +49,8 @@ final class PerfEvents {
     /** Whether the agent may try perf events for CPU samples, which a timer can take too. */
     static boolean areSafeUnasked(boolean perfAllowed) {
         return SeccompFilter.ofThisProcess(perfAllowed) == SeccompFilter.HARMLESS
-                && Proc.openFileLimit() >= descriptorLimitFor(Math.max(THREADS_TO_EXPECT, threadCount()));
+                && Proc.openFileLimit()
+                        >= descriptorLimitFor(Math.max(THREADS_TO_EXPECT, Daemons.platformThreadCount()));
     }
 
     /** How a perf event that the user has named could harm the application, and what to change; null if it should not. */
@@ -58,7 +59,7 @@ final class PerfEvents {
             return "this service has a seccomp filter, and systemd may kill it for perf_event_open; if the filter"
                     + " allows that call, set dwell.perf.allowed=true or record with --perf-allowed";
         }
-        long needed = descriptorLimitFor(threadCount());
+        long needed = descriptorLimitFor(Daemons.platformThreadCount());
         return Proc.openFileLimit() < needed
                 ? "it takes a file descriptor for each thread; raise the JVM's limit on open files to " + needed
                 : null;
@@ -69,12 +70,8 @@ final class PerfEvents {
         return 4L * threads;
     }
 
-    private static int threadCount() {
-        return ManagementFactory.getThreadMXBean().getThreadCount();
-    }
-
     static boolean hasCapability() {
-        return (Proc.statusMask("CapEff") & CAP_SYS_ADMIN_OR_PERFMON) != 0;
+        return (Proc.statusMask("CapEff", 0) & CAP_SYS_ADMIN_OR_PERFMON) != 0;
     }
 
     static List<String> names() {

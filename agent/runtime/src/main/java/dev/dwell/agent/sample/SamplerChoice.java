@@ -6,6 +6,7 @@ import dev.dwell.agent.health.Health;
 import dev.dwell.agent.jvm.Daemons;
 import dev.dwell.agent.jvm.DirectMemory;
 import dev.dwell.agent.jvm.Internals;
+import dev.dwell.agent.jvm.Metaspace;
 import dev.dwell.protocol.v1.AgentNote;
 import java.io.IOException;
 import java.util.HashSet;
@@ -131,21 +132,18 @@ final class SamplerChoice {
             recording.addAll(jfr == null ? Set.of() : types);
             return true;
         }
+        if (jfr != null && jfr.hasLostChunk()) {
+            jfrProblem = JfrSampler.LOST_CHUNK;
+        }
         try {
             if (jfr != null && (stopped || jfrProblem != null || (types.isEmpty() && jfr.isSafeToClose()))) {
                 jfr.close();
                 jfr = null;
             }
             if (jfr == null && !types.isEmpty()) {
-                jfrProblem = jfrProblem == null ? JfrRepository.shortage() : jfrProblem;
-                if (jfrProblem != null || !mayBeginJfrChunk()) {
+                jfrProblem = jfrProblem == null ? obstacleToJfr() : jfrProblem;
+                if (jfrProblem != null) {
                     throw new IllegalStateException(jfrProblem);
-                }
-                if (ModuleLayer.boot().findModule("jdk.jfr").isEmpty()) {
-                    throw new IllegalStateException("this JVM lacks the module jdk.jfr");
-                }
-                if (!DirectMemory.hasRoomForChannels()) {
-                    throw new IllegalStateException("JFR needs direct memory, and this JVM has used nearly all of it");
                 }
                 jfr = new JfrSampler(internals, cpuIntervalNanos, uploadIntervalNanos);
             }
@@ -163,7 +161,9 @@ final class SamplerChoice {
             }
             recording.addAll(types);
             return true;
-        } catch (RuntimeException | LinkageError | InternalError e) {
+        } catch (OutOfMemoryError e) {
+            throw e; // It passes, so the next interval tries again.
+        } catch (RuntimeException | Error e) {
             if (Daemons.isJvmExiting()) {
                 return true;
             }
@@ -174,6 +174,19 @@ final class SamplerChoice {
             }
             return types.isEmpty();
         }
+    }
+
+    /** Why JFR must not start; null if it may. */
+    private static @Nullable String obstacleToJfr() {
+        if (ModuleLayer.boot().findModule("jdk.jfr").isEmpty()) {
+            return "this JVM lacks the module jdk.jfr";
+        }
+        if (!DirectMemory.hasRoomForChannels()) {
+            return "JFR needs direct memory, and this JVM has used nearly all of it";
+        }
+        String shortage = JfrRepository.shortage();
+        shortage = shortage == null ? JfrRepository.fileShortage() : shortage;
+        return shortage == null ? Metaspace.shortage(Metaspace.JFR_MEGABYTES) : shortage;
     }
 
     private boolean startAsync(Set<String> types) {

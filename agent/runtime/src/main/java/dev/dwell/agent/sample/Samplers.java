@@ -388,7 +388,9 @@ public final class Samplers {
     private <T> Optional<T> attempt(String part, AgentStatus.Builder status, Callable<@Nullable T> step) {
         try {
             return Optional.ofNullable(step.call());
-        } catch (Exception e) {
+        } catch (VirtualMachineError e) {
+            throw e; // There may be no room even to say so.
+        } catch (Throwable e) {
             health.failed(part, e);
             status.addNotes(Health.note("interval-lost", "", "An interval of samples was lost: " + part + ": " + e));
             return Optional.empty();

@@ -16,7 +16,7 @@ enum SeccompFilter {
 
     /** Not to be kept: an application may set a filter at any time. */
     static SeccompFilter ofThisProcess(boolean perfAllowed) {
-        if (perfAllowed || Proc.statusMask("Seccomp") == 0) {
+        if (perfAllowed || Proc.statusMask("Seccomp", 1) == 0) {
             return HARMLESS;
         }
         if (System.getenv("INVOCATION_ID") != null

@@ -14,15 +14,17 @@ import dev.dwell.agent.request.Ticker;
 import dev.dwell.agent.request.TrackedRequest;
 import dev.dwell.agent.stack.CallStack;
 import dev.dwell.agent.stack.StackTreeWriter;
+import dev.dwell.protocol.v1.Batch;
 import dev.dwell.protocol.v1.CallTotal;
 import dev.dwell.protocol.v1.SlowFragment;
 import dev.dwell.protocol.v1.SlowPause;
 import dev.dwell.protocol.v1.SlowSnapshot;
 import dev.dwell.protocol.v1.SlowTask;
 import dev.dwell.protocol.v1.StackFrame;
-import dev.dwell.protocol.v1.StackTree;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
 
 /** Writes one batch's slow requests. */
@@ -36,20 +38,39 @@ final class FragmentWriter {
     private final StackTreeWriter tree = new StackTreeWriter();
     private final long unixOffset = Ticker.unixOffset();
     private final PoolActivity activity;
+    private final GcPauses gcPauses;
     private final RequestTracker tracker;
     private final AppCode app;
     private final Health health;
 
-    FragmentWriter(PoolActivity activity, RequestTracker tracker, AppCode app, Health health) {
+    FragmentWriter(PoolActivity activity, GcPauses gcPauses, RequestTracker tracker, AppCode app, Health health) {
         this.tracker = tracker;
         this.app = app;
         this.activity = activity;
+        this.gcPauses = gcPauses;
         this.health = health;
     }
 
+    /** Adds the requests that have finished, which it frees, and those of the watched that are slow by now. */
+    void addTo(Batch.Builder batch, List<Watch> finished, Collection<Watch> watched, LongSupplier clock) {
+        for (Watch watch : finished) {
+            batch.addSlowRequests(write(watch, true, watch.request.end()));
+            watch.drop();
+        }
+        for (Watch watch : watched) {
+            long now = clock.getAsLong();
+            if (watch.request.end() == 0 && now - watch.request.start >= watch.thresholdNanos) {
+                batch.addSlowRequests(write(watch, false, now));
+            }
+        }
+        batch.setStacks(tree.build());
+    }
+
     /** The request as it stood at {@code until}, which is its end if it has finished. */
-    SlowFragment write(Watch watch, boolean finished, long until, List<SlowPause> pauses) {
+    private SlowFragment write(Watch watch, boolean finished, long until) {
         TrackedRequest request = watch.request;
+        List<SlowPause> pauses = gcPauses.between(Math.max(request.start, watch.exportedUntil), until, request.start);
+        watch.exportedUntil = until;
         SlowFragment.Builder fragment = SlowFragment.newBuilder()
                 .setId(request.id())
                 .setName(request.name())
@@ -93,10 +114,6 @@ final class FragmentWriter {
             health.dropped(Drop.SNAPSHOTS, watch.skipped());
         }
         return fragment.setSkippedSnapshots(watch.skipped()).build();
-    }
-
-    StackTree tree() {
-        return tree.build();
     }
 
     private void addCalls(TrackedRequest request, CallLog calls, SlowFragment.Builder fragment) {

@@ -19,8 +19,6 @@ import dev.dwell.agent.sample.Carriers;
 import dev.dwell.agent.sample.LateStacks;
 import dev.dwell.protocol.v1.AgentStatus;
 import dev.dwell.protocol.v1.Batch;
-import dev.dwell.protocol.v1.SlowFragment;
-import dev.dwell.protocol.v1.SlowPause;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -156,33 +154,15 @@ public final class Watchdog implements BatchPart {
         status.putGauges("task_queue_size", waitingRequests)
                 .putGauges("active_tasks", watches.size())
                 .putGauges("data_queue_size", ended.size());
-        FragmentWriter writer = new FragmentWriter(activity, tracker, app, health);
         List<Watch> finished = ended.drain();
         Stream.concat(finished.stream(), watches.values().stream())
                 .forEach(watch -> watch.forEachSnapshot(snapshotter::complete));
         snapshotter.forgetLateStacks();
-        for (Watch watch : finished) {
-            batch.addSlowRequests(write(writer, watch, true, watch.request.end()));
-            watch.drop();
-        }
-        for (Watch watch : watches.values()) {
-            long now = clock.getAsLong();
-            if (watch.request.end() == 0 && now - watch.request.start >= watch.thresholdNanos) {
-                batch.addSlowRequests(write(writer, watch, false, now));
-            }
-        }
+        new FragmentWriter(activity, gcPauses, tracker, app, health).addTo(batch, finished, watches.values(), clock);
         snapshotBudget.keepOnly(watches.values());
-        batch.setStacks(writer.tree());
         loops.report(draft.usage, app);
         stacks.forgetOld(clock.getAsLong());
         activity.forgetOld(clock.getAsLong());
-    }
-
-    private SlowFragment write(FragmentWriter writer, Watch watch, boolean finished, long until) {
-        long start = watch.request.start;
-        List<SlowPause> pauses = gcPauses.between(Math.max(start, watch.exportedUntil), until, start);
-        watch.exportedUntil = until;
-        return writer.write(watch, finished, until, pauses);
     }
 
     /** The loop's body is a method, since the JIT compiler takes hours to get to a loop that turns so rarely. */

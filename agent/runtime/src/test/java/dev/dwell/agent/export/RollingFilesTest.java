@@ -39,7 +39,7 @@ class RollingFilesTest {
     }
 
     private void write(String service, String instance, int batches) {
-        RollingFiles files = new RollingFiles(folder, 80_000, new Health(new Log(null)));
+        RollingFiles files = new RollingFiles(folder, 80_000, new Health(new Log(line -> {})));
         for (int i = 0; i < batches; i++) {
             files.accept(Batch.newBuilder()
                     .setService(service)

@@ -5,10 +5,13 @@ import dev.dwell.api.Request;
 import java.io.Closeable;
 import java.io.FileInputStream;
 import java.io.FileNotFoundException;
+import java.io.OutputStream;
+import java.io.PrintStream;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CountDownLatch;
 import java.util.stream.Collectors;
 import jdk.jfr.Configuration;
 
@@ -73,6 +76,9 @@ public final class Puppet {
                     file.close();
                 }
                 break;
+            case "hold-standard-error":
+                holdStandardError();
+                break;
             case "settle":
                 for (int i = 0; i < 200 && !agentThreads().isEmpty(); i++) {
                     Work.sleep(50);
@@ -90,6 +96,20 @@ public final class Puppet {
             default:
                 throw new IllegalArgumentException(command);
         }
+    }
+
+    /** As a thread does that writes to a pipe which nobody reads. */
+    private static void holdStandardError() throws InterruptedException {
+        CountDownLatch held = new CountDownLatch(1);
+        System.setErr(new PrintStream(new OutputStream() {
+            @Override
+            public void write(int b) {
+                held.countDown();
+                Work.sleep(Integer.MAX_VALUE);
+            }
+        }));
+        Work.start("writer", () -> System.err.println());
+        held.await();
     }
 
     private static void useUpFiles() {

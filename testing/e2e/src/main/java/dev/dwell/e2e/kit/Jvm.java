@@ -12,6 +12,7 @@ import java.util.Set;
 /** Builds the command line of a forked JVM: {@code Jvm.on(jdk).agent("file=" + dir).start(Hot.class, "3")}. */
 public final class Jvm {
     private final Jdk jdk;
+    private final List<String> wrapper = new ArrayList<>();
     private final List<String> options = new ArrayList<>();
     private final List<String> classPath = new ArrayList<>();
 
@@ -35,6 +36,12 @@ public final class Jvm {
     /** Adds OpenTelemetry's agent, which exports nothing. */
     public Jvm openTelemetry() {
         return options(Product.openTelemetryOptions().toArray(String[]::new));
+    }
+
+    /** Runs the JVM through a command that runs another, such as {@code prlimit}. */
+    public Jvm under(String... command) {
+        wrapper.addAll(List.of(command));
+        return this;
     }
 
     public Jvm options(String... more) {
@@ -77,7 +84,8 @@ public final class Jvm {
     }
 
     private List<String> command(List<String> program, Object... arguments) {
-        List<String> command = new ArrayList<>(List.of(jdk.java()));
+        List<String> command = new ArrayList<>(wrapper);
+        command.add(jdk.java());
         command.addAll(options);
         command.addAll(program);
         Arrays.stream(arguments).map(String::valueOf).forEach(command::add);

@@ -1,6 +1,7 @@
 package dev.dwell.e2e.agent;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -17,7 +18,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
@@ -63,26 +63,97 @@ class HardshipTest {
     void jfrIsRefusedUnderATightLimit(String limit, String reason) {
         Jvm jvm = Jvm.on(Jdk.current())
                 .agent("server=http://127.0.0.1:" + Server.freePort(), "events=exception", "start.wait=true");
-        Result result = run(after(List.of("prlimit", limit), jvm.command(Hardship.class, "none")));
+        Result result = jvm.under("prlimit", limit).run(Hardship.class, "none");
 
         assertThat(result.status()).as(result.out() + result.err()).isEqualTo(Hardship.OWN_STATUS);
         assertThat(result.err()).contains("Cannot record an event: exception", reason);
+    }
+
+    /** A cleaner of temporary folders does that. On JDK 11, JFR never works again. */
+    @ParameterizedTest
+    @MethodSource(Jdk.ALL)
+    @FullCheck
+    void jfrsFolderIsDeleted(Jdk jdk) throws IOException {
+        Path temporary = Files.createDirectory(folder.resolve("tmp"));
+        Jvm jvm = agent(jdk).options("-Djava.io.tmpdir=" + temporary, "-Ddwell.events=cpu,exception");
+        Result result;
+        try (Child puppet = Puppets.start(jvm)) {
+            Puppets.tell(puppet, "first");
+            run(List.of("find", temporary.toString(), "-mindepth", "1", "-delete"));
+            Puppets.tell(puppet, "first", "throw-secret", "second");
+            result = puppet.finish().orFail();
+        }
+        Recording recording = new Recording(folder.resolve("out"));
+
+        assertThat(recording.weight("Puppet.(first|second)")).isCloseTo(3e6 * Puppet.BURN_MILLIS, withinPercentage(25));
+        if (jdk.feature() == 11) {
+            assertThat(result.err()).contains("Cannot record an event: exception", "files were deleted");
+        } else {
+            assertThat(recording.weight("Puppet.obey", "--type", "exception")).isPositive();
+        }
+    }
+
+    @Test
+    void aStandardErrorThatTakesNoMore() throws IOException {
+        Path out = folder.resolve("out");
+        Path own = folder.resolve("own");
+        Jvm jvm =
+                Jvm.on(Jdk.current()).agent("file=" + out, "start.wait=true", "upload.interval=300ms", "exit.wait=20s");
+        try (Child puppet = Puppets.start(jvm)) {
+            Puppets.tell(puppet, "hold-standard-error", "first");
+            // The agent has something to say while a file stands in its folder's place.
+            Files.move(out, own);
+            Files.writeString(out, "");
+            Puppets.tell(puppet, "first");
+            Files.delete(out);
+            Puppets.tell(puppet, "second");
+            puppet.send("exit");
+
+            assertThat(puppet.finish().status()).isEqualTo(7);
+        }
+        assertThat(new Recording(out).weight("Puppet.second")).isPositive();
+    }
+
+    @ParameterizedTest
+    @MethodSource(Jdk.ALL)
+    @FullCheck
+    void littleMetaspace(Jdk jdk) {
+        Result result =
+                Puppets.run(agent(jdk).options("-XX:MaxMetaspaceSize=10m", "-XX:+ExitOnOutOfMemoryError"), "first");
+
+        assertThat(result.err()).hasLineCount(1).contains("The agent could not start", "MaxMetaspaceSize");
+    }
+
+    @ParameterizedTest
+    @MethodSource(Jdk.ALL)
+    @FullCheck
+    void noDirectMemoryCostsOneCollectionAtMost(Jdk jdk) throws IOException {
+        Path log = folder.resolve("gc.log");
+        try (Server server = Server.start(folder.resolve("data"))) {
+            Jvm jvm = Jvm.on(jdk)
+                    .agent("server=" + server.url(), "start.wait=true", "upload.interval=300ms")
+                    .options("-XX:MaxDirectMemorySize=1", "-Xlog:gc:file=" + log);
+            Puppets.run(jvm, "first", "first", "first", "first");
+        }
+        assertThat(Files.readAllLines(log))
+                .isNotEmpty()
+                .filteredOn(line -> line.contains("System.gc()"))
+                .hasSizeLessThan(2);
     }
 
     @ParameterizedTest
     @MethodSource(Jdk.ALL)
     @FullCheck
     void noFileDescriptors(Jdk jdk) {
-        assertSurvives(after(List.of("prlimit", "--nofile=256"), agent(jdk).command(Hardship.class, "files")));
+        assertSurvives(agent(jdk).under("prlimit", "--nofile=256").command(Hardship.class, "files"));
     }
 
     /** Perf events would take one for each thread. */
     @Test
     void fewFileDescriptorsAreLeftToTheApplication() {
         Path out = folder.resolve("out");
-        List<String> jvm =
-                Jvm.on(Jdk.current()).agent("file=" + out, "start.wait=true").command(ThreadsAndFiles.class);
-        try (Child application = Puppets.ready(Child.start(after(List.of("prlimit", "--nofile=1024"), jvm)))) {
+        Jvm jvm = Jvm.on(Jdk.current()).under("prlimit", "--nofile=1024").agent("file=" + out, "start.wait=true");
+        try (Child application = Puppets.ready(jvm.start(ThreadsAndFiles.class))) {
             Puppets.tell(application, "open");
             Result attach = Cli.run(
                     "record", application.pid(), "-d", "1s", "-e", "cpu,page-faults", "-o", folder.resolve("a.dwell"));
@@ -100,8 +171,8 @@ class HardshipTest {
         assumeTrue(Puppets.isRoot(), "the limit counts all of a user's threads, so it needs a user of its own");
         Jvm jvm = agent(jdk).options("-Xlog:disable");
 
-        assertSurvives(Puppets.asNobody(
-                after(List.of("prlimit", "--nproc=400"), jvm.command(Hardship.class, "threads")), folder));
+        assertSurvives(
+                Puppets.asNobody(jvm.under("prlimit", "--nproc=400").command(Hardship.class, "threads"), folder));
     }
 
     @ParameterizedTest
@@ -225,21 +296,16 @@ class HardshipTest {
 
     private List<String> onSmallDisk(Jvm jvm, String first) throws IOException {
         Path disk = Files.createDirectory(folder.resolve("disk"));
-        List<String> mount = List.of(
-                "unshare",
-                "--mount",
-                "sh",
-                "-c",
-                "mount -t tmpfs -o size=16m none \"$0\" && { " + first + "; exec \"$@\"; }",
-                disk.toString());
-        assumeTrue(Puppets.canRun(mount), "mounting is not allowed here");
-        return after(mount, jvm.options("-Djava.io.tmpdir=" + disk).command(Hardship.class, "disk"));
-    }
-
-    private static List<String> after(List<String> prefix, List<String> command) {
-        List<String> whole = new ArrayList<>(prefix);
-        whole.addAll(command);
-        return whole;
+        String[] mount = {
+            "unshare",
+            "--mount",
+            "sh",
+            "-c",
+            "mount -t tmpfs -o size=16m none \"$0\" && { " + first + "; exec \"$@\"; }",
+            disk.toString()
+        };
+        assumeTrue(Puppets.canRun(List.of(mount)), "mounting is not allowed here");
+        return jvm.under(mount).options("-Djava.io.tmpdir=" + disk).command(Hardship.class, "disk");
     }
 
     private static Result run(List<String> command) {

@@ -38,12 +38,13 @@ class SeccompTest {
     @BeforeAll
     static void requireFilters() {
         assumeTrue(System.getProperty("os.arch").equals("amd64"), "the calls have other numbers here");
-        assumeTrue(Puppets.canRun(filtered(ALLOW, List.of())), "a filter cannot be set here");
+        assumeTrue(Puppets.canRun(List.of(filter(ALLOW))), "a filter cannot be set here");
     }
 
     @Test
     void theFilterOfTheseTestsKills() {
-        try (Child perl = Child.start(filtered(KILL, List.of("perl", "-e", "syscall(298, 0, 0, -1, -1, 0)")))) {
+        try (Child perl =
+                Child.start(List.of("perl", "-e", SET_FILTER, KILL, "perl", "-e", "syscall(298, 0, 0, -1, -1, 0)"))) {
             assertThat(perl.finish().status()).isEqualTo(KILLED_BY_SIGSYS);
         }
     }
@@ -75,9 +76,11 @@ class SeccompTest {
     void aSandboxedJvmWithoutTheCapabilityIsSampledWithATimer() throws IOException {
         assumeTrue(Puppets.isRoot(), "only root can become another user");
         Path out = folder.resolve("out");
-        List<String> jvm =
-                Jvm.on(Jdk.current()).agent("file=" + out, "start.wait=true").command(Puppet.class);
-        try (Child puppet = Puppets.ready(Child.start(filtered(KILL, Puppets.asNobody(jvm, folder))))) {
+        List<String> jvm = Jvm.on(Jdk.current())
+                .under(filter(KILL))
+                .agent("file=" + out, "start.wait=true")
+                .command(Puppet.class);
+        try (Child puppet = Puppets.ready(Child.start(Puppets.asNobody(jvm, folder)))) {
             Puppets.tell(puppet, "first");
 
             assertThat(puppet.finish().status()).isZero();
@@ -110,14 +113,10 @@ class SeccompTest {
     }
 
     private static Child startService(String action, Jvm jvm) {
-        List<String> command = new ArrayList<>(List.of("env", "INVOCATION_ID=1"));
-        command.addAll(jvm.command(Puppet.class));
-        return Puppets.ready(Child.start(filtered(action, command)));
+        return Puppets.start(jvm.under(filter(action)).under("env", "INVOCATION_ID=1"));
     }
 
-    private static List<String> filtered(String action, List<String> command) {
-        List<String> whole = new ArrayList<>(List.of("perl", "-e", SET_FILTER, action));
-        whole.addAll(command);
-        return whole;
+    private static String[] filter(String action) {
+        return new String[] {"perl", "-e", SET_FILTER, action};
     }
 }

@@ -115,6 +115,20 @@ class RecordTest {
         assertThat(log).content().contains("Using").doesNotContain("System.gc()");
     }
 
+    @ParameterizedTest
+    @MethodSource(Jdk.ALL)
+    void aJvmWithLittleMetaspaceLeftIsRefusedAndRunsOn(Jdk jdk) {
+        try (Child puppet =
+                Puppets.start(Jvm.on(jdk).options("-XX:MaxMetaspaceSize=9m", "-XX:+ExitOnOutOfMemoryError"))) {
+            Result result =
+                    Cli.run("record", puppet.pid(), "-d", "1s", "-e", "cpu,exception", "-o", folder.resolve("a.dwell"));
+
+            assertThat(puppet.finish().status()).as(puppet.out()).isZero();
+            assertThat(result.status()).isEqualTo(2);
+            assertThat(result.err()).hasLineCount(1).contains("MaxMetaspaceSize");
+        }
+    }
+
     /** JFR aborts a JVM that has no file descriptor for its next chunk. */
     @ParameterizedTest
     @MethodSource(Jdk.ALL)
@@ -127,12 +141,13 @@ class RecordTest {
     @FullCheck
     void aJvmWithItsOwnRecordingThatRunsOutOfFilesRunsOn(Jdk jdk) {
         assertSurvivesWithoutFiles(jdk, "record-everything", "first");
+
+        assertThat(Cli.run("top", folder.resolve("out.dwell")).err())
+                .contains("An interval of samples was lost", "another recording");
     }
 
     private void assertSurvivesWithoutFiles(Jdk jdk, String... before) {
-        List<String> command = new ArrayList<>(List.of("prlimit", "--nofile=1024"));
-        command.addAll(Jvm.on(jdk).command(Puppet.class));
-        try (Child puppet = Puppets.ready(Child.start(command))) {
+        try (Child puppet = Puppets.start(Jvm.on(jdk).under("prlimit", "--nofile=1024"))) {
             try (Child record = start(puppet, "-d", "10m", "-e", "cpu,exception")) {
                 assertThat(record.err()).contains("Recording cpu,exception");
                 Puppets.tell(puppet, before);
