@@ -86,13 +86,12 @@ final class Cgroup {
 
     /** Adds the tightest memory limit below the machine's size and the use of it, and says whether there is one. */
     boolean readMemory(Reading reading, double machineBytes) throws IOException {
-        boolean old = folders.containsKey("memory");
-        double limit = Math.min(UNLIMITED, machineBytes);
+        double limit = machineBytes;
         String tightest = null;
         for (String folder : folders("memory")) {
-            String file = folder + (old ? "memory.limit_in_bytes" : "memory.max");
-            if (files.exists(file) && !files.text(file).equals("max") && files.number(file) < limit) {
-                limit = files.number(file);
+            double own = memoryLimit(folder);
+            if (own < limit) {
+                limit = own;
                 tightest = folder;
             }
         }
@@ -100,12 +99,38 @@ final class Cgroup {
             return false;
         }
         // Page cache that is not in use is given back before anything is killed.
-        double idle = files.value(tightest + "memory.stat", old ? "total_inactive_file" : "inactive_file");
+        double used = memoryWithout(tightest, "inactive_file");
         reading.level("memory.limit.bytes", limit);
-        reading.level(
-                "memory.used.bytes",
-                Math.max(0, files.number(tightest + (old ? "memory.usage_in_bytes" : "memory.current")) - idle));
+        reading.level("memory.used.bytes", used);
         return true;
+    }
+
+    /** What can be taken before the kernel kills, which first gives up all page cache; infinity without a limit. */
+    double memoryLeft() throws IOException {
+        double left = Double.POSITIVE_INFINITY;
+        for (String folder : folders("memory")) {
+            double limit = memoryLimit(folder);
+            if (Double.isFinite(limit)) {
+                left = Math.min(left, Math.max(0, limit - memoryWithout(folder, "inactive_file", "active_file")));
+            }
+        }
+        return left;
+    }
+
+    private double memoryLimit(String folder) throws IOException {
+        String file = folder + (folders.containsKey("memory") ? "memory.limit_in_bytes" : "memory.max");
+        double limit = !files.exists(file) || files.text(file).equals("max") ? UNLIMITED : files.number(file);
+        return limit < UNLIMITED ? limit : Double.POSITIVE_INFINITY;
+    }
+
+    /** A group's memory, less these parts of its {@code memory.stat}. */
+    private double memoryWithout(String folder, String... parts) throws IOException {
+        boolean old = folders.containsKey("memory");
+        double used = files.number(folder + (old ? "memory.usage_in_bytes" : "memory.current"));
+        for (String part : parts) {
+            used -= files.value(folder + "memory.stat", old ? "total_" + part : part);
+        }
+        return Math.max(0, used);
     }
 
     /** The group's own file of that name, if it has one. */

@@ -72,6 +72,17 @@ public final class ResourceReader {
         reading.attempt("gc.pause.nanos", () -> JvmCounters.read(files, process, reading));
     }
 
+    /** The bytes that the process can take before a control group's limit kills it; infinity if none is known. */
+    public double containerMemoryLeft() {
+        try {
+            return cgroup().memoryLeft();
+        } catch (IOException e) {
+            return Double.POSITIVE_INFINITY;
+        } finally {
+            files.forget();
+        }
+    }
+
     private Cgroup cgroup() throws IOException {
         cgroup = cgroup == null ? new Cgroup(files, process) : cgroup;
         return cgroup;

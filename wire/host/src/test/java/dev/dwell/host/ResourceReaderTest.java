@@ -42,6 +42,22 @@ class ResourceReaderTest {
     }
 
     @Test
+    void theMemoryLeftIsThatOfTheFullestGroupAndCountsPageCacheAsFree() throws IOException {
+        write("proc/7/cgroup", "0::/pod/app", "proc/self/mountinfo", "1 0 0:1 / /cg rw - cgroup2 cgroup2 rw");
+        write("cg/pod/app/memory.max", "max");
+        ResourceReader reader = new ResourceReader(root, "7");
+        assertThat(reader.containerMemoryLeft()).isInfinite();
+
+        write("cg/pod/app/memory.max", "4000", "cg/pod/app/memory.current", "4000");
+        write("cg/pod/app/memory.stat", "inactive_file 500\nactive_file 2000");
+        assertThat(reader.containerMemoryLeft()).isEqualTo(2500);
+
+        write("cg/pod/memory.max", "9000", "cg/pod/memory.current", "8900");
+        write("cg/pod/memory.stat", "inactive_file 0\nactive_file 2000");
+        assertThat(reader.containerMemoryLeft()).isEqualTo(2100);
+    }
+
+    @Test
     void underCgroup2TheTightestAncestorBinds() throws IOException {
         write(
                 "proc/7/cgroup",

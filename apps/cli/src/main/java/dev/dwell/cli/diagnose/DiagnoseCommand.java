@@ -3,6 +3,7 @@ package dev.dwell.cli.diagnose;
 import static java.util.Objects.requireNonNull;
 
 import dev.dwell.cli.output.Terminal;
+import dev.dwell.cli.record.Headroom;
 import dev.dwell.cli.record.Interruption;
 import dev.dwell.cli.record.Recorder;
 import dev.dwell.cli.record.RequestOptions;
@@ -107,7 +108,8 @@ public final class DiagnoseCommand implements Callable<Integer> {
         ResourceWatch watch = new ResourceWatch(process);
         ExecutorService beside = Executors.newCachedThreadPool();
         try (TemporaryFolder folder = TemporaryFolder.create()) {
-            Recorder recorder = Target.isJvm(process.pid()) ? new Recorder(process.pid(), nanos) : null;
+            Recorder recorder =
+                    Target.isJvm(process.pid()) && hasRoomForAgent(process) ? new Recorder(process.pid(), nanos) : null;
             long settling = recorder == null ? 0 : Math.min(SETTLING_NANOS, nanos / 3);
             Future<List<Usage>> usage = beside.submit(() -> {
                 awaitSettled(recorder, settling);
@@ -131,6 +133,14 @@ public final class DiagnoseCommand implements Callable<Integer> {
         } finally {
             beside.shutdownNow();
         }
+    }
+
+    private boolean hasRoomForAgent(LiveProcess process) throws IOException {
+        String shortage = Headroom.of(process.pid()).shortage();
+        if (shortage != null) {
+            notes.add(new Note("not-sampled", "Nothing was sampled, so only resources are judged: " + shortage + "."));
+        }
+        return shortage == null;
     }
 
     /** Loading the agent keeps a JVM's compilers busy for a moment, which is no fault of the application. */

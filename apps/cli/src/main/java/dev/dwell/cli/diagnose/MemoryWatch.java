@@ -3,6 +3,7 @@ package dev.dwell.cli.diagnose;
 import static java.util.Objects.requireNonNull;
 
 import dev.dwell.cli.output.Terminal;
+import dev.dwell.cli.record.Headroom;
 import dev.dwell.cli.record.Recorder;
 import dev.dwell.cli.record.TemporaryFolder;
 import dev.dwell.cli.source.Answers;
@@ -26,10 +27,9 @@ final class MemoryWatch {
     private static final long SHORTEST_NANOS = 5_000_000_000L;
     private static final long LONGEST_OUTSIDE_NANOS = 30_000_000_000L;
 
-    /** The heap that the agent needs free, and that it needs with JFR, which finds the paths. */
-    private static final double AGENT_BYTES = 12 << 20;
-
+    /** The heap that the agent needs free with JFR, which finds the paths. */
     private static final double JFR_BYTES = 24 << 20;
+
     private static final double GROWN_BYTES = 64 << 10;
     private static final List<String> OUTSIDE_HEAP =
             List.of("malloc", "metaspace", "thread-stacks", JvmMemory.UNEXPLAINED);
@@ -57,13 +57,11 @@ final class MemoryWatch {
         ResourceWatch watch = new ResourceWatch(process).withParts();
         JvmMemory outside = new JvmMemory(watch.watch(outsideNanos, done -> {}, interrupted::isDone));
         notes.addAll(watch.notes());
-        Double max = outside.latest(JvmMemory.MAX_HEAP);
-        double free = max == null ? Double.MAX_VALUE : max - outside.latestOrZero(JvmMemory.COLLECTED);
-        if (interrupted.isDone()) {
-            return unsampled(outside, "the command was stopped early");
-        } else if (free < AGENT_BYTES) {
-            return unsampled(outside, "the heap has " + Units.size(free) + " left, and the agent might fill it");
-        } else if (paths && free < JFR_BYTES) {
+        Headroom room = Headroom.of(process.pid());
+        String obstacle = interrupted.isDone() ? "the command was stopped early" : room.shortage();
+        if (obstacle != null) {
+            return unsampled(outside, obstacle);
+        } else if (paths && room.heapBytes() < JFR_BYTES) {
             notes.add(new Note("no-paths", "No path was looked for: the heap has too little room for JFR."));
         }
         boolean grown = OUTSIDE_HEAP.stream()
@@ -74,7 +72,7 @@ final class MemoryWatch {
                 "hooks",
                 "explicit-gc",
                 "heap.paths",
-                Boolean.toString(paths && free >= JFR_BYTES),
+                Boolean.toString(paths && room.heapBytes() >= JFR_BYTES),
                 "record.collections",
                 paths ? "FULL" : "CONCURRENT");
         try (TemporaryFolder folder = TemporaryFolder.create()) {

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -107,6 +108,8 @@ public final class PsCommand implements Callable<Integer> {
                     // The thread has ended.
                 }
             }
+        } catch (NoSuchFileException e) {
+            // So has the process.
         }
         return false;
     }

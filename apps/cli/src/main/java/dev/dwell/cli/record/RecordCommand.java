@@ -1,6 +1,7 @@
 package dev.dwell.cli.record;
 
 import dev.dwell.cli.output.Terminal;
+import dev.dwell.core.BadInputException;
 import dev.dwell.core.Units;
 import dev.dwell.protocol.RecordFolder;
 import java.io.IOException;
@@ -39,6 +40,11 @@ public final class RecordCommand implements Callable<Integer> {
             description = "Ends in .dwell, which holds everything, or .jfr or .html. Default: PID-TIME.dwell.")
     private @Nullable String file;
 
+    @Option(
+            names = "--force",
+            description = "Record even a JVM whose heap or container is nearly full. That may end it.")
+    private boolean force;
+
     @Mixin
     private SamplingOptions sampling;
 
@@ -51,6 +57,10 @@ public final class RecordCommand implements Callable<Integer> {
         RecordingOutput output = new RecordingOutput(
                 file != null ? file : pid + "-" + Instant.now().toString().replaceAll("[-:]|\\.\\d+", "") + ".dwell");
         Recorder recorder = new Recorder(pid, Units.parseDuration(duration));
+        String shortage = force ? null : Headroom.of(pid).shortage();
+        if (shortage != null) {
+            throw new BadInputException(shortage + "; --force records anyway");
+        }
         Terminal terminal = new Terminal();
         if (sampling.choosesSampler() && Target.hasProc() && PsCommand.hasAgent(pid)) {
             terminal.status("note: Dwell already samples this JVM, and its engine and interval stay in force.");

@@ -93,8 +93,10 @@ public final class Recorder {
         if (recorded == null || recorded.isEmpty()) {
             attachment.askToStop();
             follow(attachment, recorded == null ? 0 : ANSWER_NANOS, () -> false, waited -> {});
-            throw new BadInputException(
-                    warnings.isEmpty() ? "the agent did not start; see the JVM's standard error" : warnings.get(0));
+            String silence = isAlive()
+                    ? "the agent did not start; see the JVM's standard error"
+                    : "the JVM ended while the agent was starting";
+            throw new BadInputException(warnings.isEmpty() ? silence : warnings.get(0));
         }
         sampling.complete(true);
         if (weaves) {
