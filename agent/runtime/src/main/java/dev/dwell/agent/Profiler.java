@@ -67,14 +67,21 @@ final class Profiler implements Runnable {
         Runtime.getRuntime().addShutdownHook(exitHook);
         Trackers.install(run.tracker);
         run.hooks.install();
-        thread.start();
+        try {
+            thread.start();
+        } catch (OutOfMemoryError e) {
+            couldNotStart(e.toString());
+            stop(null);
+        }
+    }
+
+    private void couldNotStart(String reason) {
+        run.health.log().say("The agent could not start: " + reason);
     }
 
     void awaitStart() throws InterruptedException {
         if (!started.await(START_WAIT_SECONDS, TimeUnit.SECONDS)) {
-            run.health
-                    .log()
-                    .say("The agent could not start: the samplers are still starting; going on without waiting");
+            couldNotStart("the samplers are still starting; going on without waiting");
         }
     }
 
@@ -101,7 +108,7 @@ final class Profiler implements Runnable {
         try {
             String shortage = Metaspace.shortage(Metaspace.AGENT_MEGABYTES);
             if (shortage != null) {
-                run.health.log().say("The agent could not start: " + shortage);
+                couldNotStart(shortage);
                 return;
             }
             run.app.refresh();
@@ -137,7 +144,7 @@ final class Profiler implements Runnable {
             started.countDown();
             Daemons.outliveFullHeap(() -> makeBatches(batches, samplers, leaks));
         } catch (Throwable e) {
-            run.health.log().say("The agent could not start: " + e);
+            couldNotStart(e.toString());
         } finally {
             if (collections != null) {
                 collections.stop();

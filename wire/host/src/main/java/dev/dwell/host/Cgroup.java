@@ -117,6 +117,18 @@ final class Cgroup {
         return left;
     }
 
+    /** How many more threads may be started; infinity without a limit. */
+    double threadsLeft() throws IOException {
+        double left = Double.POSITIVE_INFINITY;
+        for (String folder : folders("pids")) {
+            if (files.exists(folder + "pids.max")
+                    && !files.text(folder + "pids.max").equals("max")) {
+                left = Math.min(left, files.number(folder + "pids.max") - files.number(folder + "pids.current"));
+            }
+        }
+        return left;
+    }
+
     private double memoryLimit(String folder) throws IOException {
         String file = folder + (folders.containsKey("memory") ? "memory.limit_in_bytes" : "memory.max");
         double limit = !files.exists(file) || files.text(file).equals("max") ? UNLIMITED : files.number(file);

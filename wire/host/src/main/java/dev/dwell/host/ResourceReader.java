@@ -15,6 +15,10 @@ public final class ResourceReader {
         String poolOf(long threadId, String kernelName);
     }
 
+    private interface Room {
+        double left() throws IOException;
+    }
+
     private final KernelFiles files;
     private final String process;
     private final ThreadClocks clocks;
@@ -74,8 +78,18 @@ public final class ResourceReader {
 
     /** The bytes that the process can take before a control group's limit kills it; infinity if none is known. */
     public double containerMemoryLeft() {
+        return orUnlimited(() -> cgroup().memoryLeft());
+    }
+
+    /** How many more threads its control groups and its user's limit let the process start; infinity if no limit is known. */
+    public double threadsLeft() {
+        double inGroup = orUnlimited(() -> cgroup().threadsLeft());
+        return Math.max(0, Math.min(inGroup, orUnlimited(() -> UserThreads.left(files, process))));
+    }
+
+    private double orUnlimited(Room room) {
         try {
-            return cgroup().memoryLeft();
+            return room.left();
         } catch (IOException e) {
             return Double.POSITIVE_INFINITY;
         } finally {

@@ -58,6 +58,19 @@ class ResourceReaderTest {
     }
 
     @Test
+    void theThreadsLeftAreBoundByTheGroupsAndByAllProcessesOfTheUser() throws IOException {
+        write("proc/7/cgroup", "0::/pod/app", "proc/self/mountinfo", "1 0 0:1 / /cg rw - cgroup2 cgroup2 rw");
+        write("proc/7/status", "Uid:\t5\t5\nThreads:\t30", "proc/7/limits", "Max processes  100  200  processes");
+        write("proc/8/status", "Uid:\t5\t5\nThreads:\t45", "proc/9/status", "Uid:\t6\t5\nThreads:\t20");
+        write("cg/pod/app/pids.max", "max", "cg/pod/pids.max", "90", "cg/pod/pids.current", "50");
+        ResourceReader reader = new ResourceReader(root, "7");
+        assertThat(reader.threadsLeft()).isEqualTo(25);
+
+        write("proc/7/status", "Uid:\t0\t0\nThreads:\t99");
+        assertThat(reader.threadsLeft()).isEqualTo(40);
+    }
+
+    @Test
     void underCgroup2TheTightestAncestorBinds() throws IOException {
         write(
                 "proc/7/cgroup",

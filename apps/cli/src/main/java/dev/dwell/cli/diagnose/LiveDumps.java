@@ -68,7 +68,7 @@ final class LiveDumps {
     /** The JDK offers jcmd's commands only on an internal class, which the jar's manifest exports. */
     String command(String line) throws IOException {
         try {
-            VirtualMachine jvm = VirtualMachine.attach(Long.toString(target.pid()));
+            VirtualMachine jvm = target.attach();
             try (InputStream answer = (InputStream) Class.forName("sun.tools.attach.HotSpotVirtualMachine")
                     .getMethod("executeJCmd", String.class)
                     .invoke(jvm, line)) {

@@ -69,7 +69,7 @@ final class Attachment implements AutoCloseable {
                 ? "/tmp/" + folder.path().getFileName()
                 : folder.path().toString();
         try {
-            VirtualMachine jvm = VirtualMachine.attach(Long.toString(target.pid()));
+            VirtualMachine jvm = target.attach();
             try {
                 jvm.loadAgent(inside + "/" + JAR, RecordFolder.ARGUMENT + inside);
             } finally {

@@ -8,8 +8,8 @@ import java.io.IOException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
-/** The memory that a JVM has left for the agent, as seen from outside. What cannot be read counts as unlimited. */
-public record Headroom(double heapBytes, double containerBytes, boolean hasAgent) {
+/** The memory and threads that a JVM has left for the agent, as seen from outside. What cannot be read counts as unlimited. */
+public record Headroom(double heapBytes, double containerBytes, double threads, boolean hasAgent) {
     private static final double AGENT_HEAP_BYTES = 12 << 20;
 
     /** A first attach adds 40 to 70 MB to a small JVM. */
@@ -17,6 +17,9 @@ public record Headroom(double heapBytes, double containerBytes, boolean hasAgent
 
     /** For JFR, and for the copy of the jar where {@code /tmp} is in memory. */
     private static final double BESIDE_AGENT_BYTES = 32 << 20;
+
+    /** About twice what the agent and JFR start. */
+    private static final int AGENT_THREADS = 20;
 
     public static Headroom of(long pid) throws IOException {
         ResourceReader reader = new ResourceReader(Path.of("/"), Long.toString(pid));
@@ -26,10 +29,11 @@ public record Headroom(double heapBytes, double containerBytes, boolean hasAgent
                 jvm.levels().getOrDefault(JvmMemory.MAX_HEAP, Double.POSITIVE_INFINITY)
                         - jvm.levels().getOrDefault(JvmMemory.COLLECTED, 0.0),
                 reader.containerMemoryLeft(),
+                reader.threadsLeft(),
                 Target.hasProc() && PsCommand.hasAgent(pid));
     }
 
-    /** Why an attach might end the JVM; null if it should not. */
+    /** Why loading the agent might harm the JVM; null if it should not. */
     public @Nullable String shortage() {
         if (heapBytes < AGENT_HEAP_BYTES) {
             return "the heap has " + Units.size(heapBytes) + " left, and the agent might fill it";
@@ -38,6 +42,8 @@ public record Headroom(double heapBytes, double containerBytes, boolean hasAgent
             return "the JVM's container has " + Units.size(containerBytes)
                     + " of memory left, and the agent might get it killed";
         }
-        return null;
+        return threads < AGENT_THREADS
+                ? "the JVM may start only " + (long) threads + " more threads, and the agent might take the last"
+                : null;
     }
 }

@@ -40,9 +40,7 @@ public final class RecordCommand implements Callable<Integer> {
             description = "Ends in .dwell, which holds everything, or .jfr or .html. Default: PID-TIME.dwell.")
     private @Nullable String file;
 
-    @Option(
-            names = "--force",
-            description = "Record even a JVM whose heap or container is nearly full. That may end it.")
+    @Option(names = "--force", description = "Record even a JVM that is short of memory or threads. That may end it.")
     private boolean force;
 
     @Mixin

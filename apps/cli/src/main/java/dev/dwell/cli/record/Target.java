@@ -1,7 +1,9 @@
 package dev.dwell.cli.record;
 
+import com.sun.tools.attach.AttachNotSupportedException;
 import com.sun.tools.attach.VirtualMachine;
 import dev.dwell.core.BadInputException;
+import dev.dwell.host.ResourceReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
@@ -19,10 +21,14 @@ import java.util.stream.Stream;
  *
  * @param root the process's root folder as this process sees it
  * @param owner the user that the process creates files as; -1 if unknown
+ * @param listening whether it had an attach socket already
  */
-public record Target(long pid, Path root, int owner) {
+public record Target(long pid, Path root, int owner, boolean listening) {
     private static final long SIGQUIT_MASK = 1L << 2;
     private static final Pattern JVM_LIBRARY = Pattern.compile("/libjvm\\.so( \\(deleted\\))?$");
+
+    /** One, and some for the threads that the JVM starts meanwhile. */
+    private static final int LISTENER_THREADS = 4;
 
     static boolean hasProc() {
         return Files.isDirectory(Path.of("/proc/self/task"));
@@ -37,7 +43,7 @@ public record Target(long pid, Path root, int owner) {
             if (VirtualMachine.list().stream().noneMatch(jvm -> jvm.id().equals(Long.toString(pid)))) {
                 throw new BadInputException("process " + pid + " is not a JVM that this user can attach to");
             }
-            return new Target(pid, Path.of("/"), -1);
+            return new Target(pid, Path.of("/"), -1, false);
         }
         try {
             return onLinux(pid);
@@ -45,6 +51,15 @@ public record Target(long pid, Path root, int owner) {
             throw new BadInputException(
                     "process " + pid + " belongs to another user; run this as that user or as root", e);
         }
+    }
+
+    /** The first attach makes HotSpot start a thread, and it exits if it cannot. */
+    public VirtualMachine attach() throws AttachNotSupportedException, IOException {
+        if (!listening && new ResourceReader(Path.of("/"), Long.toString(pid)).threadsLeft() < LISTENER_THREADS) {
+            throw new BadInputException("the JVM " + pid + " is at its limit of threads, and would exit if attached to;"
+                    + " 'kill -QUIT " + pid + "' makes it print a dump that 'dwell threads' reads");
+        }
+        return VirtualMachine.attach(Long.toString(pid));
     }
 
     public static boolean isJvm(long pid) throws IOException {
@@ -81,6 +96,6 @@ public record Target(long pid, Path root, int owner) {
             throw new BadInputException("the JVM " + pid + " cannot be attached to: it is still starting, or runs with"
                     + " -Xrs and without an attach socket");
         }
-        return new Target(pid, root, Integer.parseUnsignedInt(status.getOrDefault("Uid:", "0")));
+        return new Target(pid, root, Integer.parseUnsignedInt(status.getOrDefault("Uid:", "0")), listening);
     }
 }

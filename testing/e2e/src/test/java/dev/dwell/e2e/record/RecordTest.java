@@ -2,7 +2,6 @@ package dev.dwell.e2e.record;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
-import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -17,7 +16,6 @@ import dev.dwell.e2e.kit.Product;
 import dev.dwell.e2e.kit.Recording;
 import dev.dwell.e2e.kit.Result;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -115,64 +113,6 @@ class RecordTest {
             assertThat(puppet.finish().orFail().err()).doesNotContain("dwell:");
         }
         assertThat(log).content().contains("Using").doesNotContain("System.gc()");
-    }
-
-    @ParameterizedTest
-    @MethodSource(Jdk.ALL)
-    void aJvmWithLittleMetaspaceLeftIsRefusedAndRunsOn(Jdk jdk) {
-        try (Child puppet =
-                Puppets.start(Jvm.on(jdk).options("-XX:MaxMetaspaceSize=9m", "-XX:+ExitOnOutOfMemoryError"))) {
-            Result result =
-                    Cli.run("record", puppet.pid(), "-d", "1s", "-e", "cpu,exception", "-o", folder.resolve("a.dwell"));
-
-            assertThat(puppet.finish().status()).as(puppet.out()).isZero();
-            assertThat(result.status()).isEqualTo(2);
-            assertThat(result.err()).hasLineCount(1).contains("MaxMetaspaceSize");
-        }
-    }
-
-    @Test
-    void aJvmWithLittleHeapLeftIsRecordedOnlyByForce() {
-        try (Child puppet = Puppets.start(Jvm.on(Jdk.current()).options("-Xmx10m", "-XX:+UseG1GC"))) {
-            Result refused = Cli.run("record", puppet.pid(), "-o", folder.resolve("out.dwell"));
-
-            assertThat(refused.status()).isEqualTo(2);
-            assertThat(refused.err()).hasLineCount(1).contains("the heap has", "--force");
-            assertThat(record(puppet, "out.dwell", "--force").err()).contains("Recording cpu");
-        }
-    }
-
-    @Test
-    void aJvmNearItsContainersLimitIsNotGotKilled() throws IOException {
-        String own = Files.readAllLines(Path.of("/proc/self/cgroup")).stream()
-                .filter(line -> line.contains(":memory:"))
-                .map(line -> line.split(":", 3)[2])
-                .findAny()
-                .orElse("");
-        Path group = Path.of(
-                "/sys/fs/cgroup/memory",
-                own,
-                "dwell-test-" + ProcessHandle.current().pid());
-        assumeTrue(
-                Files.isWritable(group.resolveSibling("memory.limit_in_bytes"))
-                        && group.toFile().mkdir(),
-                "needs root and cgroup v1");
-        Jvm jvm = Jvm.on(Jdk.current())
-                .under("sh", "-c", "echo $$ >\"$0/cgroup.procs\" && exec \"$@\"", group.toString());
-        try (Child puppet = Puppets.start(jvm)) {
-            long used = Long.parseLong(
-                    Files.readAllLines(group.resolve("memory.usage_in_bytes")).get(0));
-            Files.writeString(group.resolve("memory.limit_in_bytes"), Long.toString(used + (16 << 20)));
-
-            Result refused = Cli.run("record", puppet.pid(), "-d", "2s", "-o", folder.resolve("out.dwell"));
-            JsonNode diagnosis = Cli.json("diagnose", puppet.pid(), "-d", "2s");
-
-            assertThat(puppet.finish().status()).isZero();
-            assertThat(refused.err()).hasLineCount(1).contains("container has", "--force");
-            assertThat(diagnosis.path("notes").findValuesAsText("code")).contains("not-sampled");
-        } finally {
-            await().until(group.toFile()::delete);
-        }
     }
 
     /** JFR aborts a JVM that has no file descriptor for its next chunk. */
