@@ -24,9 +24,11 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What both stores must answer besides. */
@@ -92,8 +94,12 @@ public abstract class StoreContract extends SourceContract {
         return batch(instance, sequence, CLOSED - T + offsetMs);
     }
 
+    static LongStream seeds() {
+        return LongStream.rangeClosed(1, "1".equals(System.getenv("DWELL_TEST_FULL")) ? 2 : 1);
+    }
+
     @ParameterizedTest
-    @ValueSource(longs = {1, 2})
+    @MethodSource("seeds")
     void randomQuestionsGetTheAnswersThatAFileGives(long seed) throws IOException {
         RandomService made = new RandomService(service, CLOSED, seed);
         List<byte[]> batches = made.batches();

@@ -12,6 +12,9 @@ public final class Jdk {
     /** For {@code @MethodSource}. */
     public static final String ALL = "dev.dwell.e2e.kit.Jdk#all";
 
+    /** For a long test that differs little between JDKs. */
+    public static final String NEWEST_OR_ALL = "dev.dwell.e2e.kit.Jdk#newestOrAll";
+
     private final Path home;
     private final int feature;
 
@@ -38,6 +41,11 @@ public final class Jdk {
                 .map(home -> new Jdk(Path.of(home)))
                 .sorted(Comparator.comparingInt(Jdk::feature))
                 .collect(Collectors.toList());
+    }
+
+    /** All in a full check, and else the newest. */
+    public static List<Jdk> newestOrAll() {
+        return Product.fullCheck() ? all() : List.of(newest());
     }
 
     public static Jdk newest() {

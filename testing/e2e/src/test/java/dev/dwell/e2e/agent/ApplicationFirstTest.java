@@ -46,7 +46,7 @@ class ApplicationFirstTest {
     Path folder;
 
     @ParameterizedTest
-    @MethodSource(Jdk.ALL)
+    @MethodSource(Jdk.NEWEST_OR_ALL)
     void withNoServerItExitsWithItsOwnStatusAndOneLine(Jdk jdk) {
         String url = "http://127.0.0.1:" + Server.freePort();
         try (Child puppet = Puppets.start(Jvm.on(jdk).agent("server=" + url, "upload.interval=200ms"))) {
@@ -100,7 +100,7 @@ class ApplicationFirstTest {
     }
 
     @ParameterizedTest
-    @MethodSource(Jdk.ALL)
+    @MethodSource(Jdk.NEWEST_OR_ALL)
     void anExitWhileABatchIsCutLosesNothing(Jdk jdk) {
         Jvm jvm = Jvm.on(jdk).agent("file=" + folder, "events=cpu,exception", "start.wait=true", "upload.interval=1s");
         assertThat(jvm.run(UntimelyExit.class, "Samplers.cut").orFail().err()).isEmpty();
@@ -108,7 +108,7 @@ class ApplicationFirstTest {
     }
 
     @ParameterizedTest
-    @MethodSource(Jdk.ALL)
+    @MethodSource(Jdk.NEWEST_OR_ALL)
     void anExitWhileJfrStartsLosesNothing(Jdk jdk) {
         Jvm jvm = Jvm.on(jdk).agent("file=" + folder, "events=cpu,exception");
         // Before and after JFR has a shutdown hook. A moment that is missed must not be waited for.
@@ -146,6 +146,7 @@ class ApplicationFirstTest {
     }
 
     @Test
+    @FullCheck
     void snapshotsDoNotLockStepWithPeriodicWork() {
         Jvm.on(Jdk.current())
                 .agent("file=" + folder, "events=cpu", "start.wait=true", "slow.tick=20ms")
@@ -213,7 +214,7 @@ class ApplicationFirstTest {
     }
 
     @ParameterizedTest
-    @MethodSource(Jdk.ALL)
+    @MethodSource(Jdk.NEWEST_OR_ALL)
     void aFullQueueIsOneLineAndEveryRequestIsStillCounted(Jdk jdk) {
         Result result = Jvm.on(jdk)
                 .agent("file=" + folder, "slow.queue.size=1", "events=none", "start.wait=true")
@@ -274,7 +275,7 @@ class ApplicationFirstTest {
 
     /** With the threads of the HTTP client and of JFR, too. */
     @ParameterizedTest
-    @MethodSource(Jdk.ALL)
+    @MethodSource(Jdk.NEWEST_OR_ALL)
     void itCanWaitUntilMainIsTheLastThreadOfItsGroup(Jdk jdk) {
         Jvm jvm = Jvm.on(jdk)
                 .agent("server=http://127.0.0.1:" + Server.freePort(), "events=cpu,exception", "upload.interval=200ms");

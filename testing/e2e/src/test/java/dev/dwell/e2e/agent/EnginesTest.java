@@ -42,7 +42,7 @@ class EnginesTest {
     }
 
     @ParameterizedTest
-    @MethodSource(Jdk.ALL)
+    @MethodSource(Jdk.NEWEST_OR_ALL)
     void findsAnotherFolderWhereTheNativeLibraryCannotRun(Jdk jdk) throws IOException {
         Path unusable = Files.createDirectory(folder.resolve("noexec"));
         List<String> java = agent(jdk, "tmp.dir=" + unusable).command(Puppet.class);
@@ -66,6 +66,7 @@ class EnginesTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"notes,old", "notes%p"})
+    @FullCheck
     void aTemporaryFolderWhoseNameTheSamplerWouldMisreadIsPassedOver(String name) throws IOException {
         Path beside = Files.writeString(folder.resolve("notes"), "the user's");
         Path temporary = Files.createDirectory(folder.resolve(name));
@@ -135,6 +136,7 @@ class EnginesTest {
     }
 
     @Test
+    @FullCheck
     void switchesEngineWhenAnotherRecordingSilencesIt() {
         assumeTrue(Jdk.newest().feature() >= 25, "needs JDK 25");
         try (Child puppet = Puppets.start(agent(Jdk.newest(), "upload.interval=1s", "cpu.engine=jfr-cpu-time"))) {
@@ -148,6 +150,7 @@ class EnginesTest {
     }
 
     @Test
+    @FullCheck
     void leavesSigprofToWhoeverHadItFirst() {
         assumeTrue(Jdk.newest().feature() >= 25, "needs JDK 25");
         // Attached after JFR's CPU-time sampler has installed its handler.
@@ -176,7 +179,7 @@ class EnginesTest {
     }
 
     @ParameterizedTest
-    @MethodSource(Jdk.ALL)
+    @MethodSource(Jdk.NEWEST_OR_ALL)
     void recordsAPerfEventOrSaysWhyNot(Jdk jdk) {
         Result run = Puppets.run(agent(jdk, "events=cpu,page-faults"), "touch");
 
@@ -204,7 +207,7 @@ class EnginesTest {
     }
 
     @ParameterizedTest
-    @MethodSource(Jdk.ALL)
+    @MethodSource(Jdk.NEWEST_OR_ALL)
     void worksAsAnUnprivilegedUser(Jdk jdk) throws IOException {
         assumeTrue(Puppets.isRoot(), "the other tests already run unprivileged");
         try (Child puppet =

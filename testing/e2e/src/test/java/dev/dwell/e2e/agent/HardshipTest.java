@@ -32,7 +32,7 @@ class HardshipTest {
     Path folder;
 
     @ParameterizedTest
-    @MethodSource(Jdk.ALL)
+    @MethodSource(Jdk.NEWEST_OR_ALL)
     void aTemporaryFolderThatFills(Jdk jdk) throws IOException {
         assertSurvives(onSmallDisk(agent(jdk), "true"));
     }
@@ -94,6 +94,7 @@ class HardshipTest {
     }
 
     @Test
+    @FullCheck
     void aStandardErrorThatTakesNoMore() throws IOException {
         Path out = folder.resolve("out");
         Path own = folder.resolve("own");
@@ -150,6 +151,7 @@ class HardshipTest {
 
     /** Perf events would take one for each thread. */
     @Test
+    @FullCheck
     void fewFileDescriptorsAreLeftToTheApplication() {
         Path out = folder.resolve("out");
         Jvm jvm = Jvm.on(Jdk.current()).under("prlimit", "--nofile=1024").agent("file=" + out, "start.wait=true");

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.dwell.e2e.FullCheck;
 import dev.dwell.e2e.kit.Jdk;
 import dev.dwell.e2e.kit.Jvm;
 import dev.dwell.e2e.kit.Recording;
@@ -88,6 +89,7 @@ record ProfileTypesTest(Jdk jdk) {
     }
 
     @Test
+    @FullCheck
     void aWaitForALockThatOutlastsSeveralBatchesCountsOnce() {
         Path out = folder.resolve("long " + jdk);
         Result waited = Jvm.on(jdk)

@@ -3,6 +3,7 @@ package dev.dwell.e2e.agent;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.dwell.e2e.FullCheck;
 import dev.dwell.e2e.kit.Child;
 import dev.dwell.e2e.kit.Cli;
 import dev.dwell.e2e.kit.Jdk;
@@ -73,6 +74,7 @@ class SeccompTest {
     }
 
     @Test
+    @FullCheck
     void aSandboxedJvmWithoutTheCapabilityIsSampledWithATimer() throws IOException {
         assumeTrue(Puppets.isRoot(), "only root can become another user");
         Path out = folder.resolve("out");
@@ -89,6 +91,7 @@ class SeccompTest {
     }
 
     @Test
+    @FullCheck
     void perfEventsAreRecordedWhereTheUserVouchesForTheFilter() throws IOException {
         Path paranoid = Path.of("/proc/sys/kernel/perf_event_paranoid");
         assumeTrue(

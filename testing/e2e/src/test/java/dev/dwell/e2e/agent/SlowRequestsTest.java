@@ -147,6 +147,7 @@ record SlowRequestsTest(Jdk jdk) {
     }
 
     @Test
+    @FullCheck
     void aStormIsCountedWholeAndDoesNotCrowdOutAQuietEndpoint() {
         Path out = folder.resolve("storm " + jdk);
         Jvm.on(jdk)

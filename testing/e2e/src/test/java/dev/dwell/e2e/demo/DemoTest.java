@@ -83,6 +83,7 @@ class DemoTest {
     }
 
     @Test
+    @FullCheck
     void theShopAnswersTheSameWithItsFaultsFixed() {
         List<List<String>> answers = new ArrayList<>();
         for (String fix : List.of("--fix=lock", "--fix=hashset,allocation,downstream,pool,n+1")) {

@@ -125,7 +125,7 @@ class DiagnoseTest {
     }
 
     @ParameterizedTest
-    @MethodSource(Jdk.ALL)
+    @MethodSource(Jdk.NEWEST_OR_ALL)
     void aHealthyProgramHasNoUrgentFinding(Jdk jdk) {
         assertThat(diagnose(Jvm.on(jdk), "healthy").values())
                 .noneMatch(finding -> finding.path("severity").asText().equals("high"));
@@ -145,6 +145,7 @@ class DiagnoseTest {
     }
 
     @Test
+    @FullCheck
     void aShortRecordingByABiasedSamplerIsNotTrusted() {
         Path file = folder.resolve("short.dwell");
         try (Child child = start(Jvm.on(Jdk.current()), "spin")) {

@@ -39,6 +39,7 @@ class FirstFindingTest {
 
     @ParameterizedTest
     @MethodSource(Jdk.ALL)
+    @FullCheck
     void threadsThatWaitForWorkAreNotInTheLockProfile(Jdk jdk) {
         JsonNode first = awaitRight("monitor-among-idlers", jdk).at("/findings/0");
 

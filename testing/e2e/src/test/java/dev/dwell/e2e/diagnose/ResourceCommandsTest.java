@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.dwell.e2e.FullCheck;
 import dev.dwell.e2e.kit.Child;
 import dev.dwell.e2e.kit.Cli;
 import dev.dwell.e2e.kit.Jdk;
@@ -78,6 +79,7 @@ class ResourceCommandsTest {
     }
 
     @Test
+    @FullCheck
     void aRealQuotaIsTheLimitAndItsThrottlingIsFound() throws IOException {
         Path group = Path.of(
                 "/sys/fs/cgroup/cpu/dwell-test-" + ProcessHandle.current().pid());

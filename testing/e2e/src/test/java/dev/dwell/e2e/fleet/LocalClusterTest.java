@@ -88,6 +88,7 @@ class LocalClusterTest {
     }
 
     @Test
+    @FullCheck
     void aBatchOfManyMegabytesGoesThrough() {
         TestBatch large = batch("large", 1);
         IntStream.range(0, 150_000).forEach(n -> large.cpu("m.A.f" + UUID.randomUUID(), 1));
@@ -129,6 +130,7 @@ class LocalClusterTest {
     }
 
     @Test
+    @FullCheck
     void clickHouseAloneMakesABatchVisibleAsItIsAcknowledged() {
         try (Server direct = Server.start(data, "--clickhouse", clickHouse)) {
             assertThat(new TestClient(direct.url())

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.entry;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.dwell.e2e.FullCheck;
 import dev.dwell.e2e.kit.Jdk;
 import dev.dwell.e2e.kit.Jvm;
 import dev.dwell.e2e.kit.Product;
@@ -153,6 +154,7 @@ class HttpServersTest {
 
     /** As on an application that answers any path with its single page. */
     @Test
+    @FullCheck
     void aScanThatIsAnsweredLeavesRoomForRealNames() throws IOException {
         Map<String, Long> counts = countsAfterScan(200, "GET /store/orders/");
 

@@ -2,6 +2,7 @@ package dev.dwell.e2e.otel;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.dwell.e2e.FullCheck;
 import dev.dwell.e2e.agent.AutoconfiguredApplication;
 import dev.dwell.e2e.agent.ChildLoader;
 import dev.dwell.e2e.agent.KnownWork;
@@ -36,7 +37,7 @@ class OtherWaysInTest {
     Path out;
 
     @ParameterizedTest
-    @MethodSource(Jdk.ALL)
+    @MethodSource(Jdk.NEWEST_OR_ALL)
     void theSdkAloneNeedsOneLine(Jdk jdk) {
         Jvm jvm = Jvm.on(jdk)
                 .agent(
@@ -101,6 +102,7 @@ class OtherWaysInTest {
     }
 
     @Test
+    @FullCheck
     void openTelemetrysAgentMayComeFirstInAnApplicationWithoutTheApi() throws IOException {
         Jvm jvm = Jvm.on(Jdk.current())
                 .openTelemetry()

@@ -37,7 +37,7 @@ class HeadroomTest {
     }
 
     @ParameterizedTest
-    @MethodSource(Jdk.ALL)
+    @MethodSource(Jdk.NEWEST_OR_ALL)
     void littleMetaspace(Jdk jdk) {
         try (Child puppet =
                 Puppets.start(Jvm.on(jdk).options("-XX:MaxMetaspaceSize=9m", "-XX:+ExitOnOutOfMemoryError"))) {

@@ -100,6 +100,7 @@ class RecordTest {
 
     @ParameterizedTest
     @MethodSource(Jdk.ALL)
+    @FullCheck
     void recordsAJvmThatHasNoDirectMemoryLeftWithoutCollectingItsHeap(Jdk jdk) {
         Path log = folder.resolve("gc.log");
         try (Child puppet = Puppets.start(Jvm.on(jdk).options("-XX:MaxDirectMemorySize=1", "-Xlog:gc:file=" + log))) {
@@ -117,7 +118,7 @@ class RecordTest {
 
     /** JFR aborts a JVM that has no file descriptor for its next chunk. */
     @ParameterizedTest
-    @MethodSource(Jdk.ALL)
+    @MethodSource(Jdk.NEWEST_OR_ALL)
     void aJvmThatRunsOutOfFilesWhileJfrRecordsItRunsOn(Jdk jdk) {
         assertSurvivesWithoutFiles(jdk, "first");
     }
@@ -197,7 +198,7 @@ class RecordTest {
     }
 
     @ParameterizedTest
-    @MethodSource(Jdk.ALL)
+    @MethodSource(Jdk.NEWEST_OR_ALL)
     void rootRecordsAnotherUsersJvm(Jdk jdk) throws IOException {
         assumeTrue(Puppets.isRoot(), "needs root");
         try (Child puppet =
@@ -211,7 +212,7 @@ class RecordTest {
     }
 
     @ParameterizedTest
-    @MethodSource(Jdk.ALL)
+    @MethodSource(Jdk.NEWEST_OR_ALL)
     void rootRecordsAJvmInOtherNamespacesWithItsOwnTmp(Jdk jdk) {
         List<String> container = List.of("unshare", "--pid", "--mount", "--fork", "--mount-proc", "--kill-child");
         assumeTrue(Puppets.canRun(container), "needs the right to make namespaces");

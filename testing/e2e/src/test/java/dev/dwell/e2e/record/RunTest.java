@@ -28,7 +28,7 @@ class RunTest {
     Path folder;
 
     @ParameterizedTest
-    @MethodSource(Jdk.ALL)
+    @MethodSource(Jdk.NEWEST_OR_ALL)
     void coversTheFirstMomentOfMain(Jdk jdk) {
         try (Child run = start(Jvm.on(jdk).command(KnownWork.class))) {
             Result result = run.finish().orFail();

@@ -102,7 +102,7 @@ class AgentAndServerTest {
     }
 
     @ParameterizedTest
-    @MethodSource(Jdk.ALL)
+    @MethodSource(Jdk.NEWEST_OR_ALL)
     void aProgramThatExitsAtOnceLosesNothingAndPrintsNothing(Jdk jdk) {
         try (Server server = Server.start(folder)) {
             assertThat(known(jdk, server.url()).run(KnownWork.class).orFail().err())

@@ -3,6 +3,7 @@ package dev.dwell.e2e.server;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.dwell.e2e.FullCheck;
 import dev.dwell.e2e.kit.Child;
 import dev.dwell.e2e.kit.Cli;
 import dev.dwell.e2e.kit.Result;
@@ -65,6 +66,7 @@ class ServerCommandTest {
     }
 
     @Test
+    @FullCheck
     void viewServesOldFilesEachUnderItsName() throws IOException {
         Path before = Files.write(
                 folder.resolve("before.pb.gz"),

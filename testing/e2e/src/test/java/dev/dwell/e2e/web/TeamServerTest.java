@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.dwell.e2e.FullCheck;
 import dev.dwell.e2e.kit.Child;
 import dev.dwell.e2e.kit.Jdk;
 import dev.dwell.e2e.kit.Jvm;
@@ -191,6 +192,7 @@ class TeamServerTest {
 
     /** This one's proxy has no path prefix, so it tries gRPC first. */
     @Test
+    @FullCheck
     void anAgentMayRefuseSettings() throws Exception {
         set("boss", "locked", "events=cpu,wall").orFail();
         try (Child locked = startAsInThePod(url.replace("/dwell", ""), "locked", "-Ddwell.remote=false")) {
