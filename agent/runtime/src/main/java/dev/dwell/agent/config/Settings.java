@@ -89,7 +89,7 @@ public final class Settings {
             Values.check(setting, value);
             given.put(setting, value);
         } catch (IllegalArgumentException e) {
-            boolean secret = setting == Setting.TOKEN || setting.kind == Setting.Kind.URL;
+            boolean secret = setting == Setting.TOKEN || setting.kind == Setting.Kind.URL || value.contains("token");
             problems.add("Ignoring a wrong setting: " + setting.property() + (secret ? "" : "=" + value) + " should be "
                     + e.getMessage() + (setting.fallback.isEmpty() ? "" : "; using " + setting.fallback));
         }
@@ -109,7 +109,7 @@ public final class Settings {
                     && (equals < 0 || last.kind == Setting.Kind.PAIRS || last.kind == Setting.Kind.THRESHOLDS)) {
                 values.put(last, values.get(last) + "," + piece);
             } else {
-                unknown(equals < 0 ? piece : piece.substring(0, equals));
+                unknown(piece.split("[=:\\s]", 2)[0]);
             }
         }
         return values;

@@ -112,11 +112,23 @@ final class Values {
             // getHost() is null for a name with an underscore, which container networks hand out.
             return ("http".equals(url.getScheme()) || "https".equals(url.getScheme()))
                     && url.getAuthority() != null
-                    && !url.getAuthority().contains("@")
+                    && isHostAndPort(url.getAuthority())
                     && url.getQuery() == null;
         } catch (URISyntaxException e) {
             return false;
         }
+    }
+
+    /** Not a password, nor further settings after a wrong separator: the agent's messages show the URL. */
+    private static boolean isHostAndPort(String authority) {
+        int colon = authority.indexOf(':', authority.indexOf(']') + 1);
+        for (int i = 0; i < authority.length(); i++) {
+            char letter = authority.charAt(i);
+            if ("@,;&=".indexOf(letter) >= 0 || (colon >= 0 && i > colon && !Character.isDigit(letter))) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private static void require(boolean condition, String expected) {

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.regex.Pattern;
@@ -83,6 +84,24 @@ class SettingsTest {
         assertThat(Stream.of("GET /a/b/c/c", "GET /a/b/cd", "GET /a/stream", "POST /a")
                         .map(thresholds::nanosFor))
                 .containsExactly(2_000_000_000L, 3_000_000_000L, Thresholds.NEVER, 1_000_000_000L);
+    }
+
+    @Test
+    void aTokenAfterAWrongSeparatorIsNotShown() {
+        for (String arguments : List.of(
+                "server=http://dwell:4141;token=hunter2",
+                "server=http://dwell;token=hunter2",
+                "server=http://dwell:4141,token:hunter2",
+                "upload.interval=5s token=hunter2",
+                "token:hunter2")) {
+            Settings settings = of(arguments);
+
+            assertThat(settings.has(Setting.SERVER)).as(arguments).isFalse();
+            assertThat(settings.problems()).singleElement().asString().doesNotContain("hunter2");
+        }
+        for (String url : List.of("http://[::1]:4141", "https://dwell_server/base", "http://10.0.0.1:80")) {
+            assertThat(of("server=" + url).url(Setting.SERVER)).isEqualTo(url);
+        }
     }
 
     @Test
