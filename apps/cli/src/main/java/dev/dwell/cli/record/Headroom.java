@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 public record Headroom(double heapBytes, double containerBytes, double threads, boolean hasAgent) {
     private static final double AGENT_HEAP_BYTES = 12 << 20;
 
-    /** A first attach adds 40 to 70 MB to a small JVM. */
-    private static final double FIRST_ATTACH_BYTES = 80 << 20;
+    /** A first attach adds 40 to 70 MB to a small program, and about 85 MB to a busy Spring Boot service. */
+    private static final double FIRST_ATTACH_BYTES = 100 << 20;
 
     /** For JFR, and for the copy of the jar where {@code /tmp} is in memory. */
     private static final double BESIDE_AGENT_BYTES = 32 << 20;
