@@ -90,7 +90,7 @@ public final class ResourceReader {
     private double orUnlimited(Room room) {
         try {
             return room.left();
-        } catch (IOException e) {
+        } catch (IOException | RuntimeException e) {
             return Double.POSITIVE_INFINITY;
         } finally {
             files.forget();

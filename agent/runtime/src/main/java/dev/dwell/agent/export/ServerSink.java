@@ -37,7 +37,7 @@ public final class ServerSink implements Sink {
     private final SoftReference<Object> canary = new SoftReference<>(new Object());
 
     private boolean hasDelivered;
-    private boolean ranOutOfMemory;
+    private boolean lacksDirectMemory;
     private volatile @Nullable IngestClient client;
     private volatile boolean closing;
 
@@ -134,12 +134,12 @@ public final class ServerSink implements Sink {
         if (!hasDelivered && !closing && canary.get() == null && !HeapShare.hasRoom()) {
             return false;
         }
-        // Where a socket finds no direct memory, the JDK forces a full collection before it gives up.
-        if (ranOutOfMemory && !DirectMemory.hasRoomForChannels()) {
-            return false;
-        }
-        ranOutOfMemory = false;
         try {
+            // Where a socket finds no direct memory, the JDK forces a full collection before it gives up.
+            if (lacksDirectMemory && !DirectMemory.hasRoomForChannels()) {
+                return false;
+            }
+            lacksDirectMemory = false;
             IngestClient open = client;
             if (open == null) {
                 open = new IngestClient(settings, clock);
@@ -159,7 +159,8 @@ public final class ServerSink implements Sink {
             }
             return e.isFinal;
         } catch (Throwable e) {
-            ranOutOfMemory = e instanceof OutOfMemoryError;
+            lacksDirectMemory = e instanceof OutOfMemoryError
+                    && String.valueOf(e.getMessage()).contains("direct buffer");
             complain(e.toString());
             return false;
         }

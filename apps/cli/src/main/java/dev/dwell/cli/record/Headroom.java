@@ -18,7 +18,7 @@ public record Headroom(double heapBytes, double containerBytes, double threads, 
     /** For JFR, and for the copy of the jar where {@code /tmp} is in memory. */
     private static final double BESIDE_AGENT_BYTES = 32 << 20;
 
-    /** About twice what the agent and JFR start. */
+    /** For the agent and JFR, and some to spare for the application. */
     private static final int AGENT_THREADS = 20;
 
     public static Headroom of(long pid) throws IOException {
@@ -43,7 +43,7 @@ public record Headroom(double heapBytes, double containerBytes, double threads, 
                     + " of memory left, and the agent might get it killed";
         }
         return threads < AGENT_THREADS
-                ? "the JVM may start only " + (long) threads + " more threads, and the agent might take the last"
+                ? "the JVM has room for " + (long) threads + " more threads, and the agent might leave it none"
                 : null;
     }
 }

@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A process that is known to be a HotSpot JVM. Attaching sends SIGQUIT, which kills most other programs, so nothing
@@ -21,9 +22,10 @@ import java.util.stream.Stream;
  *
  * @param root the process's root folder as this process sees it
  * @param owner the user that the process creates files as; -1 if unknown
- * @param listening whether it had an attach socket already
+ * @param socket exists once the JVM has been attached to; null if unknown
  */
-public record Target(long pid, Path root, int owner, boolean listening) {
+public record Target(
+        long pid, Path root, int owner, @Nullable Path socket) {
     private static final long SIGQUIT_MASK = 1L << 2;
     private static final Pattern JVM_LIBRARY = Pattern.compile("/libjvm\\.so( \\(deleted\\))?$");
 
@@ -43,7 +45,7 @@ public record Target(long pid, Path root, int owner, boolean listening) {
             if (VirtualMachine.list().stream().noneMatch(jvm -> jvm.id().equals(Long.toString(pid)))) {
                 throw new BadInputException("process " + pid + " is not a JVM that this user can attach to");
             }
-            return new Target(pid, Path.of("/"), -1, false);
+            return new Target(pid, Path.of("/"), -1, null);
         }
         try {
             return onLinux(pid);
@@ -55,7 +57,9 @@ public record Target(long pid, Path root, int owner, boolean listening) {
 
     /** The first attach makes HotSpot start a thread, and it exits if it cannot. */
     public VirtualMachine attach() throws AttachNotSupportedException, IOException {
-        if (!listening && new ResourceReader(Path.of("/"), Long.toString(pid)).threadsLeft() < LISTENER_THREADS) {
+        if (socket != null
+                && !Files.exists(socket)
+                && new ResourceReader(Path.of("/"), Long.toString(pid)).threadsLeft() < LISTENER_THREADS) {
             throw new BadInputException("the JVM " + pid + " is at its limit of threads, and would exit if attached to;"
                     + " 'kill -QUIT " + pid + "' makes it print a dump that 'dwell threads' reads");
         }
@@ -91,11 +95,12 @@ public record Target(long pid, Path root, int owner, boolean listening) {
             throw new BadInputException(pid + " is a thread of process " + status.get("Tgid:") + "; record that");
         }
         Path root = proc(pid, "root");
-        boolean listening = Files.exists(root.resolve("tmp/.java_pid" + status.getOrDefault("NSpid:", "" + pid)));
-        if (!listening && (Long.parseUnsignedLong(status.getOrDefault("SigCgt:", "0"), 16) & SIGQUIT_MASK) == 0) {
+        Path socket = root.resolve("tmp/.java_pid" + status.getOrDefault("NSpid:", "" + pid));
+        if (!Files.exists(socket)
+                && (Long.parseUnsignedLong(status.getOrDefault("SigCgt:", "0"), 16) & SIGQUIT_MASK) == 0) {
             throw new BadInputException("the JVM " + pid + " cannot be attached to: it is still starting, or runs with"
                     + " -Xrs and without an attach socket");
         }
-        return new Target(pid, root, Integer.parseUnsignedInt(status.getOrDefault("Uid:", "0")), listening);
+        return new Target(pid, root, Integer.parseUnsignedInt(status.getOrDefault("Uid:", "0")), socket);
     }
 }
