@@ -4,7 +4,9 @@ import dev.dwell.agent.jvm.Daemons;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes lines to whatever {@code System.err} is at the time, from a thread of its own. That stream is the application's:
@@ -19,10 +21,8 @@ public final class StandardError implements Consumer<String> {
     /** The first stays until it is written. */
     private final Deque<String> lines = new ArrayDeque<>();
 
-    /** Starts the thread now, since a line may be about there being none left. */
-    public StandardError() {
-        Daemons.start("log", () -> Daemons.outliveFullHeap(this::run));
-    }
+    /** Started at once, since a line may be about there being no thread left. */
+    private final Thread thread = Daemons.start("log", () -> Daemons.outliveFullHeap(this::run));
 
     /** Writes on the calling thread. */
     public static void print(String line) {
@@ -35,43 +35,44 @@ public final class StandardError implements Consumer<String> {
             return;
         }
         lines.add(line);
-        notifyAll();
+        LockSupport.unpark(thread);
         long deadline = System.nanoTime() + WAIT_NANOS;
         while (!lines.isEmpty() && deadline - System.nanoTime() > 0) {
-            await(deadline - System.nanoTime());
+            try {
+                TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
+            } catch (InterruptedException e) {
+                // Some applications interrupt every thread.
+            }
         }
     }
 
     private void run() {
         while (true) {
-            String line = awaitLine();
-            try {
-                print(line);
-            } catch (RuntimeException | LinkageError e) {
-                // There is nowhere else to say it.
-            } finally {
-                removeLine();
+            String line = firstLine();
+            if (line == null) {
+                Daemons.pause(Long.MAX_VALUE);
+            } else {
+                write(line);
             }
         }
     }
 
-    private synchronized String awaitLine() {
-        while (lines.isEmpty()) {
-            await(Long.MAX_VALUE);
+    private void write(String line) {
+        try {
+            print(line);
+        } catch (RuntimeException | LinkageError e) {
+            // There is nowhere else to say it.
+        } finally {
+            removeLine();
         }
-        return lines.getFirst();
+    }
+
+    private synchronized @Nullable String firstLine() {
+        return lines.peekFirst();
     }
 
     private synchronized void removeLine() {
         lines.removeFirst();
         notifyAll();
-    }
-
-    private void await(long nanos) {
-        try {
-            TimeUnit.NANOSECONDS.timedWait(this, nanos);
-        } catch (InterruptedException e) {
-            // Some applications interrupt every thread.
-        }
     }
 }
