@@ -14,6 +14,7 @@ import java.text.Normalizer;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Objects;
 import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +27,13 @@ import org.jspecify.annotations.Nullable;
 final class StaticInitializers implements BatchPart {
     private static final String CLASS = ".class";
     private static final long NANOS_PER_TICK = 30_000_000;
+
+    /** Those that the first line on standard error needs, and the first notice of a collection. The application needs the same. */
+    private static final List<String> JDK_CLASSES = List.of(
+            "java.nio.charset.CoderResult",
+            "jdk.internal.misc.Blocker",
+            "com.sun.management.internal.GcInfoCompositeData",
+            "com.sun.management.internal.GarbageCollectionNotifInfoCompositeData");
 
     private final ClassLoader loader = Objects.requireNonNull(StaticInitializers.class.getClassLoader());
     private @Nullable Iterator<?> resources;
@@ -43,7 +51,13 @@ final class StaticInitializers implements BatchPart {
     /** Goes on where the last call stopped. */
     void runFor(long nanos) {
         long start = System.nanoTime();
-        resources = resources == null ? ((Iterable<?>) loader).iterator() : resources;
+        if (resources == null) {
+            if (!HeapShare.hasRoom()) {
+                return;
+            }
+            JDK_CLASSES.forEach(StaticInitializers::initializeIfPresent);
+            resources = ((Iterable<?>) loader).iterator();
+        }
         try {
             while (!done && System.nanoTime() - start < nanos && HeapShare.hasRoom()) {
                 done = !resources.hasNext();
@@ -55,6 +69,14 @@ final class StaticInitializers implements BatchPart {
             }
         } catch (IOException | ClassNotFoundException e) {
             throw new IllegalStateException(e);
+        }
+    }
+
+    private static void initializeIfPresent(String jdkClass) {
+        try {
+            Class.forName(jdkClass, true, null);
+        } catch (ClassNotFoundException | LinkageError e) {
+            // This JDK does without it, or lacks its module.
         }
     }
 

@@ -203,7 +203,7 @@ class HardshipTest {
     void classesForSlowRequestsAreInitializedBeforeAnyRequest() throws IOException {
         Path log = folder.resolve("classes.log");
         Jvm jvm = Jvm.on(Jdk.current()).agent("file=" + folder.resolve("out")).options("-Xlog:class+init:file=" + log);
-        try (Child idle = jvm.start(Puppet.class)) {
+        try (Child idle = jvm.start(Silent.class)) {
             await().atMost(Child.PATIENCE)
                     .ignoreExceptionsInstanceOf(NoSuchFileException.class)
                     .untilAsserted(() -> assertThat(initialized(log))
@@ -211,7 +211,9 @@ class HardshipTest {
                                     "dev/dwell/agent/call/SqlText",
                                     "dev/dwell/agent/slow/LockWait",
                                     "dev/dwell/protocol/v1/SlowSnapshot",
+                                    "com/sun/management/internal/GcInfoCompositeData",
                                     "java/lang/management/ThreadInfo",
+                                    "java/nio/charset/CoderResult",
                                     "java/util/Collections$ReverseComparator2",
                                     "java/util/Comparators$NaturalOrderComparator"));
             assertThat(initialized(log)).noneMatch(name -> name.startsWith("jdk/jfr/"));
