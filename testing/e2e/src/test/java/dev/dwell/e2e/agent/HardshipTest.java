@@ -77,7 +77,8 @@ class HardshipTest {
         Path temporary = Files.createDirectory(folder.resolve("tmp"));
         Jvm jvm = agent(jdk).options("-Djava.io.tmpdir=" + temporary, "-Ddwell.events=cpu,exception");
         Result result;
-        try (Child puppet = Puppets.start(jvm)) {
+        // JDK 11 dumps the recording that it could not stop into the working folder.
+        try (Child puppet = Puppets.start(jvm.under("env", "-C", folder.toString()))) {
             Puppets.tell(puppet, "first");
             run(List.of("find", temporary.toString(), "-mindepth", "1", "-delete"));
             Puppets.tell(puppet, "first", "throw-secret", "second");
