@@ -121,16 +121,20 @@ final class Cgroup {
     double threadsLeft() throws IOException {
         double left = Double.POSITIVE_INFINITY;
         for (String folder : folders("pids")) {
-            if (files.exists(folder + "pids.max")
-                    && !files.text(folder + "pids.max").equals("max")) {
-                left = Math.min(left, files.number(folder + "pids.max") - files.number(folder + "pids.current"));
+            double limit = limit(folder + "pids.max");
+            if (Double.isFinite(limit)) {
+                left = Math.min(left, limit - files.number(folder + "pids.current"));
             }
         }
         return left;
     }
 
     private double memoryLimit(String folder) throws IOException {
-        String file = folder + (folders.containsKey("memory") ? "memory.limit_in_bytes" : "memory.max");
+        return limit(folder + (folders.containsKey("memory") ? "memory.limit_in_bytes" : "memory.max"));
+    }
+
+    /** Infinity if the file sets none. */
+    private double limit(String file) throws IOException {
         double limit = !files.exists(file) || files.text(file).equals("max") ? UNLIMITED : files.number(file);
         return limit < UNLIMITED ? limit : Double.POSITIVE_INFINITY;
     }

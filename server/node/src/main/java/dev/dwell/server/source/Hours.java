@@ -3,17 +3,22 @@ package dev.dwell.server.source;
 import static java.util.Objects.requireNonNull;
 
 import dev.dwell.core.Note;
+import dev.dwell.core.query.Query;
+import dev.dwell.core.query.Question;
+import dev.dwell.core.source.Dimension;
 import dev.dwell.server.store.Selection;
 import dev.dwell.server.store.Sql;
 import dev.dwell.server.store.Store;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.BinaryOperator;
@@ -40,7 +45,21 @@ final class Hours {
         /** Sums over less than an hour, if they can be had. */
         CHART,
         /** What rollups leave out. */
-        RAW
+        RAW;
+
+        static Need of(Question question, long originMs, long stepMs) {
+            return originMs % MS == 0 && stepMs % MS == 0 ? of(question, Set.of()) : RAW;
+        }
+
+        static Need of(Question question, Set<Dimension> by) {
+            Query query = question.query();
+            return by.contains(Dimension.THREAD)
+                            || query.thread() != null
+                            || query.trace() != null
+                            || namesJvm(query.labels())
+                    ? RAW
+                    : SUMS;
+        }
     }
 
     /**
@@ -86,6 +105,11 @@ final class Hours {
                 sql.add("GROUP BY ALL"),
                 row -> action.accept(
                         row.number() * MS, row.text(), new Rollup(row.number(), row.number(), row.number())));
+    }
+
+    /** Rollups do not tell one JVM from another. */
+    static boolean namesJvm(Map<String, String> labels) {
+        return !Collections.disjoint(labels.keySet(), Question.PROCESS_LABELS);
     }
 
     static long floor(long millis) {

@@ -28,7 +28,6 @@ import dev.dwell.server.store.TableRows;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -89,7 +88,7 @@ public final class StoreSource implements Source {
         Profile profile = profile(question, detail.by(), 0, 1);
         Selection range = service(question);
         if (detail.operations() && question.query().trace() == null) {
-            Hours.Plan plan = plan(range, need(question, detail.by()));
+            Hours.Plan plan = plan(range, Hours.Need.of(question, detail.by()));
             RequestRows rows = new RequestRows(plan.slices(), SERVICE);
             long requests = RequestStats.operations(
                     counts(plan, false).getOrDefault(range.service(), List.of()),
@@ -122,7 +121,7 @@ public final class StoreSource implements Source {
     /** By step, how many of the question's requests took about each number of nanoseconds. */
     public Map<Integer, SortedMap<Long, Long>> latencies(Question question, long originMs, long stepMs) {
         return new RequestRows(
-                        plan(service(question), need(question, originMs, stepMs))
+                        plan(service(question), Hours.Need.of(question, originMs, stepMs))
                                 .slices(),
                         SERVICE)
                 .latencies(question.query().request(), originMs, stepMs);
@@ -130,8 +129,8 @@ public final class StoreSource implements Source {
 
     /** The steps of a {@link #timeline} in which a type was being recorded. */
     public BitSet recordedSteps(Question question, String type, long originMs, long stepMs) {
-        List<Slice> slices =
-                plan(service(question), need(question, originMs, stepMs)).slices();
+        List<Slice> slices = plan(service(question), Hours.Need.of(question, originMs, stepMs))
+                .slices();
         BitSet steps = new ProfileRows(slices).recordedSteps(type, originMs, stepMs);
         // Labels that no JVM has can only be requests'.
         return steps.isEmpty()
@@ -143,7 +142,9 @@ public final class StoreSource implements Source {
     private Profile profile(Question question, Set<Dimension> by, long originMs, long stepMs) {
         Query query = question.query();
         Selection range = service(question);
-        Hours.Need need = by.equals(Set.of(Dimension.TIME)) ? need(question, originMs, stepMs) : need(question, by);
+        Hours.Need need = by.equals(Set.of(Dimension.TIME))
+                ? Hours.Need.of(question, originMs, stepMs)
+                : Hours.Need.of(question, by);
         Hours.Plan plan = plan(range, need);
         List<Note> notes = new ArrayList<>(rangeNotes(range));
         notes.addAll(plan.notes());
@@ -375,25 +376,7 @@ public final class StoreSource implements Source {
     }
 
     private Hours.Plan countPlan(Selection range) {
-        return plan(range, namesJvm(range.labels()) ? Hours.Need.RAW : Hours.Need.SUMS);
-    }
-
-    private static Hours.Need need(Question question, long originMs, long stepMs) {
-        return originMs % Hours.MS == 0 && stepMs % Hours.MS == 0 ? need(question, Set.of()) : Hours.Need.RAW;
-    }
-
-    private static Hours.Need need(Question question, Set<Dimension> by) {
-        Query query = question.query();
-        return by.contains(Dimension.THREAD)
-                        || query.thread() != null
-                        || query.trace() != null
-                        || namesJvm(query.labels())
-                ? Hours.Need.RAW
-                : Hours.Need.SUMS;
-    }
-
-    private static boolean namesJvm(Map<String, String> labels) {
-        return !Collections.disjoint(labels.keySet(), Question.PROCESS_LABELS);
+        return plan(range, Hours.namesJvm(range.labels()) ? Hours.Need.RAW : Hours.Need.SUMS);
     }
 
     private Hours.Plan plan(Selection range, Hours.Need need) {
