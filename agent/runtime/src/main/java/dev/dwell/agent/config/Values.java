@@ -19,6 +19,10 @@ final class Values {
 
     static void check(Setting setting, String value) {
         Setting.Kind kind = setting.kind;
+        // A threshold's name may end in the word, and a token in its place is no duration.
+        require(
+                kind == Setting.Kind.TOKEN || kind == Setting.Kind.THRESHOLDS || !holdsToken(value),
+                "followed by a comma, and then by token=VALUE");
         if (!setting.least.isEmpty()) {
             long number = number(kind, value);
             require(
@@ -50,6 +54,11 @@ final class Values {
                 check(Setting.SLOW_THRESHOLD, threshold);
             }
         }
+    }
+
+    /** Whether a wrong separator has joined the token to this value, which would show it in messages or on the server. */
+    static boolean holdsToken(String value) {
+        return value.contains("token") && value.matches("(?s).*[,;:&|\\s](-D)?(dwell\\.)?token\\s*[=:].*");
     }
 
     /** Nanoseconds, bytes or a count. */

@@ -92,13 +92,23 @@ class SettingsTest {
                 "server=http://dwell:4141;token=hunter2",
                 "server=http://dwell;token=hunter2",
                 "server=http://dwell:4141,token:hunter2",
+                "server=http://dwell:4141/base;token=hunter2",
                 "upload.interval=5s token=hunter2",
+                "service=shop;dwell.token=hunter2",
+                "service=shop,token:hunter2",
+                "labels=zone=a&token=hunter2",
+                "slow.thresholds=GET /a=1s;token=hunter2",
                 "token:hunter2")) {
             Settings settings = of(arguments);
 
             assertThat(settings.has(Setting.SERVER)).as(arguments).isFalse();
+            assertThat(Setting.values())
+                    .noneMatch(setting -> settings.text(setting).contains("hunter2"));
             assertThat(settings.problems()).singleElement().asString().doesNotContain("hunter2");
         }
+        assertThat(of("service=token-shop,slow.thresholds=refresh token=2s,slow.exclude=POST /oauth/token")
+                        .problems())
+                .isEmpty();
         for (String url : List.of("http://[::1]:4141", "https://dwell_server/base", "http://10.0.0.1:80")) {
             assertThat(of("server=" + url).url(Setting.SERVER)).isEqualTo(url);
         }
