@@ -119,12 +119,10 @@ public final class DiagnoseCommand implements Callable<Integer> {
                 awaitSettled(recorder, settling);
                 return PerfStat.count(process, nanos - settling);
             });
-            Evidence recorded = Evidence.ofUsage(List.of());
-            if (recorder != null) {
-                Path file = folder.path().resolve("recording.dwell");
-                recorder.record(settings, file, interrupted);
-                recorded = read(file);
-            }
+            Path file = folder.path().resolve("recording.dwell");
+            Evidence recorded = recorder != null && record(recorder, settings, file, interrupted)
+                    ? read(file)
+                    : Evidence.ofUsage(List.of());
             List<Usage> readings = usage.get();
             notes.addAll(watch.notes());
             return recorded.measured(List.of(readings), interrupted.isDone() ? abandonCounters() : counted(counters));
@@ -135,10 +133,29 @@ public final class DiagnoseCommand implements Callable<Integer> {
         }
     }
 
+    /** False if the agent did not start. */
+    private boolean record(Recorder recorder, Map<String, String> settings, Path file, Future<Boolean> interrupted)
+            throws IOException, InterruptedException, ExecutionException {
+        try {
+            recorder.record(settings, file, interrupted);
+            return true;
+        } catch (BadInputException e) {
+            if (recorder.sampling().get()) {
+                throw e;
+            }
+            noteUnsampled(String.valueOf(e.getMessage()));
+            return false;
+        }
+    }
+
+    private void noteUnsampled(String reason) {
+        notes.add(new Note("not-sampled", "Nothing was sampled, so only resources are judged: " + reason + "."));
+    }
+
     private boolean hasRoomForAgent(LiveProcess process) throws IOException {
         String shortage = Headroom.of(process.pid()).shortage();
         if (shortage != null) {
-            notes.add(new Note("not-sampled", "Nothing was sampled, so only resources are judged: " + shortage + "."));
+            noteUnsampled(shortage);
         }
         return shortage == null;
     }

@@ -30,7 +30,7 @@ public record Headroom(double heapBytes, double containerBytes, double threads, 
                         - jvm.levels().getOrDefault(JvmMemory.COLLECTED, 0.0),
                 reader.containerMemoryLeft(),
                 reader.threadsLeft(),
-                Target.hasProc() && PsCommand.hasAgent(pid));
+                PsCommand.hasAgent(pid));
     }
 
     /** Why loading the agent might harm the JVM; null if it should not. */

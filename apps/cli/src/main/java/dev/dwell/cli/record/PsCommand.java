@@ -96,6 +96,7 @@ public final class PsCommand implements Callable<Integer> {
         }
     }
 
+    /** False where there is no {@code /proc} to tell. */
     static boolean hasAgent(long pid) throws IOException {
         try (DirectoryStream<Path> threads = Files.newDirectoryStream(Target.proc(pid, "task"))) {
             for (Path thread : threads) {
@@ -109,7 +110,7 @@ public final class PsCommand implements Callable<Integer> {
                 }
             }
         } catch (NoSuchFileException e) {
-            // So has the process.
+            // So has the process, or there is no /proc.
         }
         return false;
     }

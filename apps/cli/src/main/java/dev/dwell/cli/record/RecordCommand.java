@@ -55,12 +55,13 @@ public final class RecordCommand implements Callable<Integer> {
         RecordingOutput output = new RecordingOutput(
                 file != null ? file : pid + "-" + Instant.now().toString().replaceAll("[-:]|\\.\\d+", "") + ".dwell");
         Recorder recorder = new Recorder(pid, Units.parseDuration(duration));
-        String shortage = force ? null : Headroom.of(pid).shortage();
+        Headroom room = Headroom.of(pid);
+        String shortage = force ? null : room.shortage();
         if (shortage != null) {
             throw new BadInputException(shortage + "; --force records anyway");
         }
         Terminal terminal = new Terminal();
-        if (sampling.choosesSampler() && Target.hasProc() && PsCommand.hasAgent(pid)) {
+        if (sampling.choosesSampler() && room.hasAgent()) {
             terminal.status("note: Dwell already samples this JVM, and its engine and interval stay in force.");
         }
         return Interruption.guard(interrupted -> {

@@ -48,7 +48,7 @@ public final class Recorder {
         this.target = Target.of(pid);
     }
 
-    /** Done once the agent has started its samplers. */
+    /** True once the agent has started its samplers; false if {@link #record} ended before that. */
     public Future<Boolean> sampling() {
         return sampling;
     }
@@ -68,7 +68,7 @@ public final class Recorder {
     public void record(Map<String, String> settings, Path file, Future<Boolean> interrupted)
             throws IOException, InterruptedException {
         try (Attachment attachment = new Attachment(target)) {
-            boolean hasAgent = Target.hasProc() && PsCommand.hasAgent(pid);
+            boolean hasAgent = PsCommand.hasAgent(pid);
             for (String setting : List.of("request.methods", "hooks")) {
                 if (explains && hasAgent && settings.containsKey(setting)) {
                     terminal.status(
@@ -84,6 +84,8 @@ public final class Recorder {
                                 ? "the agent stopped before it had written anything"
                                 : "the JVM ended before it had written anything");
             }
+        } finally {
+            sampling.complete(false);
         }
     }
 

@@ -42,9 +42,11 @@ class HeadroomTest {
         try (Child puppet =
                 Puppets.start(Jvm.on(jdk).options("-XX:MaxMetaspaceSize=9m", "-XX:+ExitOnOutOfMemoryError"))) {
             Result result = record(puppet, "-e", "cpu,exception");
+            JsonNode diagnosis = Cli.json("diagnose", puppet.pid(), "-d", "2s");
 
             assertThat(puppet.finish().status()).as(puppet.out()).isZero();
             assertRefused(result, "MaxMetaspaceSize");
+            assertThat(diagnosis.path("notes").toString()).contains("not-sampled", "MaxMetaspaceSize");
         }
     }
 
@@ -66,6 +68,18 @@ class HeadroomTest {
             assertThat(puppet.finish().status()).isZero();
             assertRefused(refused, "container has", "--force");
             assertThat(diagnosis.path("notes").findValuesAsText("code")).contains("not-sampled");
+        }
+    }
+
+    @Test
+    void forceRecordsAllTheSame() throws IOException {
+        try (Child puppet = startInGroup(Jvm.on(Jdk.current()), "pids")) {
+            Puppets.tell(puppet, "busy");
+            setLimit("pids.max", "pids.current", 16);
+
+            assertRefused(record(puppet), "more threads", "--force");
+            assertThat(record(puppet, "--force").orFail().out()).contains("Work.spin");
+            assertThat(puppet.finish().status()).isZero();
         }
     }
 
