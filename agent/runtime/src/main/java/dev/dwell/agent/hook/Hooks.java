@@ -88,17 +88,34 @@ public final class Hooks implements BatchPart {
             return;
         }
         try {
+            if (isRecordingAotCache()) {
+                switchOff(new IllegalStateException("this is the training run of an AOT cache"));
+                return;
+            }
             defineBridge();
             instrumentation.addTransformer(weaver, true);
             installed = true;
             retransformTargets(instrumentation);
         } catch (ReflectiveOperationException | IOException | RuntimeException | LinkageError e) {
-            for (ActiveHook hook : active) {
-                hook.failed(e);
-                said.add(hook.kind);
-            }
-            health.log().say("A hook is switched off: all of them: " + e);
+            switchOff(e);
         }
+    }
+
+    /** The JVM leaves a woven class out of the cache. Without {@code Thread} it crashes when it writes the cache at exit. */
+    private boolean isRecordingAotCache() throws ReflectiveOperationException {
+        return Runtime.version().feature() >= 25
+                && (Boolean) internals
+                        .open("jdk.internal.misc.CDS")
+                        .getMethod("isDumpingStaticArchive")
+                        .invoke(null);
+    }
+
+    private void switchOff(Throwable cause) {
+        for (ActiveHook hook : active) {
+            hook.failed(cause);
+            said.add(hook.kind);
+        }
+        health.log().say("A hook is switched off: all of them: " + cause);
     }
 
     /** Gives every class its own code back. */
