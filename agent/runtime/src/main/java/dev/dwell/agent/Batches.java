@@ -53,7 +53,9 @@ final class Batches {
         for (BatchPart part : parts) {
             try {
                 early |= part.tick();
-            } catch (RuntimeException | LinkageError e) {
+            } catch (OutOfMemoryError e) {
+                throw e;
+            } catch (RuntimeException | Error e) {
                 run.health.failed(part.getClass().getSimpleName(), e);
             }
         }
@@ -80,7 +82,9 @@ final class Batches {
         for (BatchPart part : parts) {
             try {
                 part.addTo(draft);
-            } catch (RuntimeException | LinkageError e) {
+            } catch (OutOfMemoryError e) {
+                throw e;
+            } catch (RuntimeException | Error e) {
                 String name = part.getClass().getSimpleName();
                 run.health.failed(name, e);
                 draft.status.addNotes(Health.note("part-lost", "", "An interval lacks some data: " + name + ": " + e));

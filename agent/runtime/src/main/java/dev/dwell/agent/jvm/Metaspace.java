@@ -17,10 +17,17 @@ public final class Metaspace {
 
     /** What to tell the user if less is left; else null. */
     public static @Nullable String shortage(int megabytes) {
+        MemoryUsage usage = usage();
+        return usage != null && usage.getMax() >= 0 && usage.getMax() - usage.getUsed() < (long) megabytes << 20
+                ? "the JVM has less than " + megabytes + " MB of metaspace left; raise -XX:MaxMetaspaceSize"
+                : null;
+    }
+
+    /** Null in a JVM that has no such pool. */
+    public static @Nullable MemoryUsage usage() {
         for (MemoryPoolMXBean pool : ManagementFactory.getMemoryPoolMXBeans()) {
-            MemoryUsage usage = pool.getName().equals("Metaspace") ? pool.getUsage() : null;
-            if (usage != null && usage.getMax() >= 0 && usage.getMax() - usage.getUsed() < (long) megabytes << 20) {
-                return "the JVM has less than " + megabytes + " MB of metaspace left; raise -XX:MaxMetaspaceSize";
+            if (pool.getName().equals("Metaspace")) {
+                return pool.getUsage();
             }
         }
         return null;

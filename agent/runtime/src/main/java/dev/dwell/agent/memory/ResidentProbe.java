@@ -2,6 +2,7 @@ package dev.dwell.agent.memory;
 
 import dev.dwell.agent.jvm.Daemons;
 import dev.dwell.agent.jvm.HotSpot;
+import dev.dwell.agent.jvm.Metaspace;
 import dev.dwell.agent.request.Ticker;
 import dev.dwell.host.JvmReports;
 import dev.dwell.host.Reading;
@@ -9,7 +10,7 @@ import dev.dwell.host.ResidentParts;
 import dev.dwell.protocol.v1.ResourceUsage;
 import java.lang.management.BufferPoolMXBean;
 import java.lang.management.ManagementFactory;
-import java.lang.management.MemoryPoolMXBean;
+import java.lang.management.MemoryUsage;
 import java.nio.file.Path;
 import java.util.LongSummaryStatistics;
 import org.jspecify.annotations.Nullable;
@@ -60,10 +61,9 @@ final class ResidentProbe {
         Reading reading = new Reading(0);
         reading.attempt("memory.part.bytes", () -> {
             ResidentParts parts = new ResidentParts(Path.of("/proc/self/smaps"), addresses);
-            for (MemoryPoolMXBean pool : ManagementFactory.getMemoryPoolMXBeans()) {
-                if (pool.getName().equals("Metaspace")) {
-                    parts.withMetaspace(pool.getUsage().getUsed());
-                }
+            MemoryUsage metaspace = Metaspace.usage();
+            if (metaspace != null) {
+                parts.withMetaspace(metaspace.getUsed());
             }
             for (BufferPoolMXBean pool : ManagementFactory.getPlatformMXBeans(BufferPoolMXBean.class)) {
                 if (pool.getName().equals("direct")) {

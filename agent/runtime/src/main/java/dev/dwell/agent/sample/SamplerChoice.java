@@ -162,7 +162,7 @@ final class SamplerChoice {
             recording.addAll(types);
             return true;
         } catch (OutOfMemoryError e) {
-            throw e; // It passes, so the next interval tries again.
+            throw e; // A full heap passes, and is no reason to give JFR up.
         } catch (RuntimeException | Error e) {
             if (Daemons.isJvmExiting()) {
                 return true;
