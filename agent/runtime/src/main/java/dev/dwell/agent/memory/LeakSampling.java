@@ -3,6 +3,7 @@ package dev.dwell.agent.memory;
 import dev.dwell.agent.config.Setting;
 import dev.dwell.agent.config.Settings;
 import dev.dwell.agent.health.Health;
+import dev.dwell.agent.jvm.AllocationCounters;
 import dev.dwell.agent.jvm.HotSpot;
 import dev.dwell.agent.request.Ticker;
 import dev.dwell.agent.sample.Samplers;
@@ -58,7 +59,7 @@ public final class LeakSampling {
     private long allocatedAtOpening;
     private String pauses = "";
     private long lastCut = Ticker.now();
-    private long allocated = AllocatedBytes.total();
+    private long allocated = AllocationCounters.total();
     private long measuredAt = Ticker.now();
     private double bytesPerSecond;
 
@@ -155,12 +156,13 @@ public final class LeakSampling {
         intervalBytes = Math.max(LEAST_INTERVAL_BYTES, Math.round(Math.max(least, wanted)));
         samplers.setLiveInterval(intervalBytes);
         opened = now;
-        allocatedAtOpening = AllocatedBytes.total();
+        allocatedAtOpening = AllocationCounters.total();
         openedAt = Ticker.now();
     }
 
     private boolean hasNoPlaces() {
-        return collections.isGenerationalZgc() && AllocatedBytes.total() - allocatedAtOpening > PLACES * intervalBytes;
+        return collections.isGenerationalZgc()
+                && AllocationCounters.total() - allocatedAtOpening > PLACES * intervalBytes;
     }
 
     /** A heap that has not grown is spared the pause. */
@@ -176,7 +178,7 @@ public final class LeakSampling {
     }
 
     private void measureAllocation() {
-        long total = AllocatedBytes.total();
+        long total = AllocationCounters.total();
         long nanos = Ticker.now() - measuredAt;
         if (nanos > 500_000_000 || bytesPerSecond == 0) {
             bytesPerSecond = Math.max(0, total - allocated) * 1e9 / (double) Math.max(1, nanos);

@@ -224,6 +224,8 @@ final class AsyncSampler {
             lateStacks.add(new WallStacks(chunk.bytes, recorded.clock, command.wallNanos));
         }
         recorded.nanos = chunk.nanos;
+        recorded.runStart = chunk.run.start;
+        recorded.allocInterval = command.intervals.getOrDefault(Types.ALLOC, 0L);
         command.intervals.forEach((type, used) -> {
             if (!type.equals(Types.CPU) && !type.equals(Types.NATIVE)) {
                 long samples = recorded.samples(type) + (type.equals(Types.LOCK) ? locks.removed() : 0);

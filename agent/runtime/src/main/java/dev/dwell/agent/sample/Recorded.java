@@ -32,6 +32,20 @@ final class Recorded {
     /** What each of a thread's CPU samples stands for, where that is not the interval. */
     Map<Long, Long> cpuSampleNanos = Map.of();
 
+    /** The interval between allocation samples that async-profiler asked for; 0 if it took none. */
+    long allocInterval;
+
+    final Map<Long, List<Long>> allocSizesByThread = new HashMap<>();
+
+    /** The interval that was measured, where that is another. */
+    final Map<Long, Long> allocIntervalByThread = new HashMap<>();
+
+    /** The mean of those over a run of async-profiler, for the type heap; 0 if unknown. */
+    long heapInterval;
+
+    /** When async-profiler's run began, as a ticker reading. */
+    long runStart;
+
     /** The times of the clock marks. */
     final List<Long> marks = new ArrayList<>();
 
@@ -66,12 +80,13 @@ final class Recorded {
         this.types = new TreeSet<>(typeByEvent.values());
         this.beginsRecording = first;
         this.seesVirtualThreads = ofJdk;
-        SampleTimes.Visitor noting =
-                (event, thread, unixNanos) -> note(event, typeByEvent.get(event), thread, unixNanos);
         JfrRewriter.Filter notingKept = (chunk, event) -> {
             boolean kept = filter.keeps(chunk, event);
             if (kept) {
-                SampleTimes.visit(chunk, event, noting);
+                String type = typeByEvent.get(event.type().name());
+                int field = !ofJdk && Types.ALLOC.equals(type) ? event.type().indexOf("allocationSize") : -1;
+                long size = field < 0 ? 0 : event.read(event.type(), field + 1)[field];
+                SampleTimes.visit(chunk, event, (name, thread, unixNanos) -> note(name, type, thread, unixNanos, size));
             }
             return kept;
         };
@@ -80,13 +95,17 @@ final class Recorded {
                 JfrRewriter.keepOnly(raw, allowed, name -> !ofJdk || name.equals("jdk.ThreadStart"), notingKept, added);
     }
 
-    private void note(String event, @Nullable String type, long thread, long unixNanos) {
+    private void note(String event, @Nullable String type, long thread, long unixNanos, long allocatedBytes) {
         if (event.equals(ClockMarks.EVENT)) {
             marks.add(unixNanos);
         } else if (type != null) {
             samplesByType.merge(type, 1L, Long::sum);
             if (type.equals(Types.CPU)) {
                 cpuSamplesByThread.merge(thread, 1, Integer::sum);
+            } else if (allocatedBytes > 0) {
+                allocSizesByThread
+                        .computeIfAbsent(thread, id -> new ArrayList<>())
+                        .add(allocatedBytes);
             }
             timesByThread.computeIfAbsent(thread, id -> new ArrayList<>()).add(unixNanos);
         }
@@ -127,6 +146,8 @@ final class Recorded {
                 .setOldestAgeNanos(writtenAt - sampledFrom)
                 .setYoungestAgeNanos(youngestAgeNanos)
                 .putAllCpuSampleNanos(cpuSampleNanos)
+                .putAllAllocIntervalBytes(allocIntervalByThread)
+                .setHeapIntervalBytes(heapInterval)
                 .putAllWeightScales(weightScales);
     }
 

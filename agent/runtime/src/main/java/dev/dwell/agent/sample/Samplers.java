@@ -42,6 +42,7 @@ public final class Samplers {
     private final ProcessCpu cpu = new ProcessCpu();
     private final CpuSilence silence = new CpuSilence();
     private final TimedCpu timedCpu;
+    private final AllocWeights allocWeights = new AllocWeights();
     private final boolean preciseLeaves =
             ManagementFactory.getRuntimeMXBean().getInputArguments().contains("-XX:+DebugNonSafepoints");
     private List<AsyncRun.Chunk> chunks = new ArrayList<>();
@@ -72,7 +73,9 @@ public final class Samplers {
     }
 
     public void start(Set<String> types) {
+        allocWeights.beforeCut(AllocCounts.early());
         arrange(types);
+        allocWeights.afterCut(AllocCounts.late());
         keepSampledTasksIfKnown();
         timedCpu.start();
         cpu.processSinceLast();
@@ -218,7 +221,7 @@ public final class Samplers {
                     .orElse(new byte[0]);
             attempt("JFR", status, () -> jfr.read(bytes)).ifPresent(recordings::add);
             attempt("JFR", status, () -> jfr.readOldObjects(bytes)).ifPresent(levels::add);
-            notePaths(jfr.oldObjects(), status);
+            LiveObjects.notePaths(jfr.oldObjects(), status);
         }
         if (async.freesFill() > 1) {
             choice.refuse(Types.NATIVE, "this program frees native memory too often for that to be followed");
@@ -232,6 +235,8 @@ public final class Samplers {
         List<String> takingTurns = choice.takingTurns();
         boolean unchanged = wanted.equals(next) && takingTurns.isEmpty() && !switching;
         boolean goesOn = async.followsMemory() ? !choice.isJfrShortOfRoom() : jfr == null && !restart;
+        boolean hasAlloc = wanted.contains(Types.ALLOC) || (next != null && next.contains(Types.ALLOC));
+        allocWeights.beforeCut(hasAlloc ? AllocCounts.early() : AllocCounts.UNKNOWN);
         Optional<AsyncRun.Chunk> split =
                 unchanged && goesOn && !exiting ? attempt("async-profiler", status, async::split) : Optional.empty();
         split.ifPresent(chunks::add);
@@ -239,6 +244,7 @@ public final class Samplers {
             attempt("async-profiler", status, async::stop).ifPresent(chunks::add);
             proceed(next, exiting);
         }
+        allocWeights.afterCut(hasAlloc ? AllocCounts.late() : AllocCounts.UNKNOWN);
         // Given up first, so that cuts that run out of heap do not pile them up.
         List<AsyncRun.Chunk> unread = chunks;
         chunks = new ArrayList<>();
@@ -250,6 +256,7 @@ public final class Samplers {
             attempt("async-profiler", status, () -> async.readLive(chunk)).ifPresent(levels::add);
         }
         scaleTurns(takingTurns, recordings, status);
+        allocWeights.weigh(recordings, levels, status);
         boolean needsPerfEvents = timedCpu.weigh(recordings, status) && !async.followsMemory();
         if ((flooded || needsPerfEvents) && next != null) {
             restartAsync(status); // Only a new run takes the rates that reading has just set.
@@ -277,40 +284,12 @@ public final class Samplers {
         keepSampledTasksIfKnown();
         addPayloads(recordings, join, batch, status);
         for (Recorded level : levels) {
-            if (!level.types.contains(Types.HEAP) || judgeSurvival(level, collected, status)) {
+            if (!level.types.contains(Types.HEAP) || LiveObjects.judgeSurvival(level, collected, status)) {
                 attempt("a payload", status, level::toPayload).ifPresent(batch::addPayloads);
             }
         }
         if (mounts.hasCarriers() || join.hasVirtualThreads()) {
             recordings.forEach(recorded -> VirtualThreadNotes.add(recorded, mounts.hasCarriers(), status));
-        }
-    }
-
-    /** Settles which objects have shown that they stay alive. False if none can have. */
-    private static boolean judgeSurvival(Recorded objects, GcLog.State state, AgentStatus.Builder status) {
-        boolean walked = objects.types.contains(Types.HEAP_PATHS);
-        boolean confirmed = state.lastOldStart > objects.sampledFrom + (objects.writtenAt - objects.sampledFrom) / 2;
-        if (!walked && state.lastStart <= objects.sampledFrom) {
-            return false;
-        }
-        objects.countUntil(walked ? objects.writtenAt : confirmed ? state.lastOldStart : state.lastStart);
-        if (!walked && !confirmed) {
-            status.addNotes(
-                    Health.note(
-                            "heap-unconfirmed",
-                            Types.HEAP,
-                            "The old generation has not been collected since most of these objects were allocated, so some may be garbage."));
-        }
-        return true;
-    }
-
-    private static void notePaths(@Nullable OldObjects objects, AgentStatus.Builder status) {
-        if (objects != null && objects.written.contains(Types.HEAP_PATHS)) {
-            status.addNotes(Health.note(
-                    "paths-found",
-                    "",
-                    "Finding what holds the objects paused the JVM for at most "
-                            + Math.max(1, objects.walkNanos / 1_000_000) + " ms."));
         }
     }
 

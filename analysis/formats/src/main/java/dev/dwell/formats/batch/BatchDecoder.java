@@ -157,11 +157,12 @@ public final class BatchDecoder {
                 new JfrHints.Memory(
                         payload.getOldestAgeNanos(),
                         payload.getYoungestAgeNanos(),
+                        payload.getHeapIntervalBytes(),
                         batch.getResources().getAmountsOrDefault("gc.count:G1 Humongous Allocation", 0) > 0
                                 ? Math.round(batch.getResources().getLevelsOrDefault("heap.region.bytes", 0))
                                 : 0),
                 payload.getSpanNamesMap(),
-                payload.getCpuSampleNanosMap());
+                Map.of(Signal.CPU, payload.getCpuSampleNanosMap(), Signal.ALLOC, payload.getAllocIntervalBytesMap()));
         try (Unpacked input = Unpacked.of(Bytes.of(payload.getData().toByteArray()), options.maxBytes())) {
             Format format = Format.of(input.bytes());
             if (format == Format.DWELL) {

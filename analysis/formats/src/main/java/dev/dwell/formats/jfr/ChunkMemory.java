@@ -4,6 +4,7 @@ import dev.dwell.core.profile.FrameNames;
 import dev.dwell.core.profile.Signal;
 import dev.dwell.core.profile.Stacks;
 import dev.dwell.formats.ReadOptions;
+import dev.dwell.jfr.AllocationSamples;
 import dev.dwell.jfr.FreedAddresses;
 import dev.dwell.jfr.JfrChunk;
 import dev.dwell.jfr.JfrEvents;
@@ -71,13 +72,14 @@ final class ChunkMemory {
         }
         ChunkStacks stacks = new ChunkStacks(chunk, ReadOptions.Lines.ALL, Integer.MAX_VALUE);
         long allocInterval = ChunkSamplers.number(settings, "jdk.ObjectAllocationInNewTLAB#alloc");
+        long measured = hints.memory().intervalBytes();
+        long liveInterval = measured > 0 ? measured : ChunkSamplers.allocationInterval(settings);
         long mallocInterval = ChunkSamplers.number(settings, FreedAddresses.MALLOC + "#nativemem");
         for (JfrEvents events = chunk.events(); events.next(); ) {
             String name = events.type().name();
             if (name.equals(LIVE)) {
                 EventFields event = new EventFields(chunk, events);
-                long bytes = ChunkSamplers.standsFor(
-                        event.number("allocationSize"), ChunkSamplers.allocationInterval(settings));
+                long bytes = AllocationSamples.standsFor(event.number("allocationSize"), liveInterval);
                 live.add(sample(event, stacks, FrameNames.className(event.text("objectClass", "name")), bytes, ""));
             } else if (name.equals(OLD)) {
                 old.add(oldObject(chunk, events.type(), new EventFields(chunk, events), stacks));
@@ -93,7 +95,7 @@ final class ChunkMemory {
                 long size = event.number("allocationSize");
                 if (size > region / 2) {
                     String type = FrameNames.className(event.text("objectClass", "name"));
-                    humongous.add(sample(event, stacks, type, ChunkSamplers.standsFor(size, allocInterval), ""));
+                    humongous.add(sample(event, stacks, type, AllocationSamples.standsFor(size, allocInterval), ""));
                 }
             } else {
                 events.passOver(events.typeNumber());

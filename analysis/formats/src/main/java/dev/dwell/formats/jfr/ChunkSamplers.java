@@ -142,9 +142,9 @@ final class ChunkSamplers {
         };
     }
 
-    /** By Java thread id, the weights that replace a sampler's unit. */
+    /** By Java thread id, the intervals that replace a sampler's unit. */
     Map<Long, Long> unitsByThread(Sampler sampler) {
-        return sampler.signal.type().equals(Signal.CPU) ? hints.cpuSampleNanos() : Map.of();
+        return hints.intervalsByThread().getOrDefault(sampler.signal.type(), Map.of());
     }
 
     /** Whether the agent's sampler for this event was on, so that no events means none happened. */
@@ -290,13 +290,6 @@ final class ChunkSamplers {
     static long allocationInterval(Map<String, String> settings) {
         long interval = number(settings, "jdk.ObjectAllocationInNewTLAB#alloc");
         return interval > 0 ? interval : (512 << 10) - 1;
-    }
-
-    /** The JVM samples each byte with the same chance, so it picks a larger object more often. */
-    static long standsFor(long size, long interval) {
-        return size <= 0 || interval <= 0
-                ? Math.max(0, size)
-                : Math.round(size / -Math.expm1((double) -size / interval));
     }
 
     /** async-profiler cuts a stack at this depth without saying so. The JDK marks its own. */

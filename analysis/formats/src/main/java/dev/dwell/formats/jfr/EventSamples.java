@@ -3,6 +3,7 @@ package dev.dwell.formats.jfr;
 import dev.dwell.core.profile.Frame;
 import dev.dwell.core.profile.Stacks;
 import dev.dwell.core.query.TimeRange;
+import dev.dwell.jfr.AllocationSamples;
 import dev.dwell.jfr.JfrException;
 import dev.dwell.jfr.JfrHeader;
 import dev.dwell.jfr.JfrType;
@@ -115,15 +116,19 @@ final class EventSamples {
         sink.add(node, context, times(weight(rows, row, amount), count), count, unixNanos, rows[row + BIASED] != 0);
     }
 
+    private long unitOf(long thread) throws JfrException {
+        Long own = unitsByThread.isEmpty() ? null : unitsByThread.get(contexts.javaThreadId(thread));
+        return own == null || own < 0 ? sampler.unit : own;
+    }
+
     private long weight(long[] rows, int row, long amount) throws JfrException {
         if (sampler.weight == Sampler.Weight.TIMES) {
-            Long own = unitsByThread.isEmpty() ? null : unitsByThread.get(contexts.javaThreadId(rows[row + THREAD]));
-            return times(amount, own == null || own < 0 ? sampler.unit : own);
+            return times(amount, unitOf(rows[row + THREAD]));
         }
         if (sampler.weight == Sampler.Weight.RANDOM_BYTES) {
             // Anything else is the size of a real TLAB, as on JDK 8, and needs no correction.
             return amount == Math.max(rows[row + SIZE], sampler.unit)
-                    ? ChunkSamplers.standsFor(rows[row + SIZE], sampler.unit)
+                    ? AllocationSamples.standsFor(rows[row + SIZE], unitOf(rows[row + THREAD]))
                     : amount;
         }
         if (sampler.weight == Sampler.Weight.SPAN) {

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param fromAgent Dwell's agent wrote it, and adds its own notes
  * @param cpuIntervalNanos the period of CPU samples that do not state theirs; 0 if unknown
  * @param spanNames by the keys that Pyroscope's agent writes in its samples
- * @param cpuSampleNanos by Java thread id, what each of its CPU samples stands for, where that is not the period
+ * @param intervalsByThread by type and Java thread id, the measured interval between samples, in place of the one that was set
  */
 public record JfrHints(
         boolean beginsRecording,
@@ -20,16 +20,17 @@ public record JfrHints(
         @Nullable Requests requests,
         Memory memory,
         Map<Long, String> spanNames,
-        Map<Long, Long> cpuSampleNanos) {
+        Map<String, Map<Long, Long>> intervalsByThread) {
 
     /**
      * @param oldestAgeNanos with {@code youngestAgeNanos}, the ages of the live objects that count; 0 if unknown
+     * @param intervalBytes the measured interval at which the live objects were sampled; 0 if unknown
      * @param humongousRegionBytes the size of G1's regions, if objects too large for them made it collect; else 0
      */
-    public record Memory(long oldestAgeNanos, long youngestAgeNanos, long humongousRegionBytes) {}
+    public record Memory(long oldestAgeNanos, long youngestAgeNanos, long intervalBytes, long humongousRegionBytes) {}
 
     public JfrHints(boolean beginsRecording, boolean fromAgent, long cpuIntervalNanos, @Nullable Requests requests) {
-        this(beginsRecording, fromAgent, cpuIntervalNanos, requests, new Memory(0, 0, 0), Map.of(), Map.of());
+        this(beginsRecording, fromAgent, cpuIntervalNanos, requests, new Memory(0, 0, 0, 0), Map.of(), Map.of());
     }
 
     public static final JfrHints FILE = new JfrHints(true, false, 0, null);

@@ -25,6 +25,9 @@ public final class KnownAmounts {
                 storm();
                 read();
                 break;
+            case "churn":
+                besideShortThreads();
+                break;
             default:
                 threadForEachRequest();
         }
@@ -43,6 +46,26 @@ public final class KnownAmounts {
         } else {
             IntStream.range(0, 100).forEach(i -> sink = new byte[512 << 10]);
         }
+    }
+
+    /** 1,000 MB on this thread, and 250 MB on 1,000 that come and go meanwhile. */
+    private static void besideShortThreads() throws InterruptedException {
+        for (int i = 0; i < 1000; i++) {
+            onMain();
+            Thread thread = new Thread(KnownAmounts::onShortThread);
+            thread.start();
+            thread.join();
+            Work.sleep(1);
+        }
+        System.exit(0); // So this thread outlasts the recording.
+    }
+
+    private static void onMain() {
+        IntStream.range(0, 1024).forEach(i -> sink = new byte[1008]);
+    }
+
+    private static void onShortThread() {
+        IntStream.range(0, 256).forEach(i -> sink = new byte[1008]);
     }
 
     /** 35,000 exceptions, at an even pace. */

@@ -9,11 +9,14 @@ import dev.dwell.e2e.kit.Cli;
 import dev.dwell.e2e.kit.Jdk;
 import dev.dwell.e2e.kit.Jvm;
 import dev.dwell.e2e.kit.Product;
+import dev.dwell.e2e.kit.Recording;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Other tools' recordings of work whose amount is known. */
 class WeightsTest {
@@ -47,6 +50,22 @@ class WeightsTest {
                         .at("/trust/truncated")
                         .asDouble())
                 .isEqualTo(1);
+    }
+
+    /** Each thread that starts seeds the JVM's sampler anew. Unweighed, these samples add up to anything from 300 to 2,500 MB. */
+    @ParameterizedTest
+    @MethodSource(Jdk.ALL)
+    void threadsThatComeAndGoDoNotSkewTheAgentsAllocation(Jdk jdk) {
+        Path out = folder.resolve("out");
+        Jvm.on(jdk)
+                .agent("file=" + out, "start.wait=true")
+                .run(KnownAmounts.class, "churn")
+                .orFail();
+        Recording recording = new Recording(out);
+
+        assertThat(recording.weight("onMain", "--type", "alloc")).isCloseTo(1000 << 20, withinPercentage(5));
+        assertThat(recording.top("--type", "alloc").get("notes").findValuesAsText("code"))
+                .contains("short-lived-threads");
     }
 
     @Test

@@ -1,0 +1,52 @@
+package dev.dwell.agent.sample;
+
+import dev.dwell.agent.jvm.AllocationCounters;
+import dev.dwell.agent.jvm.Daemons;
+import java.lang.management.ManagementFactory;
+import java.util.Map;
+import java.util.Set;
+
+/** The JVM's allocation counters at one moment. */
+final class AllocCounts {
+    static final AllocCounts UNKNOWN = new AllocCounts(0, Map.of(), 0);
+
+    final Map<Long, Long> byThread;
+
+    /** With the threads that have ended; 0 or less if unknown. */
+    final long total;
+
+    final long endedThreads;
+
+    AllocCounts(long total, Map<Long, Long> byThread, long endedThreads) {
+        this.endedThreads = endedThreads;
+        this.total = total;
+        this.byThread = byThread;
+    }
+
+    /** Threads allocate on while this reads. In this order, {@link #without} errs towards the past. */
+    static AllocCounts early() {
+        return new AllocCounts(AllocationCounters.exactTotal(), AllocationCounters.byThread(), endedThreads());
+    }
+
+    /** In this order, {@link #without} errs towards the future. */
+    static AllocCounts late() {
+        Map<Long, Long> byThread = AllocationCounters.byThread();
+        return new AllocCounts(AllocationCounters.exactTotal(), byThread, endedThreads());
+    }
+
+    private static long endedThreads() {
+        return ManagementFactory.getThreadMXBean().getTotalStartedThreadCount() - Daemons.platformThreadCount();
+    }
+
+    long of(Set<Long> threads) {
+        long bytes = 0;
+        for (Long thread : threads) {
+            bytes += byThread.getOrDefault(thread, 0L);
+        }
+        return bytes;
+    }
+
+    long without(Set<Long> threads) {
+        return total - of(threads);
+    }
+}
