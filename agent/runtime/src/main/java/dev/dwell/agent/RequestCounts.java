@@ -34,6 +34,7 @@ final class RequestCounts implements BatchPart {
     @Override
     public void addTo(BatchDraft draft) {
         draft.status.addAllAppPackages(app.refresh());
+        tracker.handOvers().readStacks(app);
         List<RequestCount> counts = tracker.drainCounts(app::callerOf);
         draft.batch.addAllRequestCounts(counts);
         draft.usage.putAmounts(

@@ -11,6 +11,9 @@ final class ActiveHook {
     /** Only {@code dwell.request.methods} can come near it. */
     private static final int MAX_SITES = 10_000;
 
+    @SuppressWarnings("StaticAssignmentOfThrowable") // It is only a mark.
+    private static final Throwable REPORTED = new Throwable();
+
     private static final int MAX_CAUSES = 8;
 
     final HookKind kind;
@@ -57,9 +60,15 @@ final class ActiveHook {
         return failure == null;
     }
 
+    /** Null if there is none, or it has been reported. */
     @Nullable
     Throwable failure() {
-        return failure;
+        return REPORTED.equals(failure) ? null : failure;
+    }
+
+    /** It stays off, and lets go of the cause, whose stack trace keeps the application's classes alive. */
+    void reported() {
+        failure = REPORTED;
     }
 
     void failed(Throwable cause) {

@@ -180,13 +180,11 @@ enum HookKind {
             case JAX_RS:
                 return new JaxRsHook(tracker, reflection);
             case JDK_HTTP_SERVER:
-                return new JdkHttpServerHook(tracker);
+                return new JdkHttpServerHook(work);
             case GRPC:
-                return Hook.all(
-                        new GrpcServerHook(tracker, reflection), new GrpcClientHook(tracker.calls(), reflection));
+                return Hook.all(new GrpcServerHook(work, reflection), new GrpcClientHook(work, reflection));
             case KAFKA:
-                return Hook.all(
-                        new KafkaConsumerHook(tracker, reflection), new KafkaProducerHook(tracker.calls(), reflection));
+                return Hook.all(new KafkaConsumerHook(tracker, reflection), new KafkaProducerHook(work, reflection));
             case SCHEDULED:
                 return new ScheduledHook(tracker, reflection);
             case METHODS:
@@ -194,7 +192,7 @@ enum HookKind {
             case JDBC:
                 return new JdbcHook(tracker.calls());
             case HTTP_CLIENT:
-                return new HttpClientHooks(tracker.calls(), reflection);
+                return new HttpClientHooks(work, reflection);
             case REDIS:
                 return new RedisHook(tracker.calls(), reflection);
             case EXECUTOR:
@@ -204,7 +202,7 @@ enum HookKind {
                         new FutureHook(work),
                         new JbossExecutorHook(work, reflection));
             case R2DBC:
-                return new R2dbcHook(tracker.calls(), reflection);
+                return new R2dbcHook(work, reflection);
             case THREADS:
                 return new ThreadHook(work);
             case VIRTUAL_THREADS:

@@ -18,11 +18,9 @@ import java.io.InputStream;
 import java.lang.instrument.Instrumentation;
 import java.lang.invoke.MethodHandles;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.LongSupplier;
 
 /** The hooks of one run of the agent: it weaves them in, reports on them, and takes them out again. */
@@ -30,7 +28,6 @@ public final class Hooks implements BatchPart {
     private static final int INTERVALS_BETWEEN_LOOKS = 6;
 
     private final List<ActiveHook> active = new ArrayList<>();
-    private final Set<HookKind> said = EnumSet.noneOf(HookKind.class);
     private final Internals internals;
     private final Health health;
     private final LongSupplier clock;
@@ -112,8 +109,7 @@ public final class Hooks implements BatchPart {
 
     private void switchOff(Throwable cause) {
         for (ActiveHook hook : active) {
-            hook.failed(cause);
-            said.add(hook.kind);
+            hook.reported();
         }
         health.log().say("A hook is switched off: all of them: " + cause);
     }
@@ -142,7 +138,8 @@ public final class Hooks implements BatchPart {
         }
         for (ActiveHook hook : active) {
             Throwable failure = hook.failure();
-            if (failure != null && said.add(hook.kind)) {
+            if (failure != null) {
+                hook.reported();
                 health.log().say("A hook is switched off: " + hook.kind.key() + ": " + failure);
                 if (hook.kind == HookKind.VIRTUAL_THREADS) {
                     work.carriers.forget();

@@ -97,11 +97,13 @@ public final class WeakTable<V> {
     }
 
     /** Lets go of the values whose keys were collected. */
-    void sweep(Consumer<V> gone) {
+    void sweep(Consumer<V> gone, Consumer<V> kept) {
         for (Slots<Entry<V>> slots : all()) {
             for (int slot = slots.nextTaken(0); slot < slots.length(); slot = slots.nextTaken(slot + 1)) {
                 Entry<V> entry = slots.get(slot);
-                if (entry != null && entry.get() == null && slots.compareAndSet(slot, entry, null)) {
+                if (entry != null && entry.get() != null) {
+                    kept.accept(entry.value);
+                } else if (entry != null && slots.compareAndSet(slot, entry, null)) {
                     gone.accept(entry.value);
                 }
             }

@@ -31,6 +31,7 @@ public final class Work {
 
     private final WeakTable<Pool> byExecutor = new WeakTable<>(1 << 12);
     private final List<WorkTable> tables = new CopyOnWriteArrayList<>();
+    private final List<WeakTable<?>> weakTables = new CopyOnWriteArrayList<>();
     private long lastSweep;
 
     Work(
@@ -56,6 +57,13 @@ public final class Work {
     public WorkTable newTable() {
         WorkTable table = new WorkTable(this);
         tables.add(table);
+        return table;
+    }
+
+    /** For values that hold a request or a call, and through its threads and stack traces the application's classes. */
+    public <V> WeakTable<V> newWeakTable(int capacity) {
+        WeakTable<V> table = new WeakTable<>(capacity);
+        weakTables.add(table);
         return table;
     }
 
@@ -99,11 +107,12 @@ public final class Work {
                 (wait, result, thrown) -> locks.end(wait, setStack));
     }
 
-    /** Frees the requests of work that was collected without having run. For the profiler's thread. */
+    /** Frees the requests of objects that were collected, as of work that never ran. For the profiler's thread. */
     void sweepIfDue(long now) {
         if (now - lastSweep >= SWEEP_EVERY_NANOS) {
             lastSweep = now;
-            tables.forEach(WorkTable::sweep);
+            tables.forEach(table -> table.sweep(now));
+            weakTables.forEach(table -> table.sweep(gone -> {}, kept -> {}));
         }
     }
 }

@@ -104,10 +104,10 @@ public final class WorkTable {
         }
     }
 
-    void sweep() {
+    void sweep(long now) {
         WeakTable<Pending> all = table.get();
         if (all != null) {
-            all.sweep(Pending::withdraw);
+            all.sweep(Pending::withdraw, pending -> pending.forgetIfLongOver(now));
         }
     }
 }

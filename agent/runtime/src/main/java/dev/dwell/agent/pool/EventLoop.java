@@ -17,6 +17,8 @@ public final class EventLoop {
     /** When it was last seen blocked; 0 if never. */
     public volatile long lastBlocked;
 
+    Pool.@Nullable Gauge gauge;
+
     /** Odd inside a piece of work. */
     private volatile long step;
 

@@ -2,6 +2,7 @@ package dev.dwell.agent.pool;
 
 import dev.dwell.agent.config.Identity;
 import java.lang.ref.WeakReference;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -94,6 +95,13 @@ public final class Pool {
     void seenAsLoop(Gauge how) {
         name = Identity.clip(Thread.currentThread().getName());
         gauge = how;
+    }
+
+    /** The executor may have gone on in a new thread, with a gauge of its own. */
+    void forgetLoop(@Nullable Gauge its) {
+        if (Objects.equals(gauge, its)) {
+            gauge = null;
+        }
     }
 
     public void rejected() {

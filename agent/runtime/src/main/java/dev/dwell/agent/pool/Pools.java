@@ -47,12 +47,22 @@ public final class Pools implements BatchPart {
     /** Called on the loop's own thread. */
     public EventLoop addLoop(Pool pool, Function<EventLoop, Pool.Gauge> gauge) {
         EventLoop loop = new EventLoop(Thread.currentThread(), pool);
-        pool.seenAsLoop(gauge.apply(loop));
-        loops.removeIf(old -> !old.thread.isAlive());
+        loop.gauge = gauge.apply(loop);
+        pool.seenAsLoop(loop.gauge);
+        dropEndedLoops();
         if (loops.size() < MAX_POOLS) {
             loops.add(loop);
         }
         return loop;
+    }
+
+    /** A thread that has ended still holds its own class and its context class loader. */
+    private void dropEndedLoops() {
+        for (EventLoop loop : loops) {
+            if (!loop.thread.isAlive() && loops.remove(loop)) {
+                loop.pool.forgetLoop(loop.gauge);
+            }
+        }
     }
 
     public List<EventLoop> loops() {
@@ -114,6 +124,7 @@ public final class Pools implements BatchPart {
             }
         });
         sums.clear();
+        dropEndedLoops();
         groupByName.clear();
         lookedNanos = 0;
     }

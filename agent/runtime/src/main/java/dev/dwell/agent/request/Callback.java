@@ -6,13 +6,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Code that a request left to be run when something else happens, such as a stage of a future. It waits in no queue. */
 public final class Callback implements Pending {
-    final TrackedRequest request;
-    final int parentId;
-    final Place place;
-    final @Nullable Throwable origin;
+    private final int parentId;
+    private final Place place;
+
+    // Both are null once the request is long over.
+    private @Nullable TrackedRequest owner;
+    private @Nullable Throwable origin;
 
     Callback(TrackedRequest request, int parentId, Place place, @Nullable Throwable origin) {
-        this.request = request;
+        this.owner = request;
         this.parentId = parentId;
         this.place = place;
         this.origin = origin;
@@ -20,6 +22,10 @@ public final class Callback implements Pending {
 
     @Override
     public Scope attach() {
+        TrackedRequest request = owner;
+        if (request == null) {
+            return TrackedRequest.ALREADY_ATTACHED;
+        }
         Lane lane = request.tracker.lane();
         Task current = lane.current();
         if (current != null && current.request == request) {
@@ -29,7 +35,7 @@ public final class Callback implements Pending {
         if (request.isLongOver(now)) {
             return TrackedRequest.ALREADY_ATTACHED;
         }
-        Task task = newTask(0);
+        Task task = newTask(request, 0);
         task.begin(lane, now);
         request.link(task);
         return task;
@@ -38,16 +44,17 @@ public final class Callback implements Pending {
     /** For one that is now put into a pool's queue, by whichever thread. Null if its request is long over. */
     public @Nullable HandedWork queue(Pool pool) {
         long now = Ticker.now();
-        if (request.isLongOver(now)) {
+        TrackedRequest request = owner;
+        if (request == null || request.isLongOver(now)) {
             return null;
         }
-        Task task = newTask(now);
+        Task task = newTask(request, now);
         task.pool = pool;
         request.link(task);
         return new HandedWork(task);
     }
 
-    private Task newTask(long submitted) {
+    private Task newTask(TrackedRequest request, long submitted) {
         Task task = new Task(request, submitted);
         task.parentId = parentId;
         task.place = place;
@@ -60,6 +67,16 @@ public final class Callback implements Pending {
 
     @Override
     public boolean isSpent() {
-        return request.end() != 0;
+        TrackedRequest request = owner;
+        return request == null || request.end() != 0;
+    }
+
+    @Override
+    public void forgetIfLongOver(long now) {
+        TrackedRequest request = owner;
+        if (request != null && request.isLongOver(now)) {
+            owner = null;
+            origin = null;
+        }
     }
 }

@@ -1,5 +1,6 @@
 package dev.dwell.agent.request;
 
+import dev.dwell.agent.jvm.AppCode;
 import dev.dwell.agent.pool.Pool;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -80,6 +81,11 @@ public final class HandOvers {
             giver.wrapped = work;
         }
         return work;
+    }
+
+    /** Until it is read, a stack trace keeps its classes and their loaders alive. For the profiler's thread. */
+    public void readStacks(AppCode app) {
+        byEndpoint.values().forEach(root -> root.readStacks(app));
     }
 
     private static HandedWork link(Task giver, Task task) {

@@ -11,6 +11,9 @@ public interface Pending extends Handover {
     /** Whether forgetting it loses little. */
     boolean isSpent();
 
+    /** Lets go of a request that it can no longer be part of. The object that it waits on may last for good. */
+    default void forgetIfLongOver(long now) {}
+
     /** False if it is in another pool's queue. */
     default boolean mayBeIn(Pool pool) {
         return true;

@@ -81,6 +81,12 @@ public final class Place {
         nextStack = number + 1 < AT_ONCE ? 0 : now + Math.min(LONGEST_GAP_NANOS, gap);
     }
 
+    /** Reads the stack traces here and at all later hops. For the profiler's thread. */
+    void readStacks(AppCode app) {
+        stack(app);
+        children.values().forEach(child -> child.readStacks(app));
+    }
+
     /** The stack of every hand-over here; null if they differ, or none was taken. For the profiler's thread. */
     public @Nullable CallStack stack(AppCode app) {
         for (int i = 0; i < AT_ONCE; i++) {

@@ -11,7 +11,6 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -95,8 +94,25 @@ final class StackReader {
     }
 
     CallStack stackOf(StackTraceElement[] frames, boolean truncated) {
-        return new CallStack(
-                frames, truncated, frame -> Objects.requireNonNullElse(interned.putIfAbsent(frame, frame), frame));
+        return new CallStack(frames, truncated, this::intern);
+    }
+
+    /** Keeps a copy: a frame from the thread bean holds its class, and so would keep that class's loader alive. */
+    private StackTraceElement intern(StackTraceElement frame) {
+        StackTraceElement known = interned.get(frame);
+        if (known != null) {
+            return known;
+        }
+        StackTraceElement copy = new StackTraceElement(
+                frame.getClassLoaderName(),
+                frame.getModuleName(),
+                frame.getModuleVersion(),
+                frame.getClassName(),
+                frame.getMethodName(),
+                frame.getFileName(),
+                frame.getLineNumber());
+        interned.put(copy, copy);
+        return copy;
     }
 
     void forgetOld(long now) {

@@ -9,6 +9,8 @@ import dev.dwell.agent.health.Health;
 import dev.dwell.agent.health.Log;
 import dev.dwell.agent.request.Pending;
 import dev.dwell.agent.request.RequestTracker;
+import dev.dwell.agent.request.Ticker;
+import dev.dwell.api.Request;
 import dev.dwell.api.Scope;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
@@ -41,6 +43,25 @@ class WorkTest {
         assertThat(withdrawn).containsExactly("first", "second");
 
         assertThat(table.get(queued)).isNotNull();
+    }
+
+    @Test
+    void aCallbackThatNeverRunsLetsGoOfItsRequestAMinuteAfterThatEnded() {
+        Object future = new Object();
+        WeakReference<Object> request = leaveCallback(future);
+        tracker.taskLog().drain(Ticker.now());
+
+        work.sweepIfDue(Ticker.now() + MILLISECONDS.toNanos(61_000));
+
+        awaitCollection(request);
+        assertThat(table.get(future).isSpent()).isTrue();
+    }
+
+    private WeakReference<Object> leaveCallback(Object future) {
+        try (Request request = tracker.request("leaves a callback")) {
+            table.add(future, work.handOvers.callback(work.handOvers.giver(), "Stage"));
+            return new WeakReference<>(request);
+        }
     }
 
     private WeakReference<Object> handOverAndForget(String name) {

@@ -1,9 +1,11 @@
 package dev.dwell.agent.pool;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.dwell.agent.batch.BatchDraft;
 import dev.dwell.protocol.v1.ResourceUsage;
+import java.lang.ref.WeakReference;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.BeforeEach;
@@ -19,6 +21,24 @@ class PoolsTest {
         Thread worker = new Thread(() -> pools.add(executor).seen(any -> executor.get()), "worker-1");
         worker.start();
         worker.join();
+    }
+
+    @Test
+    void aLoopsThreadIsLetGoOnceItHasEnded() throws InterruptedException {
+        Pool pool = pools.add(this);
+        Thread thread =
+                new Thread(() -> pools.addLoop(pool, loop -> any -> new Pool.Load(1, 1, (int) loop.work(), 0, -1)));
+        thread.start();
+        thread.join();
+        WeakReference<Thread> ended = new WeakReference<>(thread);
+        thread = null;
+
+        usage();
+
+        await().until(() -> {
+            System.gc();
+            return ended.get() == null;
+        });
     }
 
     @Test

@@ -7,6 +7,7 @@ import dev.dwell.agent.hook.Hook;
 import dev.dwell.agent.hook.Reflection;
 import dev.dwell.agent.hook.Reflection.Member;
 import dev.dwell.agent.hook.WeakTable;
+import dev.dwell.agent.hook.Work;
 import dev.dwell.agent.request.CallTimer;
 import dev.dwell.agent.request.OpenCall;
 import dev.dwell.agent.request.Task;
@@ -18,12 +19,13 @@ public final class GrpcClientHook implements Hook {
     private final Member descriptor;
     private final Member fullName;
     private final Member isOk;
-    private final WeakTable<OpenCall> calls = new WeakTable<>(1 << 14);
+    private final WeakTable<OpenCall> calls;
     private final Advice<OpenCall> start = Advice.starting((self, listener, headers) -> start(self));
     private final Advice<Object> close = Advice.before((self, listener, status) -> close(self, status));
 
-    public GrpcClientHook(CallTimer timer, Reflection reflection) {
-        this.timer = timer;
+    public GrpcClientHook(Work work, Reflection reflection) {
+        calls = work.newWeakTable(1 << 14);
+        this.timer = work.tracker.calls();
         descriptor = reflection.field("method");
         fullName = reflection.method("getFullMethodName");
         isOk = reflection.method("isOk");

@@ -5,6 +5,7 @@ import dev.dwell.agent.hook.Hook;
 import dev.dwell.agent.hook.Reflection;
 import dev.dwell.agent.hook.Reflection.Member;
 import dev.dwell.agent.hook.WeakTable;
+import dev.dwell.agent.hook.Work;
 import dev.dwell.agent.request.FoundRequest;
 import dev.dwell.agent.request.RequestTracker;
 import dev.dwell.api.Scope;
@@ -31,14 +32,15 @@ public final class GrpcServerHook implements Hook {
     private final Member headers;
     private final Member callOfListener;
     private final Member code;
-    private final WeakTable<FoundRequest> requests = new WeakTable<>(1 << 15);
+    private final WeakTable<FoundRequest> requests;
     private final Advice<FoundRequest> startCall = new Advice<>(this::start, this::started);
     private final Advice<Callback> callback = new Advice<>(this::enterCallback, this::exitCallback);
     private final Advice<Object> close = Advice.before((call, status, trailers) -> end(call, status));
     private final Advice<Object> closed;
 
-    public GrpcServerHook(RequestTracker tracker, Reflection reflection) {
-        this.tracker = tracker;
+    public GrpcServerHook(Work work, Reflection reflection) {
+        requests = work.newWeakTable(1 << 15);
+        this.tracker = work.tracker;
         descriptor = reflection.method("getMethodDescriptor");
         fullName = reflection.method("getFullMethodName");
         type = reflection.method("getType");

@@ -3,6 +3,7 @@ package dev.dwell.agent.hook.httpclient;
 import dev.dwell.agent.hook.Advice;
 import dev.dwell.agent.hook.Hook;
 import dev.dwell.agent.hook.Reflection;
+import dev.dwell.agent.hook.Work;
 import dev.dwell.agent.request.CallTimer;
 import java.util.Map;
 import java.util.Objects;
@@ -13,12 +14,14 @@ import org.jspecify.annotations.Nullable;
 public final class HttpClientHooks implements Hook {
     static final int FIRST_ERROR = 400;
 
+    private final Work work;
     private final CallTimer timer;
     private final Reflection reflection;
     private final Map<String, Hook> byRoot = new ConcurrentHashMap<>();
 
-    public HttpClientHooks(CallTimer timer, Reflection reflection) {
-        this.timer = timer;
+    public HttpClientHooks(Work work, Reflection reflection) {
+        this.work = work;
+        this.timer = work.tracker.calls();
         this.reflection = reflection;
     }
 
@@ -34,15 +37,15 @@ public final class HttpClientHooks implements Hook {
     private Hook create(String root) {
         switch (root) {
             case "sun":
-                return new UrlConnectionHook(timer);
+                return new UrlConnectionHook(work);
             case "jdk":
                 return new JdkClientHook(timer);
             case "reactor":
-                return new ReactorNettyHook(timer, reflection);
+                return new ReactorNettyHook(work, reflection);
             case "org":
                 return new ApacheClientHook(timer, reflection);
             default:
-                return new OkHttpHook(timer, reflection);
+                return new OkHttpHook(work, reflection);
         }
     }
 }

@@ -7,6 +7,7 @@ import dev.dwell.agent.hook.Hook;
 import dev.dwell.agent.hook.Reflection;
 import dev.dwell.agent.hook.Reflection.Member;
 import dev.dwell.agent.hook.WeakTable;
+import dev.dwell.agent.hook.Work;
 import dev.dwell.agent.request.CallTimer;
 import dev.dwell.agent.request.OpenCall;
 import dev.dwell.agent.request.Task;
@@ -21,13 +22,15 @@ final class OkHttpHook implements Hook {
     private final Member host;
     private final Member path;
     private final Member code;
-    private final WeakTable<OpenCall> enqueued = new WeakTable<>(1 << 12);
+    private final WeakTable<OpenCall> enqueued;
     private final Advice<OpenCall> execute = new Advice<>((self, a, b) -> begin(self, true), this::end);
     private final Advice<OpenCall> enqueue = Advice.starting((self, callback, none) -> begin(self, false));
-    private final Advice<OpenCall> run = new Advice<>((self, a, b) -> enqueued.remove(self), this::end);
+    private final Advice<OpenCall> run;
 
-    OkHttpHook(CallTimer timer, Reflection reflection) {
-        this.timer = timer;
+    OkHttpHook(Work work, Reflection reflection) {
+        enqueued = work.newWeakTable(1 << 12);
+        run = new Advice<>((self, a, b) -> enqueued.remove(self), this::end);
+        this.timer = work.tracker.calls();
         request = reflection.method("request");
         method = reflection.method("method");
         url = reflection.method("url");

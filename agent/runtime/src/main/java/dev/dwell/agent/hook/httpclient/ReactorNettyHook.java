@@ -6,6 +6,7 @@ import dev.dwell.agent.hook.Hook;
 import dev.dwell.agent.hook.Reflection;
 import dev.dwell.agent.hook.Reflection.Member;
 import dev.dwell.agent.hook.WeakTable;
+import dev.dwell.agent.hook.Work;
 import dev.dwell.agent.request.CallTimer;
 import dev.dwell.agent.request.OpenCall;
 import dev.dwell.agent.request.Task;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** Reactor Netty's client, and so Spring's {@code WebClient}. A call lasts until its sink gets the response's headers. */
 final class ReactorNettyHook implements Hook {
     private final CallTimer timer;
-    private final WeakTable<OpenCall> bySink = new WeakTable<>(1 << 14);
+    private final WeakTable<OpenCall> bySink;
     private final Member sink;
     private final Member handler;
     private final Member method;
@@ -28,8 +29,9 @@ final class ReactorNettyHook implements Hook {
     private final Advice<Object> error = Advice.before((self, a, b) -> end(self, null, true));
     private final Advice<Object> cancel = Advice.before((self, a, b) -> end(self, null, false));
 
-    ReactorNettyHook(CallTimer timer, Reflection reflection) {
-        this.timer = timer;
+    ReactorNettyHook(Work work, Reflection reflection) {
+        bySink = work.newWeakTable(1 << 14);
+        this.timer = work.tracker.calls();
         sink = reflection.field("sink");
         handler = reflection.field("handler");
         method = reflection.field("method");

@@ -4,6 +4,7 @@ import dev.dwell.agent.call.CallNames;
 import dev.dwell.agent.hook.Advice;
 import dev.dwell.agent.hook.Hook;
 import dev.dwell.agent.hook.WeakTable;
+import dev.dwell.agent.hook.Work;
 import dev.dwell.agent.request.CallTimer;
 import dev.dwell.agent.request.OpenCall;
 import dev.dwell.agent.request.Task;
@@ -14,12 +15,13 @@ import org.jspecify.annotations.Nullable;
 /** One call lasts from the first method that connects until the first that has the response. Later ones only read that. */
 final class UrlConnectionHook implements Hook {
     private final CallTimer timer;
-    private final WeakTable<OpenCall> calls = new WeakTable<>(1 << 12);
+    private final WeakTable<OpenCall> calls;
     private final Advice<OpenCall> connect = Advice.starting((self, a, b) -> enter(self));
     private final Advice<OpenCall> respond = new Advice<>((self, a, b) -> enter(self), UrlConnectionHook::responded);
 
-    UrlConnectionHook(CallTimer timer) {
-        this.timer = timer;
+    UrlConnectionHook(Work work) {
+        calls = work.newWeakTable(1 << 12);
+        this.timer = work.tracker.calls();
     }
 
     @Override

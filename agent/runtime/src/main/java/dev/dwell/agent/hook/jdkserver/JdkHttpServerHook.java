@@ -4,6 +4,7 @@ import com.sun.net.httpserver.HttpExchange;
 import dev.dwell.agent.hook.Advice;
 import dev.dwell.agent.hook.Hook;
 import dev.dwell.agent.hook.WeakTable;
+import dev.dwell.agent.hook.Work;
 import dev.dwell.agent.request.FoundRequest;
 import dev.dwell.agent.request.RequestTracker;
 import org.jspecify.annotations.Nullable;
@@ -11,13 +12,14 @@ import org.jspecify.annotations.Nullable;
 /** A request lasts until its handler returns or, if another thread is to answer it, until that does. */
 public final class JdkHttpServerHook implements Hook {
     private final RequestTracker tracker;
-    private final WeakTable<FoundRequest> unanswered = new WeakTable<>(1 << 14);
+    private final WeakTable<FoundRequest> unanswered;
     private final Advice<Handling> chain = new Advice<>(this::enter, this::exit);
     private final Advice<HttpExchange> answer =
             new Advice<>((self, a, b) -> (HttpExchange) self, (exchange, result, thrown) -> answered(exchange));
 
-    public JdkHttpServerHook(RequestTracker tracker) {
-        this.tracker = tracker;
+    public JdkHttpServerHook(Work work) {
+        unanswered = work.newWeakTable(1 << 14);
+        this.tracker = work.tracker;
     }
 
     @Override

@@ -7,6 +7,7 @@ import dev.dwell.agent.hook.Hook;
 import dev.dwell.agent.hook.Reflection;
 import dev.dwell.agent.hook.Reflection.Member;
 import dev.dwell.agent.hook.WeakTable;
+import dev.dwell.agent.hook.Work;
 import dev.dwell.agent.request.CallTimer;
 import dev.dwell.agent.request.OpenCall;
 import dev.dwell.agent.request.Task;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class KafkaProducerHook implements Hook {
     private final CallTimer timer;
     private final Member topic;
-    private final WeakTable<OpenCall> byCallbacks = new WeakTable<>(1 << 14);
+    private final WeakTable<OpenCall> byCallbacks;
 
     /** The send that this thread is in, until a callback object has taken it over. */
     @SuppressWarnings("ThreadLocalUsage") // It must not outlive a recording's hooks.
@@ -26,8 +27,9 @@ public final class KafkaProducerHook implements Hook {
     private final Advice<Object> appended = Advice.before((callbacks, a, b) -> appended(callbacks));
     private final Advice<Object> completed = Advice.before((callbacks, metadata, error) -> completed(callbacks, error));
 
-    public KafkaProducerHook(CallTimer timer, Reflection reflection) {
-        this.timer = timer;
+    public KafkaProducerHook(Work work, Reflection reflection) {
+        byCallbacks = work.newWeakTable(1 << 14);
+        this.timer = work.tracker.calls();
         topic = reflection.method("topic");
     }
 

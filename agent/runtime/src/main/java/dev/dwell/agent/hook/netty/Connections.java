@@ -4,6 +4,7 @@ import dev.dwell.agent.hook.Reflection;
 import dev.dwell.agent.hook.Reflection.Member;
 import dev.dwell.agent.hook.TypeTest;
 import dev.dwell.agent.hook.WeakTable;
+import dev.dwell.agent.hook.Work;
 import dev.dwell.agent.pool.EventLoop;
 import dev.dwell.agent.request.Ticker;
 import java.io.FileDescriptor;
@@ -22,7 +23,7 @@ final class Connections {
 
     private static final long RECENT_NANOS = 200_000_000;
 
-    private final WeakTable<Connection> byChannel = new WeakTable<>(1 << 16);
+    private final WeakTable<Connection> byChannel;
     private final TypeTest tellsArrival =
             new TypeTest("io.netty.channel.epoll.EpollSocketChannel", "io.netty.channel.uring.IoUringSocketChannel");
     private final TypeTest nio = new TypeTest("io.netty.channel.socket.nio.NioSocketChannel");
@@ -35,7 +36,8 @@ final class Connections {
     private final Member eventLoop;
     private final Member loopThread;
 
-    Connections(Reflection reflection) {
+    Connections(Work work, Reflection reflection) {
+        byChannel = work.newWeakTable(1 << 16);
         parent = reflection.method("parent");
         tcpInfo = reflection.method("tcpInfo");
         sinceLastData = reflection.method("lastDataRecv");

@@ -37,7 +37,7 @@ public final class NettyServerHook implements Hook {
     private final TypeTest anyChannel = new TypeTest("io.netty.channel.Channel");
     private final TypeTest streamFrame = new TypeTest("io.netty.handler.codec.http2.Http2StreamFrame");
     private final TypeTest streamChannel = new TypeTest("io.netty.handler.codec.http2.Http2StreamChannel");
-    private final WeakTable<Connection> byHttp2Connection = new WeakTable<>(1 << 14);
+    private final WeakTable<Connection> byHttp2Connection;
     private final Member channel;
     private final Member outer;
     private final Member parent;
@@ -56,10 +56,11 @@ public final class NettyServerHook implements Hook {
     private final Map<String, Advice<?>> advices;
 
     public NettyServerHook(Work work, EventLoopHook loops, Reflection reflection) {
+        byHttp2Connection = work.newWeakTable(1 << 14);
         this.work = work;
         this.tracker = work.tracker;
         this.loops = loops;
-        connections = new Connections(reflection);
+        connections = new Connections(work, reflection);
         channel = reflection.method("channel");
         outer = reflection.field("this$0");
         parent = reflection.method("parent");

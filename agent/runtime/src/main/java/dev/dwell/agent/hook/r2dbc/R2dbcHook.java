@@ -8,6 +8,7 @@ import dev.dwell.agent.hook.Reflection;
 import dev.dwell.agent.hook.Reflection.Member;
 import dev.dwell.agent.hook.TypeTest;
 import dev.dwell.agent.hook.WeakTable;
+import dev.dwell.agent.hook.Work;
 import dev.dwell.agent.request.CallTimer;
 import java.util.Map;
 import java.util.Set;
@@ -25,7 +26,7 @@ public final class R2dbcHook implements Hook {
 
     private final CallTimer timer;
     private final WeakTable<CallName> statements = new WeakTable<>(1 << 14);
-    private final WeakTable<ReactiveCall> unread = new WeakTable<>(1 << 14);
+    private final WeakTable<ReactiveCall> unread;
     private final TypeTest result = new TypeTest("io.r2dbc.spi.Result");
     private final TypeTest statement = new TypeTest("io.r2dbc.spi.Statement");
     private final TypeTest connection = new TypeTest("io.r2dbc.spi.Connection");
@@ -36,10 +37,12 @@ public final class R2dbcHook implements Hook {
     private final Member onTerminate;
     private final Member onCancel;
     private final Map<String, Advice<?>> advices;
-    private final Advice<ReactiveCall> reading = Advice.replacing((self, a, b) -> unread.remove(self), this::read);
+    private final Advice<ReactiveCall> reading;
 
-    public R2dbcHook(CallTimer timer, Reflection reflection) {
-        this.timer = timer;
+    public R2dbcHook(Work work, Reflection reflection) {
+        unread = work.newWeakTable(1 << 14);
+        reading = Advice.replacing((self, a, b) -> unread.remove(self), this::read);
+        this.timer = work.tracker.calls();
         onSubscribe = reflection.method("doOnSubscribe", 1);
         onNext = reflection.method("doOnNext", 1);
         onError = reflection.method("doOnError", 1);
