@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes readings of one process. It never fails: what cannot be read is marked as unavailable. For one thread at a time. */
 public final class ResourceReader {
+    /** A Java thread's, unless {@code -Xss} says otherwise. */
+    private static final double STACK_BYTES = 1 << 20;
 
     /** Names the pool that a thread belongs to. */
     public interface Pools {
@@ -81,10 +83,21 @@ public final class ResourceReader {
         return orUnlimited(() -> cgroup().memoryLeft());
     }
 
-    /** How many more threads its control groups and its user's limit let the process start; infinity if no limit is known. */
+    /** The bytes that {@code ulimit -v} lets the process map besides; infinity if no limit is known. */
+    public double addressSpaceLeft() {
+        return orUnlimited(() -> {
+            String limit = files.word(process + "/limits", "Max address space");
+            return limit.equals("unlimited")
+                    ? Double.POSITIVE_INFINITY
+                    : Math.max(0, Double.parseDouble(limit) - 1024 * files.value(process + "/status", "VmSize:"));
+        });
+    }
+
+    /** How many more threads its control groups, its user's limit and its address space let the process start; infinity if no limit is known. */
     public double threadsLeft() {
         double inGroup = orUnlimited(() -> cgroup().threadsLeft());
-        return Math.max(0, Math.min(inGroup, orUnlimited(() -> UserThreads.left(files, process))));
+        double ofUser = orUnlimited(() -> UserThreads.left(files, process));
+        return Math.max(0, Math.min(Math.min(inGroup, ofUser), addressSpaceLeft() / STACK_BYTES));
     }
 
     private double orUnlimited(Room room) {

@@ -9,7 +9,7 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /** The memory and threads that a JVM has left for the agent, as seen from outside. What cannot be read counts as unlimited. */
-public record Headroom(double heapBytes, double containerBytes, double threads, boolean hasAgent) {
+public record Headroom(double heapBytes, double containerBytes, double addressBytes, double threads, boolean hasAgent) {
     private static final double AGENT_HEAP_BYTES = 12 << 20;
 
     /** A first attach adds 40 to 70 MB to a small program, and about 85 MB to a busy Spring Boot service. */
@@ -29,6 +29,7 @@ public record Headroom(double heapBytes, double containerBytes, double threads, 
                 jvm.levels().getOrDefault(JvmMemory.MAX_HEAP, Double.POSITIVE_INFINITY)
                         - jvm.levels().getOrDefault(JvmMemory.COLLECTED, 0.0),
                 reader.containerMemoryLeft(),
+                reader.addressSpaceLeft(),
                 reader.threadsLeft(),
                 PsCommand.hasAgent(pid));
     }
@@ -38,9 +39,14 @@ public record Headroom(double heapBytes, double containerBytes, double threads, 
         if (heapBytes < AGENT_HEAP_BYTES) {
             return "the heap has " + Units.size(heapBytes) + " left, and the agent might fill it";
         }
-        if (containerBytes < (hasAgent ? BESIDE_AGENT_BYTES : FIRST_ATTACH_BYTES)) {
+        double neededBytes = hasAgent ? BESIDE_AGENT_BYTES : FIRST_ATTACH_BYTES;
+        if (containerBytes < neededBytes) {
             return "the JVM's container has " + Units.size(containerBytes)
                     + " of memory left, and the agent might get it killed";
+        }
+        if (addressBytes < neededBytes) {
+            return "ulimit -v leaves the JVM " + Units.size(addressBytes)
+                    + " of address space, and the agent might crash it";
         }
         return threads < AGENT_THREADS
                 ? "the JVM has room for " + (long) threads + " more threads, and the agent might leave it none"

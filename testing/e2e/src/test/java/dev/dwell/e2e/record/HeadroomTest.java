@@ -72,6 +72,25 @@ class HeadroomTest {
     }
 
     @Test
+    void littleAddressSpace() throws IOException {
+        try (Child puppet = Puppets.start(Jvm.on(Jdk.current()))) {
+            long usedKilobytes = Files.readAllLines(Path.of("/proc/" + puppet.pid() + "/status")).stream()
+                    .filter(line -> line.startsWith("VmSize:"))
+                    .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")))
+                    .sum();
+            String limit = "--as=" + ((usedKilobytes << 10) + (12 << 20));
+            try (Child prlimit = Child.start(List.of("prlimit", "--pid=" + puppet.pid(), limit))) {
+                prlimit.finish().orFail();
+            }
+
+            Result refused = record(puppet);
+
+            assertThat(puppet.finish().status()).as(puppet.out()).isZero();
+            assertRefused(refused, "ulimit -v", "--force");
+        }
+    }
+
+    @Test
     void forceRecordsAllTheSame() throws IOException {
         try (Child puppet = startInGroup(Jvm.on(Jdk.current()), "pids")) {
             Puppets.tell(puppet, "busy");
