@@ -70,6 +70,11 @@ public final class Daemons {
         return ManagementFactory.getThreadMXBean().getThreadCount();
     }
 
+    /** The platform threads that have ever ended. */
+    public static long endedThreadCount() {
+        return ManagementFactory.getThreadMXBean().getTotalStartedThreadCount() - platformThreadCount();
+    }
+
     /** The agent's. */
     public static List<Thread> own() {
         return threadsOf(GROUP);

@@ -2,7 +2,6 @@ package dev.dwell.agent.sample;
 
 import dev.dwell.agent.jvm.AllocationCounters;
 import dev.dwell.agent.jvm.Daemons;
-import java.lang.management.ManagementFactory;
 import java.util.Map;
 import java.util.Set;
 
@@ -25,17 +24,14 @@ final class AllocCounts {
 
     /** Threads allocate on while this reads. In this order, {@link #without} errs towards the past. */
     static AllocCounts early() {
-        return new AllocCounts(AllocationCounters.exactTotal(), AllocationCounters.byThread(), endedThreads());
+        return new AllocCounts(
+                AllocationCounters.exactTotal(), AllocationCounters.byThread(), Daemons.endedThreadCount());
     }
 
     /** In this order, {@link #without} errs towards the future. */
     static AllocCounts late() {
         Map<Long, Long> byThread = AllocationCounters.byThread();
-        return new AllocCounts(AllocationCounters.exactTotal(), byThread, endedThreads());
-    }
-
-    private static long endedThreads() {
-        return ManagementFactory.getThreadMXBean().getTotalStartedThreadCount() - Daemons.platformThreadCount();
+        return new AllocCounts(AllocationCounters.exactTotal(), byThread, Daemons.endedThreadCount());
     }
 
     long of(Set<Long> threads) {

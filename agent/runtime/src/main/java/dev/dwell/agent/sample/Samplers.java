@@ -42,6 +42,7 @@ public final class Samplers {
     private final ProcessCpu cpu = new ProcessCpu();
     private final CpuSilence silence = new CpuSilence();
     private final TimedCpu timedCpu;
+    private final ShortThreadCpu shortThreads = new ShortThreadCpu();
     private final AllocWeights allocWeights = new AllocWeights();
     private final boolean preciseLeaves =
             ManagementFactory.getRuntimeMXBean().getInputArguments().contains("-XX:+DebugNonSafepoints");
@@ -262,6 +263,11 @@ public final class Samplers {
             restartAsync(status); // Only a new run takes the rates that reading has just set.
         }
 
+        shortThreads.note(
+                recordings,
+                hadCpu && used.isAsync() && takingTurns.isEmpty() ? processNanos : 0,
+                intervalNanos,
+                status);
         if (processNanos >= 0) {
             batch.setProcessCpuNanos(processNanos);
         }

@@ -48,7 +48,7 @@ public final class KnownAmounts {
         }
     }
 
-    /** 1,000 MB on this thread, and 250 MB on 1,000 that come and go meanwhile. */
+    /** 1,000 MB on this thread, and 250 MB and a second of CPU time on 1,000 that come and go meanwhile. */
     private static void besideShortThreads() throws InterruptedException {
         for (int i = 0; i < 1000; i++) {
             onMain();
@@ -66,6 +66,7 @@ public final class KnownAmounts {
 
     private static void onShortThread() {
         IntStream.range(0, 256).forEach(i -> sink = new byte[1008]);
+        Work.burnCpu(1);
     }
 
     /** 35,000 exceptions, at an even pace. */

@@ -54,7 +54,7 @@ class WeightsTest {
 
     /** Each thread that starts seeds the JVM's sampler anew. Unweighed, these samples add up to anything from 300 to 2,500 MB. */
     @ParameterizedTest
-    @MethodSource(Jdk.ALL)
+    @MethodSource(Jdk.NEWEST_OR_ALL)
     void threadsThatComeAndGoDoNotSkewTheAgentsAllocation(Jdk jdk) {
         Path out = folder.resolve("out");
         Jvm.on(jdk)
@@ -66,6 +66,7 @@ class WeightsTest {
         assertThat(recording.weight("onMain", "--type", "alloc")).isCloseTo(1000 << 20, withinPercentage(5));
         assertThat(recording.top("--type", "alloc").get("notes").findValuesAsText("code"))
                 .contains("short-lived-threads");
+        assertThat(recording.top().get("notes").findValuesAsText("code")).contains("short-lived-threads");
     }
 
     @Test
