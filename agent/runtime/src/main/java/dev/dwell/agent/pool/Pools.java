@@ -58,7 +58,7 @@ public final class Pools implements BatchPart {
 
     /** A thread that has ended still holds its own class and its context class loader. */
     private void dropEndedLoops() {
-        for (EventLoop loop : loops) {
+        for (EventLoop loop : List.copyOf(loops)) {
             if (!loop.thread.isAlive() && loops.remove(loop)) {
                 loop.pool.forgetLoop(loop.gauge);
             }

@@ -35,8 +35,8 @@ final class AllocWeights {
     private static final double LEAST_STRETCH = 1e-5;
     private static final int HALVINGS = 14;
 
-    // The counters on either side of the two cuts that bound the interval. A cut that is broken off leaves some
-    // unknown.
+    // The counters on either side of the two cuts that bound the interval.
+    // A cut that is broken off leaves some unknown.
     private AllocCounts beforeStart = AllocCounts.UNKNOWN;
     private AllocCounts afterStart = AllocCounts.UNKNOWN;
     private AllocCounts before = AllocCounts.UNKNOWN;
@@ -92,8 +92,8 @@ final class AllocWeights {
         if (sampled.isEmpty() || all.stream().anyMatch(counts -> counts.byThread.isEmpty())) {
             return;
         }
-        // A native thread may be several Java threads in turn, as main and DestroyJavaVM are. Its samples name the
-        // last.
+        // A native thread may be several Java threads in turn, as main and DestroyJavaVM are.
+        // Its samples name the last.
         Set<Long> lasting = new HashSet<>(beforeStart.byThread.keySet());
         lasting.retainAll(after.byThread.keySet());
         long lastingBytes = before.of(lasting) - afterStart.of(lasting);

@@ -24,7 +24,9 @@ final class ShortThreadCpu {
         }
         // On average a thread that ends leaves half an interval unsampled, or less.
         long explained = Math.min(missing, ended * intervalNanos / 2);
-        if (ended >= MANY_THREADS && explained >= Math.max(MANY_THREADS * intervalNanos, NOTED_SHARE * processNanos)) {
+        if (ended >= MANY_THREADS
+                && explained >= MANY_THREADS * intervalNanos
+                && explained >= NOTED_SHARE * processNanos) {
             status.addNotes(Health.note(
                     "short-lived-threads",
                     Types.CPU,

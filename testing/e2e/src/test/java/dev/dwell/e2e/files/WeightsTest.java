@@ -52,7 +52,7 @@ class WeightsTest {
                 .isEqualTo(1);
     }
 
-    /** Each thread that starts seeds the JVM's sampler anew. Unweighed, these samples add up to anything from 300 to 2,500 MB. */
+    /** Each thread that starts seeds the JVM's sampler anew. */
     @ParameterizedTest
     @MethodSource(Jdk.NEWEST_OR_ALL)
     void threadsThatComeAndGoDoNotSkewTheAgentsAllocation(Jdk jdk) {
