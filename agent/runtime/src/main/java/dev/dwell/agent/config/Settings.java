@@ -89,7 +89,7 @@ public final class Settings {
             Values.check(setting, value);
             given.put(setting, value);
         } catch (IllegalArgumentException e) {
-            boolean secret = setting == Setting.TOKEN || setting.kind == Setting.Kind.URL || Values.holdsToken(value);
+            boolean secret = setting == Setting.TOKEN || setting.kind == Setting.Kind.URL || value.contains("token");
             problems.add("Ignoring a wrong setting: " + setting.property() + (secret ? "" : "=" + value) + " should be "
                     + e.getMessage() + (setting.fallback.isEmpty() ? "" : "; using " + setting.fallback));
         }

@@ -57,7 +57,7 @@ final class Values {
     }
 
     /** Whether a wrong separator has joined the token to this value, which would show it in messages or on the server. */
-    static boolean holdsToken(String value) {
+    private static boolean holdsToken(String value) {
         return value.contains("token") && value.matches("(?s).*[,;:&|\\s](-D)?(dwell\\.)?token\\s*[=:].*");
     }
 

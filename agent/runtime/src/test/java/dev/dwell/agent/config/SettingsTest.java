@@ -94,6 +94,7 @@ class SettingsTest {
                 "server=http://dwell:4141,token:hunter2",
                 "server=http://dwell:4141/base;token=hunter2",
                 "upload.interval=5s token=hunter2",
+                "upload.interval=5stoken=hunter2",
                 "service=shop;dwell.token=hunter2",
                 "service=shop,token:hunter2",
                 "labels=zone=a&token=hunter2",
