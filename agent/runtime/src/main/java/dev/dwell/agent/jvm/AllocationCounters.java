@@ -11,11 +11,14 @@ public final class AllocationCounters {
 
     /** Of each platform thread that is alive, by its id; empty if the JVM does not count. */
     public static Map<Long, Long> byThread() {
+        return byThread(ManagementFactory.getThreadMXBean().getAllThreadIds());
+    }
+
+    /** Likewise, of these threads only. */
+    public static Map<Long, Long> byThread(long[] ids) {
         Map<Long, Long> counts = new HashMap<>();
         if (exist()) {
-            ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-            long[] ids = threads.getAllThreadIds();
-            long[] bytes = threads.getThreadAllocatedBytes(ids);
+            long[] bytes = ((ThreadMXBean) ManagementFactory.getThreadMXBean()).getThreadAllocatedBytes(ids);
             for (int i = 0; i < ids.length; i++) {
                 if (bytes[i] >= 0) {
                     counts.put(ids[i], bytes[i]);

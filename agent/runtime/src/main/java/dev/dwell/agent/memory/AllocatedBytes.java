@@ -1,16 +1,14 @@
 package dev.dwell.agent.memory;
 
-import com.sun.management.ThreadMXBean;
 import dev.dwell.agent.jvm.AllocationCounters;
 import dev.dwell.agent.jvm.Daemons;
 import dev.dwell.protocol.v1.ResourceUsage;
-import java.lang.management.ManagementFactory;
-import java.util.HashMap;
 import java.util.Map;
 
 /** How much the JVM has allocated on its heap, and how much of that was not on the agent's threads. */
 final class AllocatedBytes {
-    private Map<Long, Long> ownByThread = new HashMap<>();
+    private final boolean countsEndedThreads = AllocationCounters.exactTotal() > 0;
+    private Map<Long, Long> ownByThread = Map.of();
     private long total;
 
     AllocatedBytes() {
@@ -23,22 +21,18 @@ final class AllocatedBytes {
         total = AllocationCounters.total();
         if (total > 0 && total >= before) {
             usage.putAmounts("heap.allocated.bytes", (double) (total - before));
-            if (AllocationCounters.exactTotal() > 0) {
-                long own = ownSinceLast((ThreadMXBean) ManagementFactory.getThreadMXBean());
-                usage.putAmounts("heap.allocated.app.bytes", (double) Math.max(0, total - before - own));
+            if (countsEndedThreads) {
+                usage.putAmounts("heap.allocated.app.bytes", (double) Math.max(0, total - before - ownSinceLast()));
             }
         }
     }
 
-    private long ownSinceLast(ThreadMXBean threads) {
-        Map<Long, Long> now = new HashMap<>();
-        long added = 0;
-        for (Thread thread : Daemons.own()) {
-            long bytes = threads.getThreadAllocatedBytes(thread.getId());
-            now.put(thread.getId(), bytes);
-            added += Math.max(0, bytes - ownByThread.getOrDefault(thread.getId(), 0L));
-        }
-        ownByThread = now;
-        return added;
+    private long ownSinceLast() {
+        Map<Long, Long> before = ownByThread;
+        ownByThread = AllocationCounters.byThread(
+                Daemons.own().stream().mapToLong(Thread::getId).toArray());
+        return ownByThread.entrySet().stream()
+                .mapToLong(own -> Math.max(0, own.getValue() - before.getOrDefault(own.getKey(), 0L)))
+                .sum();
     }
 }

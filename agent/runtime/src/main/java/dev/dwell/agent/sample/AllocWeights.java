@@ -1,8 +1,6 @@
 package dev.dwell.agent.sample;
 
-import dev.dwell.agent.health.Health;
 import dev.dwell.jfr.AllocationSamples;
-import dev.dwell.protocol.v1.AgentStatus;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -24,9 +22,7 @@ final class AllocWeights {
     /** So many samples are no chance, however little was counted. */
     private static final int EXCESS_INTERVALS = 20;
 
-    // The note is for so many threads that ended, with this share of the bytes, and with fewer samples each than this.
-    private static final int MANY_THREADS = 10;
-    private static final double NOTED_SHARE = 0.1;
+    /** A thread that came or went with fewer samples is short-lived. */
     private static final int LONG_LIFE_SAMPLES = 20;
 
     /** Bytes that need more than this have too few samples to say where they were allocated. */
@@ -59,11 +55,11 @@ final class AllocWeights {
         after = counts;
     }
 
-    /** Takes what was recorded between the last two cuts. */
-    void weigh(List<Recorded> recordings, List<Recorded> levels, AgentStatus.Builder status) {
+    /** Takes what was recorded between the last two cuts, and returns the short-lived threads' share of the bytes. */
+    double weigh(List<Recorded> recordings, List<Recorded> levels) {
         List<Recorded> sampled = new ArrayList<>(recordings);
         sampled.removeIf(recorded -> recorded.allocInterval == 0);
-        fitToCounters(sampled, status);
+        double shortLivedShare = fitToCounters(sampled);
         for (Recorded recorded : sampled) {
             addToRun(recorded);
             for (Recorded level : levels) {
@@ -72,6 +68,7 @@ final class AllocWeights {
                 }
             }
         }
+        return shortLivedShare;
     }
 
     private void addToRun(Recorded recorded) {
@@ -87,10 +84,10 @@ final class AllocWeights {
         });
     }
 
-    private void fitToCounters(List<Recorded> sampled, AgentStatus.Builder status) {
+    private double fitToCounters(List<Recorded> sampled) {
         List<AllocCounts> all = List.of(beforeStart, afterStart, before, after);
         if (sampled.isEmpty() || all.stream().anyMatch(counts -> counts.byThread.isEmpty())) {
-            return;
+            return 0;
         }
         // A native thread may be several Java threads in turn, as main and DestroyJavaVM are.
         // Its samples name the last.
@@ -98,21 +95,16 @@ final class AllocWeights {
         lasting.retainAll(after.byThread.keySet());
         long lastingBytes = before.of(lasting) - afterStart.of(lasting);
         new Group(sampled, lasting::contains).fit(lastingBytes, after.of(lasting) - beforeStart.of(lasting));
-        if (all.stream().allMatch(counts -> counts.total > 0)) {
-            long passingBytes = before.without(lasting) - afterStart.without(lasting);
-            Group passing = new Group(sampled, thread -> !lasting.contains(thread));
-            double stretch = passing.fit(passingBytes, after.without(lasting) - beforeStart.without(lasting));
-            long shortLivedBytes = passingBytes - passing.bytesAt(stretch, LONG_LIFE_SAMPLES);
-            if (before.endedThreads - afterStart.endedThreads >= MANY_THREADS
-                    && shortLivedBytes >= FEWEST_INTERVALS * passing.interval
-                    && shortLivedBytes >= NOTED_SHARE * (lastingBytes + passingBytes)) {
-                status.addNotes(Health.note(
-                        "short-lived-threads",
-                        Types.ALLOC,
-                        "Short-lived threads did a tenth or more of the allocating. The JVM samples those at the same few"
-                                + " points, so some of their stacks may be missing and others too heavy."));
-            }
+        if (all.stream().anyMatch(counts -> counts.total <= 0)) {
+            return 0;
         }
+        long passingBytes = before.without(lasting) - afterStart.without(lasting);
+        Group passing = new Group(sampled, thread -> !lasting.contains(thread));
+        double stretch = passing.fit(passingBytes, after.without(lasting) - beforeStart.without(lasting));
+        long shortLivedBytes = passingBytes - passing.bytesAt(stretch, LONG_LIFE_SAMPLES);
+        return shortLivedBytes < FEWEST_INTERVALS * passing.interval
+                ? 0
+                : (double) shortLivedBytes / (lastingBytes + passingBytes);
     }
 
     /** Some threads' samples. */

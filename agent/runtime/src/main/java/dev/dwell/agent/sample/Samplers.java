@@ -4,6 +4,7 @@ import dev.dwell.agent.config.Setting;
 import dev.dwell.agent.config.Settings;
 import dev.dwell.agent.health.Health;
 import dev.dwell.agent.jvm.AppCode;
+import dev.dwell.agent.jvm.Daemons;
 import dev.dwell.agent.jvm.Internals;
 import dev.dwell.agent.memory.GcLog;
 import dev.dwell.agent.request.TaskLog;
@@ -42,7 +43,7 @@ public final class Samplers {
     private final ProcessCpu cpu = new ProcessCpu();
     private final CpuSilence silence = new CpuSilence();
     private final TimedCpu timedCpu;
-    private final ShortThreadCpu shortThreads = new ShortThreadCpu();
+    private final ShortLivedThreads shortLived = new ShortLivedThreads(Daemons.endedThreadCount());
     private final AllocWeights allocWeights = new AllocWeights();
     private final boolean preciseLeaves =
             ManagementFactory.getRuntimeMXBean().getInputArguments().contains("-XX:+DebugNonSafepoints");
@@ -257,13 +258,14 @@ public final class Samplers {
             attempt("async-profiler", status, () -> async.readLive(chunk)).ifPresent(levels::add);
         }
         scaleTurns(takingTurns, recordings, status);
-        allocWeights.weigh(recordings, levels, status);
+        shortLived.endInterval(Daemons.endedThreadCount());
+        shortLived.noteAlloc(allocWeights.weigh(recordings, levels), status);
         boolean needsPerfEvents = timedCpu.weigh(recordings, status) && !async.followsMemory();
         if ((flooded || needsPerfEvents) && next != null) {
             restartAsync(status); // Only a new run takes the rates that reading has just set.
         }
 
-        shortThreads.note(
+        shortLived.noteCpu(
                 recordings,
                 hadCpu && used.isAsync() && takingTurns.isEmpty() ? processNanos : 0,
                 intervalNanos,

@@ -25,7 +25,7 @@ class AllocWeightsTest {
 
     @BeforeEach
     void start() throws IOException {
-        cut(counts(0, 0, 0), counts(0, 0, 0));
+        cut(counts(0, 0), counts(0, 0));
         recorded = recording();
     }
 
@@ -34,7 +34,7 @@ class AllocWeightsTest {
         sample(LASTING, 100, 16);
         sample(PASSING, 100, 16);
 
-        weigh(counts(300, 50, 1));
+        weigh(counts(300, 50), 1);
 
         assertThat(recorded.allocIntervalByThread.get(LASTING)).isCloseTo(3 * MB, withinPercentage(0.2));
         assertThat(recorded.allocIntervalByThread.get(PASSING)).isCloseTo(MB / 2, withinPercentage(0.2));
@@ -46,7 +46,7 @@ class AllocWeightsTest {
         sample(LASTING, 100, 16);
         recorded.allocSizesByThread.put(3L, Collections.nCopies(10, 100 * MB));
 
-        weigh(new AllocCounts(0, Map.of(LASTING, 200 * MB, 3L, 1000 * MB), 0));
+        weigh(new AllocCounts(0, Map.of(LASTING, 200 * MB, 3L, 1000 * MB)), 0);
 
         assertThat(recorded.allocIntervalByThread.get(LASTING)).isCloseTo(2 * MB, withinPercentage(0.2));
     }
@@ -55,8 +55,8 @@ class AllocWeightsTest {
     void whatWasAllocatedDuringTheCutMayBelongToEitherSide() {
         sample(LASTING, 100, 16);
 
-        cut(counts(90, 0, 0), counts(900, 0, 0));
-        weights.weigh(List.of(recorded), List.of(), status);
+        cut(counts(90, 0), counts(900, 0));
+        weights.weigh(List.of(recorded), List.of());
 
         assertThat(recorded.allocIntervalByThread).isEmpty();
     }
@@ -66,7 +66,7 @@ class AllocWeightsTest {
         sample(LASTING, 1, 16);
         sample(PASSING, 1, 16);
 
-        weigh(counts(3, 1000, 1));
+        weigh(counts(3, 1000), 1);
 
         assertThat(recorded.allocIntervalByThread).containsOnly(Map.entry(PASSING, 8 * MB));
     }
@@ -75,8 +75,8 @@ class AllocWeightsTest {
     void aCutThatWasBrokenOffLendsItsBytesToNoOtherInterval() {
         sample(LASTING, 100, 16);
 
-        weights.beforeCut(counts(100, 0, 0));
-        weigh(counts(400, 0, 0));
+        weights.beforeCut(counts(100, 0));
+        weigh(counts(400, 0), 0);
 
         assertThat(recorded.allocIntervalByThread).isEmpty();
     }
@@ -85,7 +85,7 @@ class AllocWeightsTest {
     void shortLivedThreadsAreNotedEvenWithNoSample() {
         sample(LASTING, 100, 16);
 
-        weigh(counts(100, 100, 500));
+        weigh(counts(100, 100), 500);
 
         assertThat(status.getNotesList()).extracting(AgentNote::getCode).containsExactly("short-lived-threads");
     }
@@ -94,7 +94,7 @@ class AllocWeightsTest {
     void oneBusyThreadThatEndsAmongManyIdleOnesIsNotShortLived() {
         sample(PASSING, 100, 16);
 
-        weigh(counts(0, 100, 500));
+        weigh(counts(0, 100), 500);
 
         assertThat(status.getNotesList()).isEmpty();
     }
@@ -102,14 +102,14 @@ class AllocWeightsTest {
     @Test
     void liveObjectsGetTheMeanIntervalOfTheirRun() throws IOException {
         sample(LASTING, 100, 16);
-        weigh(counts(100, 0, 0));
+        weigh(counts(100, 0), 0);
         recorded = recording();
         sample(LASTING, 100, 16);
         Recorded live = recording();
         live.sampledFrom = recorded.runStart;
 
-        cut(counts(400, 0, 0), counts(400, 0, 0));
-        weights.weigh(List.of(recorded), List.of(live), status);
+        cut(counts(400, 0), counts(400, 0));
+        weights.weigh(List.of(recorded), List.of(live));
 
         assertThat(live.toPayload().getHeapIntervalBytes()).isCloseTo(2 * MB, withinPercentage(0.2));
     }
@@ -122,11 +122,9 @@ class AllocWeightsTest {
         return made;
     }
 
-    private static AllocCounts counts(long lastingMegabytes, long passingMegabytes, long endedThreads) {
+    private static AllocCounts counts(long lastingMegabytes, long passingMegabytes) {
         return new AllocCounts(
-                1 + (lastingMegabytes + passingMegabytes) * MB,
-                Map.of(LASTING, lastingMegabytes * MB, 3L, 0L),
-                endedThreads);
+                1 + (lastingMegabytes + passingMegabytes) * MB, Map.of(LASTING, lastingMegabytes * MB, 3L, 0L));
     }
 
     private void sample(long thread, int count, long size) {
@@ -138,8 +136,10 @@ class AllocWeightsTest {
         weights.afterCut(after);
     }
 
-    private void weigh(AllocCounts counts) {
+    private void weigh(AllocCounts counts, long endedThreads) {
         cut(counts, counts);
-        weights.weigh(List.of(recorded), List.of(), status);
+        ShortLivedThreads shortLived = new ShortLivedThreads(0);
+        shortLived.endInterval(endedThreads);
+        shortLived.noteAlloc(weights.weigh(List.of(recorded), List.of()), status);
     }
 }

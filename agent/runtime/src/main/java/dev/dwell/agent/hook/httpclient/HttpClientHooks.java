@@ -4,7 +4,6 @@ import dev.dwell.agent.hook.Advice;
 import dev.dwell.agent.hook.Hook;
 import dev.dwell.agent.hook.Reflection;
 import dev.dwell.agent.hook.Work;
-import dev.dwell.agent.request.CallTimer;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
@@ -15,13 +14,11 @@ public final class HttpClientHooks implements Hook {
     static final int FIRST_ERROR = 400;
 
     private final Work work;
-    private final CallTimer timer;
     private final Reflection reflection;
     private final Map<String, Hook> byRoot = new ConcurrentHashMap<>();
 
     public HttpClientHooks(Work work, Reflection reflection) {
         this.work = work;
-        this.timer = work.tracker.calls();
         this.reflection = reflection;
     }
 
@@ -39,11 +36,11 @@ public final class HttpClientHooks implements Hook {
             case "sun":
                 return new UrlConnectionHook(work);
             case "jdk":
-                return new JdkClientHook(timer);
+                return new JdkClientHook(work.tracker.calls());
             case "reactor":
                 return new ReactorNettyHook(work, reflection);
             case "org":
-                return new ApacheClientHook(timer, reflection);
+                return new ApacheClientHook(work.tracker.calls(), reflection);
             default:
                 return new OkHttpHook(work, reflection);
         }
