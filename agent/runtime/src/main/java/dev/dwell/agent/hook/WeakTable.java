@@ -96,14 +96,14 @@ public final class WeakTable<V> {
         }
     }
 
-    /** Lets go of the values whose keys were collected. */
-    void sweep(Consumer<V> gone, Consumer<V> kept) {
+    /** Lets go of the values whose keys were collected, and of those that are stale. */
+    void sweep(Predicate<V> stale, Consumer<V> gone) {
         for (Slots<Entry<V>> slots : all()) {
             for (int slot = slots.nextTaken(0); slot < slots.length(); slot = slots.nextTaken(slot + 1)) {
                 Entry<V> entry = slots.get(slot);
-                if (entry != null && entry.get() != null) {
-                    kept.accept(entry.value);
-                } else if (entry != null && slots.compareAndSet(slot, entry, null)) {
+                if (entry != null
+                        && (entry.get() == null || stale.test(entry.value))
+                        && slots.compareAndSet(slot, entry, null)) {
                     gone.accept(entry.value);
                 }
             }

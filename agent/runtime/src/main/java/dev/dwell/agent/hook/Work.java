@@ -8,6 +8,7 @@ import dev.dwell.agent.memory.ExplicitCollections;
 import dev.dwell.agent.pool.Pool;
 import dev.dwell.agent.pool.Pools;
 import dev.dwell.agent.request.HandOvers;
+import dev.dwell.agent.request.RequestHolder;
 import dev.dwell.agent.request.RequestTracker;
 import dev.dwell.agent.request.Task;
 import dev.dwell.agent.sample.Carriers;
@@ -31,7 +32,7 @@ public final class Work {
 
     private final WeakTable<Pool> byExecutor = new WeakTable<>(1 << 12);
     private final List<WorkTable> tables = new CopyOnWriteArrayList<>();
-    private final List<WeakTable<?>> weakTables = new CopyOnWriteArrayList<>();
+    private final List<WeakTable<? extends RequestHolder>> weakTables = new CopyOnWriteArrayList<>();
     private long lastSweep;
 
     Work(
@@ -60,8 +61,8 @@ public final class Work {
         return table;
     }
 
-    /** For values that hold a request or a call, and through its threads and stack traces the application's classes. */
-    public <V> WeakTable<V> newWeakTable(int capacity) {
+    /** One that {@link #sweepIfDue} clears. */
+    public <V extends RequestHolder> WeakTable<V> newWeakTable(int capacity) {
         WeakTable<V> table = new WeakTable<>(capacity);
         weakTables.add(table);
         return table;
@@ -107,12 +108,12 @@ public final class Work {
                 (wait, result, thrown) -> locks.end(wait, setStack));
     }
 
-    /** Frees the requests of objects that were collected, as of work that never ran. For the profiler's thread. */
+    /** Frees the requests that are long over, and those of objects that were collected. For the profiler's thread. */
     void sweepIfDue(long now) {
         if (now - lastSweep >= SWEEP_EVERY_NANOS) {
             lastSweep = now;
             tables.forEach(table -> table.sweep(now));
-            weakTables.forEach(table -> table.sweep(gone -> {}, kept -> {}));
+            weakTables.forEach(table -> table.sweep(held -> held.isLongOver(now), gone -> {}));
         }
     }
 }

@@ -107,7 +107,7 @@ public final class WorkTable {
     void sweep(long now) {
         WeakTable<Pending> all = table.get();
         if (all != null) {
-            all.sweep(Pending::withdraw, pending -> pending.forgetIfLongOver(now));
+            all.sweep(pending -> pending.isLongOver(now), Pending::withdraw);
         }
     }
 }

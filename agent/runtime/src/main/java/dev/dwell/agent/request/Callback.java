@@ -6,15 +6,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Code that a request left to be run when something else happens, such as a stage of a future. It waits in no queue. */
 public final class Callback implements Pending {
+    private final TrackedRequest request;
     private final int parentId;
     private final Place place;
-
-    // Both are null once the request is long over.
-    private @Nullable TrackedRequest owner;
-    private @Nullable Throwable origin;
+    private final @Nullable Throwable origin;
 
     Callback(TrackedRequest request, int parentId, Place place, @Nullable Throwable origin) {
-        this.owner = request;
+        this.request = request;
         this.parentId = parentId;
         this.place = place;
         this.origin = origin;
@@ -22,10 +20,6 @@ public final class Callback implements Pending {
 
     @Override
     public Scope attach() {
-        TrackedRequest request = owner;
-        if (request == null) {
-            return TrackedRequest.ALREADY_ATTACHED;
-        }
         Lane lane = request.tracker.lane();
         Task current = lane.current();
         if (current != null && current.request == request) {
@@ -35,7 +29,7 @@ public final class Callback implements Pending {
         if (request.isLongOver(now)) {
             return TrackedRequest.ALREADY_ATTACHED;
         }
-        Task task = newTask(request, 0);
+        Task task = newTask(0);
         task.begin(lane, now);
         request.link(task);
         return task;
@@ -44,17 +38,16 @@ public final class Callback implements Pending {
     /** For one that is now put into a pool's queue, by whichever thread. Null if its request is long over. */
     public @Nullable HandedWork queue(Pool pool) {
         long now = Ticker.now();
-        TrackedRequest request = owner;
-        if (request == null || request.isLongOver(now)) {
+        if (request.isLongOver(now)) {
             return null;
         }
-        Task task = newTask(request, now);
+        Task task = newTask(now);
         task.pool = pool;
         request.link(task);
         return new HandedWork(task);
     }
 
-    private Task newTask(TrackedRequest request, long submitted) {
+    private Task newTask(long submitted) {
         Task task = new Task(request, submitted);
         task.parentId = parentId;
         task.place = place;
@@ -67,16 +60,11 @@ public final class Callback implements Pending {
 
     @Override
     public boolean isSpent() {
-        TrackedRequest request = owner;
-        return request == null || request.end() != 0;
+        return request.end() != 0;
     }
 
     @Override
-    public void forgetIfLongOver(long now) {
-        TrackedRequest request = owner;
-        if (request != null && request.isLongOver(now)) {
-            owner = null;
-            origin = null;
-        }
+    public boolean isLongOver(long now) {
+        return request.isLongOver(now);
     }
 }

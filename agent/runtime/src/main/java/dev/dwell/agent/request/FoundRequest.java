@@ -5,7 +5,7 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** A request that a hook found, as the hook holds it. It begins on the thread that found it. */
-public final class FoundRequest {
+public final class FoundRequest implements RequestHolder {
     private static final int TRACEPARENT_LENGTH = 55;
     private static final int TRACE_ID_START = 3;
     private static final int TRACE_ID_END = 35;
@@ -57,6 +57,11 @@ public final class FoundRequest {
     /** Puts it on this thread; null if it has ended. */
     public @Nullable Scope attach() {
         return request.end() == 0 ? request.attach() : null;
+    }
+
+    @Override
+    public boolean isLongOver(long now) {
+        return request.isLongOver(now);
     }
 
     /** A status from 500 blames the server. */

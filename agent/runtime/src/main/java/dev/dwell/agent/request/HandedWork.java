@@ -38,6 +38,11 @@ public final class HandedWork implements Pending {
     }
 
     @Override
+    public boolean isLongOver(long now) {
+        return queued.request.isLongOver(now);
+    }
+
+    @Override
     public boolean mayBeIn(Pool pool) {
         return queued.pool == null || queued.pool.hasExecutorOf(pool);
     }

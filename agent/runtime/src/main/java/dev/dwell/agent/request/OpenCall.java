@@ -9,7 +9,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A call of a request that has not returned. */
-public final class OpenCall extends Call {
+public final class OpenCall extends Call implements RequestHolder {
     private final Task from;
     private final CallLog log;
     private final boolean holdsThread;
@@ -31,6 +31,11 @@ public final class OpenCall extends Call {
                 && from.lane().mayCaptureStack(now)) {
             noteOrigin();
         }
+    }
+
+    @Override
+    public boolean isLongOver(long now) {
+        return from.request.isLongOver(now);
     }
 
     boolean holdsThread() {

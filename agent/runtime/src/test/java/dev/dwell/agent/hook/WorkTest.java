@@ -1,23 +1,29 @@
 package dev.dwell.agent.hook;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.dwell.agent.call.CallNames;
 import dev.dwell.agent.config.Settings;
 import dev.dwell.agent.health.Health;
 import dev.dwell.agent.health.Log;
+import dev.dwell.agent.request.FoundRequest;
 import dev.dwell.agent.request.Pending;
 import dev.dwell.agent.request.RequestTracker;
+import dev.dwell.agent.request.Task;
 import dev.dwell.agent.request.Ticker;
-import dev.dwell.api.Request;
 import dev.dwell.api.Scope;
+import java.lang.ref.Reference;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class WorkTest {
     private final Health health = new Health(new Log(line -> {}));
@@ -45,23 +51,41 @@ class WorkTest {
         assertThat(table.get(queued)).isNotNull();
     }
 
-    @Test
-    void aCallbackThatNeverRunsLetsGoOfItsRequestAMinuteAfterThatEnded() {
-        Object future = new Object();
-        WeakReference<Object> request = leaveCallback(future);
+    @ParameterizedTest
+    @ValueSource(strings = {"callback", "delayed task", "call", "request"})
+    void anObjectThatLastsKeepsItsRequestForAMinuteAfterThatEnded(String kind) {
+        Object lasting = new Object();
+        WeakReference<Object> request = endRequestThatLeaves(kind, lasting);
         tracker.taskLog().drain(Ticker.now());
 
-        work.sweepIfDue(Ticker.now() + MILLISECONDS.toNanos(61_000));
+        work.sweepIfDue(Ticker.now() + MILLISECONDS.toNanos(30_000));
+        System.gc();
+        assertThat(request.get()).isNotNull();
 
+        work.sweepIfDue(Ticker.now() + MILLISECONDS.toNanos(61_000));
         awaitCollection(request);
-        assertThat(table.get(future).isSpent()).isTrue();
+        Reference.reachabilityFence(lasting);
     }
 
-    private WeakReference<Object> leaveCallback(Object future) {
-        try (Request request = tracker.request("leaves a callback")) {
-            table.add(future, work.handOvers.callback(work.handOvers.giver(), "Stage"));
-            return new WeakReference<>(request);
+    private WeakReference<Object> endRequestThatLeaves(String kind, Object key) {
+        FoundRequest found = tracker.found("leaves something");
+        Task task = work.handOvers.giver();
+        switch (kind) {
+            case "callback":
+                table.add(key, work.handOvers.callback(task, "Stage"));
+                break;
+            case "delayed task":
+                table.add(key, work.handOvers.queue(task, "Timer", null, MINUTES.toNanos(30)));
+                break;
+            case "call":
+                work.newWeakTable(64).add(key, tracker.calls().beginAsync(task, CallNames.http("GET", "host", "/")));
+                break;
+            default:
+                work.newWeakTable(64).add(key, found);
         }
+        found.leaveThread();
+        found.end("", false);
+        return new WeakReference<>(task.request);
     }
 
     private WeakReference<Object> handOverAndForget(String name) {
@@ -86,6 +110,11 @@ class WorkTest {
 
             @Override
             public boolean isSpent() {
+                return false;
+            }
+
+            @Override
+            public boolean isLongOver(long now) {
                 return false;
             }
 

@@ -1,6 +1,7 @@
 package dev.dwell.agent.hook.netty;
 
 import dev.dwell.agent.request.FoundRequest;
+import dev.dwell.agent.request.RequestHolder;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -8,7 +9,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The requests that are open on one of a server's connections. Only its loop's thread touches them. */
-final class Connection {
+final class Connection implements RequestHolder {
     /** In HTTP/1.1 answers leave in the order of their requests. */
     final Deque<Exchange> inOrder = new ArrayDeque<>(2);
 
@@ -21,6 +22,12 @@ final class Connection {
     long waitedNanos;
 
     boolean wasRead;
+
+    /** It holds a request only until that is answered. */
+    @Override
+    public boolean isLongOver(long now) {
+        return false;
+    }
 
     void closeAll() {
         inOrder.forEach(Exchange::end);

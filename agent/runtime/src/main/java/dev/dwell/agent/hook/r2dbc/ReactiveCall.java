@@ -3,6 +3,7 @@ package dev.dwell.agent.hook.r2dbc;
 import dev.dwell.agent.call.CallName;
 import dev.dwell.agent.request.CallTimer;
 import dev.dwell.agent.request.OpenCall;
+import dev.dwell.agent.request.RequestHolder;
 import dev.dwell.agent.request.Task;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
@@ -11,10 +12,10 @@ import org.jspecify.annotations.Nullable;
  * A call that lasts until its publisher has terminated and each result of it has been read. A driver may give the result
  * at once and send the statement only when that is read, and errors come through the result.
  */
-final class ReactiveCall {
+final class ReactiveCall implements RequestHolder {
     private final CallTimer timer;
     private final CallName name;
-    private @Nullable OpenCall open;
+    private volatile @Nullable OpenCall open;
     private boolean publishing;
     private int unread;
 
@@ -55,6 +56,13 @@ final class ReactiveCall {
 
     synchronized void fail() {
         end(true);
+    }
+
+    /** Takes no lock, which the application's threads would wait for. */
+    @Override
+    public boolean isLongOver(long now) {
+        OpenCall call = open;
+        return call != null && call.isLongOver(now);
     }
 
     private synchronized void endResult() {
