@@ -33,7 +33,7 @@ public final class RecordingSum {
     private final List<SlowRequest> slow = new ArrayList<>();
     private final Map<String, List<Usage>> usage = new LinkedHashMap<>();
     private final Map<String, JvmRun> jvms = new LinkedHashMap<>();
-    private final Map<String, String> facts = new LinkedHashMap<>();
+    private final FactSum facts = new FactSum();
     private List<RequestStats> requests = List.of();
     private RecordedRequests recorded = RecordedRequests.UNKNOWN;
     private Provenance period = Provenance.UNKNOWN;
@@ -67,7 +67,7 @@ public final class RecordingSum {
                     .addAll(readings);
         }
         part.jvms().forEach(run -> jvms.merge(run.instance(), run, JvmRun::plus));
-        part.facts().forEach(facts::putIfAbsent);
+        part.facts().forEach(facts::add);
         requests = RequestStats.byName(
                 Stream.concat(requests.stream(), part.requests().stream()).toList());
         recorded = recorded.plus(part.recorded());
@@ -114,7 +114,7 @@ public final class RecordingSum {
                 List.copyOf(usage.values()),
                 List.copyOf(jvms.values()),
                 app,
-                facts,
+                facts.build(),
                 period);
     }
 }

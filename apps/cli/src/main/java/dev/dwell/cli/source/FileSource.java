@@ -123,8 +123,8 @@ public final class FileSource implements Source {
     /** Refuses files of a format that has no requests. */
     public void requireRequests(Question question) {
         Recording recording = withoutSamples(question).recording();
-        String format = recording.facts().get("format");
-        if (!".dwell".equals(format) && recording.slowRequests().isEmpty()) {
+        String format = recording.facts().getOrDefault("format", "");
+        if (!format.contains(".dwell") && recording.slowRequests().isEmpty()) {
             throw new BadInputException(files(question).names().get(0) + ": it is " + format
                     + ", in which no request is counted; Dwell's agent counts them, in .dwell files");
         }
