@@ -19,6 +19,9 @@ final class ClassLoaderLeakRule {
     private static final String LEVEL = "classes.loaders";
     private static final int LEAST_LOADERS = 5;
 
+    /** A program that loads more classes than this for each new loader may be starting, and filling its caches of code. */
+    private static final int CLASSES_PER_LOADER = 20;
+
     private ClassLoaderLeakRule() {}
 
     static List<Finding> check(Evidence evidence) {
@@ -32,6 +35,11 @@ final class ClassLoaderLeakRule {
     private static @Nullable Finding check(JvmMemory jvm, String kind, Evidence evidence) {
         Trend trend = Trend.find(jvm.afterOldCollections(LEVEL + ":" + kind), LEAST_LOADERS);
         if (trend == null) {
+            return null;
+        }
+        double classes =
+                JvmMemory.growth(jvm.points("classes.loaded"), trend.from().nanos());
+        if (Leak.isBrief(trend) && classes > CLASSES_PER_LOADER * trend.growth()) {
             return null;
         }
         List<Trend.Point> metaspace = jvm.partPoints(List.of("metaspace"));

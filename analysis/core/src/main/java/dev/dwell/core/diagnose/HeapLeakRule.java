@@ -18,7 +18,6 @@ final class HeapLeakRule {
     /** Without a site, the growth must be this share of the heap, or three times that within a minute. */
     private static final double UNEXPLAINED_SHARE = 0.1;
 
-    private static final double LONG_SECONDS = 60;
     private static final double LEAST_SAMPLED_BYTES = 8 << 20;
 
     private HeapLeakRule() {}
@@ -50,7 +49,7 @@ final class HeapLeakRule {
         double max = jvm.latestOrZero(JvmMemory.MAX_HEAP);
         List<LiveSite> culprits =
                 Leak.culprits(sites, trend.perSecond(), evidence.memory().size());
-        double least = UNEXPLAINED_SHARE * Math.max(max, trend.to().value()) * (trend.seconds() < LONG_SECONDS ? 3 : 1);
+        double least = UNEXPLAINED_SHARE * Math.max(max, trend.to().value()) * (Leak.isBrief(trend) ? 3 : 1);
         if (culprits.isEmpty() && trend.growth() < least) {
             return null;
         }

@@ -21,7 +21,14 @@ final class Leak {
 
     private static final int MAX_SITES = 3;
 
+    private static final double BRIEF_SECONDS = 60;
+
     private Leak() {}
+
+    /** Whether a program's warm-up could last as long. */
+    static boolean isBrief(Trend trend) {
+        return trend.seconds() < BRIEF_SECONDS;
+    }
 
     /** The sites that account for a growth in each of so many JVMs, the likeliest first; none if they do not. */
     static List<LiveSite> culprits(List<LiveSite> sites, double bytesPerSecond, int jvms) {

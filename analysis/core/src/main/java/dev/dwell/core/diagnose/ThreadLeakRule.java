@@ -17,6 +17,7 @@ final class ThreadLeakRule {
     static final Predicate<Frame> STARTS = Evidence.named("java.lang.Thread.start", "java.lang.Thread.<init>");
 
     private static final String LEVEL = "pool.threads";
+    private static final String MANY_POOLS = "[other]";
     private static final int LEAST_THREADS = 30;
 
     /** A pool that may have more has no real bound. */
@@ -42,6 +43,12 @@ final class ThreadLeakRule {
         if (!bound.isEmpty() && bound.get(0).value() < MAX_BOUND && JvmMemory.growth(bound, from) <= 0) {
             return null;
         }
+        boolean onePool =
+                !pool.equals(MANY_POOLS) && JvmMemory.growth(jvm.points(LEVEL + ":" + pool), from) > trend.growth() / 2;
+        // Under its first load, each of a large program's pools adds a few threads.
+        if (!onePool && Leak.isBrief(trend) && trend.growth() < trend.from().value() / 2) {
+            return null;
+        }
         double bytesPerSecond = JvmMemory.growth(jvm.points(JvmMemory.RESIDENT), from) / trend.seconds();
         double stacks = JvmMemory.growth(jvm.partPoints(List.of("thread-stacks")), from) / trend.seconds();
         Double left = Leak.secondsLeft(jvm, stacks > 0 ? stacks : bytesPerSecond);
@@ -56,7 +63,7 @@ final class ThreadLeakRule {
         String details = "The threads went from "
                 + Units.count(Math.round(trend.from().value())) + " to "
                 + Units.count(Math.round(trend.to().value())) + " in " + Leak.time(trend.seconds())
-                + (pool.isEmpty() ? "" : ", most of the new ones named " + pool)
+                + (onePool ? ", most of the new ones named " + pool : "")
                 + "."
                 + Leak.endInWords(left, "their stacks use up the memory");
         Finding finding = new Finding(
@@ -66,7 +73,7 @@ final class ThreadLeakRule {
                         details,
                         "Share one bounded pool, or shut each executor and client down after use. 'dwell threads PID' shows"
                                 + " what they wait for.")
-                .with("pool", pool.isEmpty() ? null : pool)
+                .with("pool", onePool ? pool : null)
                 .with("threadsPerSecond", trend.perSecond())
                 .with("secondsLeft", left);
         return Leak.at(finding, type, sites);

@@ -122,6 +122,58 @@ class MemoryRulesTest {
         assertThat(CollectionRules.thrashing(evidence(paused))).hasSize(thrashes ? 1 : 0);
     }
 
+    /** Ten readings, each after a collection of the old generation. */
+    private static List<Finding> findings(int secondsApart, IntFunction<Map<String, Double>> levels) {
+        long step = secondsApart * 1_000_000_000L;
+        return MemoryRules.check(evidence(IntStream.range(0, 10)
+                .mapToObj(at -> {
+                    Map<String, Double> all = new HashMap<>(levels.apply(at));
+                    all.putAll(Map.of(
+                            "jvm.running",
+                            1.0,
+                            "heap.max.bytes",
+                            1000 * MB,
+                            "heap.live.bytes",
+                            100 * MB,
+                            "heap.collected.bytes",
+                            100 * MB));
+                    return new Usage((at + 1) * step, step, Map.of("gc.old.cycles", 1.0), all, Map.of());
+                })
+                .toList()));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"2, 400, 0", "2, 20, 1", "30, 400, 1"})
+    void loadersThatComeBrieflyAmongManyOtherClassesAreAWarmUp(int secondsApart, double classesEach, int leaks) {
+        assertThat(findings(
+                        secondsApart,
+                        at -> Map.of(
+                                "classes.loaders:Generated",
+                                40.0 + 6 * at,
+                                "classes.loaded",
+                                20_000 + classesEach * at)))
+                .hasSize(leaks)
+                .allMatch(finding -> finding.code().equals("class-loader-leak"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "2, [other], 4, 4, 0",
+        "2, worker, 1, 4, 0",
+        "2, worker, 4, 4, 1",
+        "2, [other], 40, 40, 1",
+        "30, worker, 1, 4, 1"
+    })
+    void aFewMoreThreadsInManyPoolsAreAWarmUp(int secondsApart, String pool, double inPool, double inAll, int leaks) {
+        boolean named = pool.equals("worker") && inPool == inAll;
+
+        assertThat(findings(
+                        secondsApart, at -> Map.of("threads", 185 + inAll * at, "pool.threads:" + pool, inPool * at)))
+                .hasSize(leaks)
+                .allMatch(finding -> finding.code().equals("thread-leak"))
+                .allMatch(finding -> finding.message().contains("most of the new ones") == named);
+    }
+
     @Test
     void survivorsWithoutGrowthAreACache() {
         Profile sampled = live(Signal.HEAP, Map.of("app.Cache.put", List.of(20, 20)));
