@@ -14,6 +14,9 @@ public final class SpringMvcHook implements Hook {
     /** Of {@code HttpServletRequest}. */
     public interface Requests {
         @Nullable
+        Object getDispatcherType(Object request);
+
+        @Nullable
         Object getAttribute(Object request, String name);
 
         @Nullable
@@ -46,7 +49,7 @@ public final class SpringMvcHook implements Hook {
         }
         Requests calls = requests.on(request);
         Object pattern = calls.getAttribute(request, PATTERN);
-        if (pattern != null) {
+        if (pattern != null && !isErrorPage(calls, request)) {
             // A servlet that is mapped to a prefix matches its routes against the rest.
             String prefix = calls.getPathInfo(request) == null ? "" : calls.getServletPath(request);
             String context = calls.getContextPath(request);
@@ -54,5 +57,12 @@ public final class SpringMvcHook implements Hook {
             running.route(
                     "".equals(context) && "".equals(prefix) ? pattern.toString() : context + prefix + "/" + pattern);
         }
+    }
+
+    /** In a WAR, Spring Boot forwards to its error page before the request is over. */
+    private static boolean isErrorPage(Requests calls, Object request) {
+        return String.valueOf(calls.getDispatcherType(request)).equals("FORWARD")
+                && (calls.getAttribute(request, "jakarta.servlet.error.status_code") != null
+                        || calls.getAttribute(request, "javax.servlet.error.status_code") != null);
     }
 }
