@@ -58,30 +58,27 @@ class WorkTest {
         WeakReference<Object> request = endRequestThatLeaves(kind, lasting);
         tracker.taskLog().drain(Ticker.now());
 
-        work.sweepIfDue(Ticker.now() + MILLISECONDS.toNanos(30_000));
-        System.gc();
-        assertThat(request.get()).isNotNull();
+        try {
+            work.sweepIfDue(Ticker.now() + MILLISECONDS.toNanos(30_000));
+            System.gc();
+            assertThat(request.get()).isNotNull();
 
-        work.sweepIfDue(Ticker.now() + MILLISECONDS.toNanos(61_000));
-        awaitCollection(request);
-        Reference.reachabilityFence(lasting);
+            work.sweepIfDue(Ticker.now() + MILLISECONDS.toNanos(61_000));
+            awaitCollection(request);
+        } finally {
+            Reference.reachabilityFence(lasting);
+        }
     }
 
     private WeakReference<Object> endRequestThatLeaves(String kind, Object key) {
         FoundRequest found = tracker.found("leaves something");
         Task task = work.handOvers.giver();
         switch (kind) {
-            case "callback":
-                table.add(key, work.handOvers.callback(task, "Stage"));
-                break;
-            case "delayed task":
-                table.add(key, work.handOvers.queue(task, "Timer", null, MINUTES.toNanos(30)));
-                break;
-            case "call":
+            case "callback" -> table.add(key, work.handOvers.callback(task, "Stage"));
+            case "delayed task" -> table.add(key, work.handOvers.queue(task, "Timer", null, MINUTES.toNanos(30)));
+            case "call" ->
                 work.newWeakTable(64).add(key, tracker.calls().beginAsync(task, CallNames.http("GET", "host", "/")));
-                break;
-            default:
-                work.newWeakTable(64).add(key, found);
+            default -> work.newWeakTable(64).add(key, found);
         }
         found.leaveThread();
         found.end("", false);
