@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * that it never holds one of them up, and may find the newest call half counted.
  */
 public final class CallLog {
-    static final int MAX_NAMES = 100;
+    public static final int MAX_NAMES = 100;
 
     /** Past this many spans only long calls get one, up to the second limit. Sums have every call. */
     static final int MAX_SHORT_SPANS = 1024;

@@ -1,5 +1,6 @@
 package dev.dwell.agent.request;
 
+import dev.dwell.agent.call.CallLog;
 import dev.dwell.agent.jvm.Proc;
 import java.nio.ByteBuffer;
 import java.util.concurrent.atomic.AtomicLongFieldUpdater;
@@ -42,6 +43,7 @@ public final class Lane {
     String arrivalLoop;
 
     private final RateLimit stacks = new RateLimit(NANOS_PER_STACK, STACK_BURST);
+    private final RateLimit callers = new RateLimit(NANOS_PER_STACK, CallLog.MAX_NAMES);
 
     /** Tasks that this thread overwrote in the log. That happens at the highest rates, where a shared counter costs most. */
     private volatile long overwrites;
@@ -107,5 +109,10 @@ public final class Lane {
     /** Filling in a stack trace takes microseconds, so a thread may do it only so often. */
     boolean mayCaptureStack(long now) {
         return stacks.allows(now);
+    }
+
+    /** The same for calls. Their burst covers one request's names, however quickly they follow each other. */
+    boolean mayCaptureCaller(long now) {
+        return callers.allows(now);
     }
 }

@@ -28,7 +28,7 @@ public final class OpenCall extends Call implements RequestHolder {
     void noteOriginIfWanted(long now) {
         if (from.request.notesOrigins(now)
                 && log.wantsOrigin(name, now - start)
-                && from.lane().mayCaptureStack(now)) {
+                && from.lane().mayCaptureCaller(now)) {
             noteOrigin();
         }
     }

@@ -92,6 +92,19 @@ class RequestTrackerTest {
     }
 
     @Test
+    void eachOfAHundredQuickStatementsHasItsCaller() {
+        try (TrackedRequest request = (TrackedRequest) tracker.request("job")) {
+            for (int i = 0; i < 100; i++) {
+                tracker.calls()
+                        .begin(tracker.calls().caller(), CallNames.of("sql", "call step" + i))
+                        .end(false);
+            }
+
+            assertThat(request.calls().sums()).hasSize(100).allMatch(sum -> sum.origin() != null);
+        }
+    }
+
+    @Test
     void scopesMayCloseOutOfOrder() {
         Request a = tracker.follow(() -> "a");
         Request b = tracker.follow(() -> "b");
