@@ -19,8 +19,9 @@
     <dependency><groupId>com.google.protobuf</groupId><artifactId>protobuf-javalite</artifactId><optional>true</optional></dependency>
     <dependency><groupId>com.squareup.okhttp3</groupId><artifactId>okhttp-jvm</artifactId><version>5.5.1</version><optional>true</optional></dependency>
     <dependency><groupId>org.jctools</groupId><artifactId>jctools-core</artifactId><version>4.0.7</version><optional>true</optional></dependency>
-    <dependency><groupId>org.ow2.asm</groupId><artifactId>asm-commons</artifactId><version>9.11.1</version><optional>true</optional></dependency>
+    <dependency><groupId>org.ow2.asm</groupId><artifactId>asm-commons</artifactId><optional>true</optional></dependency>
     <dependency><groupId>tools.profiler</groupId><artifactId>async-profiler</artifactId><version>4.6</version><optional>true</optional></dependency>
+    <dependency><groupId>dev.dwell</groupId><artifactId>dwell-lambdas</artifactId><version>${project.version}</version><scope>provided</scope></dependency>
     <dependency><groupId>com.squareup.okhttp3</groupId><artifactId>mockwebserver3</artifactId><version>5.5.1</version><scope>test</scope></dependency>
     <dependency><groupId>org.awaitility</groupId><artifactId>awaitility</artifactId><scope>test</scope></dependency>
   </dependencies>
@@ -101,6 +102,7 @@
                 <property name="visible" value="dev/dwell/agent/boot/** dev/dwell/api/** dev/dwell/otel/** META-INF/services/io.opentelemetry.*"/>
                 <delete dir="${stage}"/>
                 <unzip src="${project.build.directory}/shaded.jar" dest="${stage}"/>
+                <java classname="dev.dwell.lambdas.LambdaCompiler" classpathref="maven.compile.classpath" fork="true" failonerror="true"><arg file="${stage}"/></java>
                 <jar destfile="${project.build.directory}/dwell-agent.new" filesonly="true" modificationtime="${project.build.outputTimestamp}">
                   <manifest>
                     <attribute name="Premain-Class" value="dev.dwell.agent.boot.DwellAgent"/>

@@ -139,8 +139,8 @@ public final class Hooks implements BatchPart {
         for (ActiveHook hook : active) {
             Throwable failure = hook.failure();
             if (failure != null) {
-                hook.reported();
                 health.log().say("A hook is switched off: " + hook.kind.key() + ": " + failure);
+                hook.reported();
                 if (hook.kind == HookKind.VIRTUAL_THREADS) {
                     work.carriers.forget();
                 }

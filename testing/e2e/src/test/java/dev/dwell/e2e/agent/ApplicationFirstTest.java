@@ -18,6 +18,8 @@ import dev.dwell.protocol.DwellFile;
 import dev.dwell.protocol.v1.Payload;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.ByteBuffer;
@@ -29,6 +31,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
@@ -182,6 +185,26 @@ class ApplicationFirstTest {
                     .readAllBytes();
 
             assertThat(ByteBuffer.wrap(code).getShort(6)).isEqualTo((short) 52);
+        }
+    }
+
+    /** What the JVM fails to link on a full heap stays broken. */
+    @Test
+    void nothingInTheJarIsLinkedByInvokedynamic() throws IOException {
+        try (JarFile jar = new JarFile(Product.agentJar().toFile())) {
+            assertThat(jar.stream().filter(entry -> entry.getName().contains(".class")))
+                    .hasSizeGreaterThan(1000)
+                    .filteredOn(entry -> hasBootstrapMethods(jar, entry))
+                    .isEmpty();
+        }
+    }
+
+    private static boolean hasBootstrapMethods(JarFile jar, JarEntry entry) {
+        try (InputStream in = jar.getInputStream(entry)) {
+            // The attribute's name, after its length.
+            return new String(in.readAllBytes(), StandardCharsets.ISO_8859_1).contains("\0\20BootstrapMethods");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 

@@ -27,6 +27,7 @@ class ModuleRulesTest {
         "wire/host,host",
         "analysis/core,core",
         "agent/otel,otel api",
+        "agent/lambdas,lambdas",
         "agent/runtime,agent api otel protocol jfr host",
         "analysis/formats,formats core protocol jfr",
         "server/node,server formats core protocol jfr",
