@@ -1,22 +1,14 @@
 package dev.dwell.agent;
 
-import com.google.protobuf.ByteString;
 import dev.dwell.agent.batch.BatchDraft;
 import dev.dwell.agent.batch.BatchPart;
 import dev.dwell.agent.jvm.HeapShare;
-import dev.dwell.protocol.v1.Batch;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
-import java.lang.management.ManagementFactory;
 import java.nio.charset.StandardCharsets;
-import java.text.Normalizer;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
-import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,7 +54,7 @@ final class StaticInitializers implements BatchPart {
             while (!done && System.nanoTime() - start < nanos && HeapShare.hasRoom()) {
                 done = !resources.hasNext();
                 if (done) {
-                    useLibraries();
+                    LibraryRehearsal.run();
                 } else {
                     initializeIfDwells((String) resources.next());
                 }
@@ -96,20 +88,5 @@ final class StaticInitializers implements BatchPart {
         } catch (LinkageError e) {
             // It needs a module that this JVM lacks. The part that uses it says so, if any does.
         }
-    }
-
-    /** As a batch, a snapshot and a delivery do. Not the HTTP client itself: it makes the JDK read settings that main may be about to set. */
-    private static void useLibraries() throws IOException {
-        ByteString.Output packed = ByteString.newOutput();
-        try (OutputStream gzip = new GZIPOutputStream(packed)) {
-            Batch.newBuilder().putLabels("key", "value").build().writeTo(gzip);
-            gzip.write(new byte[1 << 18]); // Enough to come out in several pieces, as a payload does.
-        }
-        String unusedHost = Normalizer.normalize("host", Normalizer.Form.NFC);
-        Comparator<String> unusedOrder = Collections.reverseOrder(String.CASE_INSENSITIVE_ORDER);
-        unusedOrder = Comparator.<String>naturalOrder().reversed();
-        ByteString unusedBytes = packed.toByteString();
-        StackTraceElement[] unusedFrames = new Throwable().getStackTrace();
-        ManagementFactory.getThreadMXBean().getThreadInfo(Thread.currentThread().getId(), 1);
     }
 }

@@ -12,7 +12,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -55,8 +54,10 @@ public final class RollingFiles implements Sink {
                 closeFile();
                 nameFilesAfter(batch.getService());
                 Files.createDirectories(folder);
-                path = folder.resolve(String.format(
-                        Locale.ROOT, "%s%s_%08d.dwell", prefix, batch.getInstance(), batch.getSequence()));
+                // String.format would make the JDK initialize its locale data, on a heap that may be full by now.
+                String sequence = Long.toString(batch.getSequence());
+                String zeros = "0".repeat(Math.max(0, 8 - sequence.length()));
+                path = folder.resolve(prefix + batch.getInstance() + "_" + zeros + sequence + ".dwell");
                 file = new BatchFile(Files.createFile(path));
             }
             health.exportedBytes.addAndGet(file.append(batch));

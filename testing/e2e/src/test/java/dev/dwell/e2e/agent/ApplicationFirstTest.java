@@ -194,15 +194,15 @@ class ApplicationFirstTest {
         try (JarFile jar = new JarFile(Product.agentJar().toFile())) {
             assertThat(jar.stream().filter(entry -> entry.getName().contains(".class")))
                     .hasSizeGreaterThan(1000)
-                    .filteredOn(entry -> hasBootstrapMethods(jar, entry))
+                    .filteredOn(entry -> namesABootstrapMethod(jar, entry))
                     .isEmpty();
         }
     }
 
-    private static boolean hasBootstrapMethods(JarFile jar, JarEntry entry) {
+    private static boolean namesABootstrapMethod(JarFile jar, JarEntry entry) {
         try (InputStream in = jar.getInputStream(entry)) {
-            // The attribute's name, after its length.
-            return new String(in.readAllBytes(), StandardCharsets.ISO_8859_1).contains("\0\20BootstrapMethods");
+            // What a bootstrap method returns.
+            return new String(in.readAllBytes(), StandardCharsets.ISO_8859_1).contains(")Ljava/lang/invoke/CallSite;");
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

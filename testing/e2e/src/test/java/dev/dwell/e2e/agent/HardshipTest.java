@@ -221,6 +221,21 @@ class HardshipTest {
         }
     }
 
+    /** A lambda of the JDK's that the agent first reached on a full heap would be broken for the application too. */
+    @ParameterizedTest
+    @MethodSource(Jdk.NEWEST_OR_ALL)
+    void batchesAndSlowRequestsLinkNoLambdaOfStreamsOrComparators(Jdk jdk) throws IOException {
+        Path log = folder.resolve("classes.log");
+        Jvm.on(jdk)
+                .agent("file=" + folder.resolve("out"), "start.wait=true", "upload.interval=1s")
+                .options("-Xlog:class+load:file=" + log)
+                .run(SlowCases.class);
+
+        assertThat(Files.readAllLines(log).stream().dropWhile(line -> !line.contains(SlowCases.class.getName())))
+                .anyMatch(line -> line.contains("dev.dwell.agent.slow."))
+                .noneMatch(line -> line.matches(".* java\\.util\\.(stream|function|Comparator|Map)\\S*\\$\\$Lambda.*"));
+    }
+
     private static List<String> initialized(Path log) throws IOException {
         return Pattern.compile("Initializing '([^']+)'")
                 .matcher(Files.readString(log))
