@@ -234,9 +234,8 @@ final class CriticalPath {
     /** While a task is unobserved: of those that it handed over and outlives, the last to end that is inside a timed call. */
     private @Nullable TaskTimeline calling(TaskTimeline unobserved, List<TaskTimeline> live, long offset) {
         return live.stream()
-                .filter(lane -> lane.task.end() <= unobserved.task.end()
-                        && lane.isInCallAt(offset)
-                        && descends(lane, unobserved))
+                .filter(lane ->
+                        endsBy(lane, unobserved.task.end()) && lane.isInCallAt(offset) && descends(lane, unobserved))
                 .max(Comparator.comparingLong(lane -> lane.task.end()))
                 .orElse(null);
     }
@@ -247,7 +246,7 @@ final class CriticalPath {
         boolean joins = Activity.joins(waiting);
         long latest = Math.min(waiter.task.end(), request.durationNanos());
         return live.stream()
-                .filter(lane -> descends(lane, waiter) && (joins || lane.task.end() <= latest))
+                .filter(lane -> descends(lane, waiter) && (joins || endsBy(lane, latest)))
                 .max(Comparator.<TaskTimeline, Boolean>comparing(lane -> endsBy(lane, latest))
                         .thenComparingLong(lane ->
                                 lane.reach <= latest && lane.task.end() <= latest ? lane.reach : lane.task.end())
@@ -257,7 +256,7 @@ final class CriticalPath {
 
     /** A task wakes its waiter before it returns, so the waiter may be the first to end. */
     private static boolean endsBy(TaskTimeline lane, long waitersEnd) {
-        return lane.task.end() <= waitersEnd + (lane.task.start() < waitersEnd ? RETURN_NANOS : 0);
+        return lane.task.end() - (lane.task.start() < waitersEnd ? RETURN_NANOS : 0) <= waitersEnd;
     }
 
     /** A task of unknown origin counts as handed over by any earlier one. */

@@ -83,11 +83,20 @@ class QueuesTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"699, queued", "701, queued", "790, wait"})
-    void aTaskWaitsForWorkThatEndsJustAfterItButNotForWorkThatOutlivesIt(long lastEndMs, String cause) {
+    @CsvSource({
+        "FutureTask.get, 699, queued",
+        "FutureTask.get, 701, queued",
+        "FutureTask.get, 790, wait",
+        "CountDownLatch.await, 699, queued",
+        "CountDownLatch.await, 701, queued",
+        "CountDownLatch.await, 790, wait",
+        "Semaphore.acquire, 701, queued",
+        "LinkedBlockingQueue.take, 701, queued"
+    })
+    void aTaskWaitsForWorkThatEndsJustAfterItButNotForWorkThatOutlivesIt(String waitsIn, long lastEndMs, String cause) {
         MadeRequest request = new MadeRequest(800).handlerEndsAt(0).task(0, 700);
         for (long at = 50; at < 700; at += 100) {
-            request.snapshot(at, 100, "WAITING", "com.acme.App.handle;java.util.concurrent.FutureTask.get");
+            request.snapshot(at, 100, "WAITING", "com.acme.App.handle;java.util.concurrent." + waitsIn);
         }
         request.queued(2, 0, 0, 698);
         for (long at = 50; at < 700; at += 100) {

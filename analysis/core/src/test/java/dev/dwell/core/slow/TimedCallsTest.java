@@ -160,6 +160,18 @@ class TimedCallsTest {
     }
 
     @Test
+    void soDoesOneWhoseTaskEndsJustAfterTheFirst() {
+        assertThat(new MadeRequest(100)
+                        .handlerEndsAt(94)
+                        .task(5, 95)
+                        .calls("sql", "select a from t", 80, 10)
+                        .explain()
+                        .summary()
+                        .breakdown())
+                .containsEntry("io", 80.0);
+    }
+
+    @Test
     void theCallerIsTheAgentsThenTheStacksThenASnapshots() {
         CallTotal unknown = new CallTotal("sql", "select 1", 1, 50 * MS, 50 * MS, 0, null, 0, 0, null);
         CallTotal known = new CallTotal("sql", "select 1", 1, 50 * MS, 50 * MS, 0, "com.acme.Dao.find:3", 0, 0, null);
