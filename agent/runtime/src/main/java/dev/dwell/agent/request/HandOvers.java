@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Records work as this thread's request hands it over. */
 public final class HandOvers {
-    /** When there are this many places, all are forgotten and found again. */
+    /** When there are this many places, all are forgotten and found again. Past half, no turns are added. */
     private static final int MAX_PLACES = 1000;
 
     private final RequestTracker tracker;
@@ -98,7 +98,13 @@ public final class HandOvers {
     private Place placeOf(Task giver, String taskClass) {
         Place from = giver.place == null ? rootOf(giver.request) : giver.place;
         Place repeated = from.repeatedBy(taskClass);
-        return repeated == null ? from.child(taskClass, places) : repeated;
+        if (repeated != null) {
+            return repeated;
+        }
+        boolean room = places.get() < MAX_PLACES / 2;
+        Place place = from.child(taskClass, places).turnAfter(giver.placesUsed, room, places);
+        giver.placesUsed |= place.bit;
+        return place;
     }
 
     private Place rootOf(TrackedRequest request) {
@@ -111,8 +117,7 @@ public final class HandOvers {
             String name = request.name();
             root = byEndpoint.get(name);
             if (root == null) {
-                places.incrementAndGet();
-                root = new Place(null, "");
+                root = new Place(null, "", 1, places);
                 byEndpoint.put(name, root);
             }
             request.root = root;

@@ -10,10 +10,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Where one endpoint hands over one class of task, after one chain of earlier hand-overs. Its stack is taken a few times at
- * first and then ever more rarely. While those agree on the application's frames, one stands for every hand-over here.
+ * first and then ever more rarely. While those agree on the application's frames, one stands for every hand-over here. A task
+ * that hands the same class over again most likely does so from another line, so each of its first turns has its own place.
  */
 public final class Place {
     private static final int MAX_HOPS = 8;
+    private static final int MAX_TURNS = 4;
     private static final int AT_ONCE = 4;
     private static final long FIRST_GAP_NANOS = 100_000_000;
     private static final long LONGEST_GAP_NANOS = 60_000_000_000L;
@@ -28,20 +30,28 @@ public final class Place {
     public final @Nullable Place parent;
 
     public final String taskClass;
+
+    /** Its mark in {@link Task#placesUsed}. Where two share one, a turn is skipped, and alike for every such task. */
+    final int bit;
+
     private final int hops;
+    private final int turn;
     private final Map<String, Place> children = new ConcurrentHashMap<>();
 
     /** Stack traces that have not been compared yet. Threads may overwrite each other's. */
     private final @Nullable Throwable[] unread = new Throwable[AT_ONCE];
 
+    private volatile @Nullable Place nextTurn;
     private int taken;
     private volatile long nextStack;
     private volatile boolean ambiguous;
     private @Nullable CallStack stack;
 
-    Place(@Nullable Place parent, String taskClass) {
+    Place(@Nullable Place parent, String taskClass, int turn, AtomicInteger allPlaces) {
         this.parent = parent;
         this.taskClass = taskClass;
+        this.turn = turn;
+        this.bit = 1 << (allPlaces.incrementAndGet() % Integer.SIZE);
         this.hops = parent == null ? 0 : parent.hops + 1;
     }
 
@@ -59,11 +69,23 @@ public final class Place {
     Place child(String task, AtomicInteger allPlaces) {
         Place child = children.get(task);
         if (child == null) {
-            allPlaces.incrementAndGet();
-            Place fresh = new Place(this, task);
+            Place fresh = new Place(this, task, 1, allPlaces);
             child = Objects.requireNonNullElse(children.putIfAbsent(task, fresh), fresh);
         }
         return child;
+    }
+
+    /** The first turn from this one on that a task has not used, or else the last. Threads may overwrite each other's. */
+    Place turnAfter(int used, boolean mayAdd, AtomicInteger allPlaces) {
+        if ((used & bit) == 0 || turn == MAX_TURNS) {
+            return this;
+        }
+        Place next = nextTurn;
+        if (next == null && mayAdd) {
+            next = new Place(parent, taskClass, turn + 1, allPlaces);
+            nextTurn = next;
+        }
+        return next == null ? this : next.turnAfter(used, mayAdd, allPlaces);
     }
 
     boolean wantsStack(long now) {
@@ -81,10 +103,14 @@ public final class Place {
         nextStack = number + 1 < AT_ONCE ? 0 : now + Math.min(LONGEST_GAP_NANOS, gap);
     }
 
-    /** Reads the stack traces here and at all later hops. For the profiler's thread. */
+    /** Reads the stack traces here and at all later hops and turns. For the profiler's thread. */
     void readStacks(AppCode app) {
         stack(app);
         children.values().forEach(child -> child.readStacks(app));
+        Place next = nextTurn;
+        if (next != null) {
+            next.readStacks(app);
+        }
     }
 
     /** The stack of every hand-over here; null if they differ, or none was taken. For the profiler's thread. */

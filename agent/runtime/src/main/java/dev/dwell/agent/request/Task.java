@@ -47,6 +47,9 @@ public final class Task implements Scope {
 
     boolean handedOn;
 
+    /** The bits of the places that it has handed work over at. */
+    int placesUsed;
+
     /** The call that its thread is inside. */
     volatile @Nullable OpenCall call;
 

@@ -85,6 +85,7 @@ public final class HandOverCases {
                 () -> stageAdded.await(1, TimeUnit.MINUTES) && many.submit(() -> shared.complete("x")) != null);
         cases.put("periodic", this::startPeriodicWork);
         cases.put("outlive", this::startLaterWork);
+        cases.put("in-turn", () -> askForPrice() + askForTax());
         cases.put("own-tasks", HandOverCases::useOwnTaskObjects);
         cases.put("shared-task", this::queueSharedTask);
         return cases;
@@ -185,6 +186,31 @@ public final class HandOverCases {
     private static void secondHop() {
         compute(400);
         System.out.println("Computed");
+    }
+
+    private String askForPrice() throws Exception {
+        return ask(HandOverCases::workOutPrice);
+    }
+
+    private String askForTax() throws Exception {
+        return ask(HandOverCases::workOutTax);
+    }
+
+    /** The pool sees one class of task, whoever asks. */
+    private String ask(Runnable question) throws Exception {
+        return many.submit(() -> {
+                    question.run();
+                    return "answered";
+                })
+                .get();
+    }
+
+    private static void workOutPrice() {
+        compute(10);
+    }
+
+    private static void workOutTax() {
+        compute(10);
     }
 
     private static void compute(int millis) {

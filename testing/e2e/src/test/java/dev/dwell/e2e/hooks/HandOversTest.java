@@ -11,6 +11,7 @@ import dev.dwell.e2e.kit.Jvm;
 import dev.dwell.e2e.kit.Recording;
 import dev.dwell.e2e.kit.Service;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
@@ -57,6 +58,7 @@ record HandOversTest(Jdk jdk) {
                     .forEach(answer -> assertThat(answer.join().statusCode()).isEqualTo(200));
             List.of("shared-task", "delayed", "periodic", "outlive").forEach(path -> service.send("GET /" + path));
             service.process().awaitOutput("Computed");
+            Collections.nCopies(40, "GET /in-turn").forEach(service::send);
             recorded = Recorded.atExit(service.process(), out);
             recording = new Recording(out);
         }
@@ -141,6 +143,15 @@ record HandOversTest(Jdk jdk) {
         for (String hop : List.of("startLaterWork", "firstHop")) {
             assertThat(recording.weight("secondHop", "--stacked", "--focus", hop))
                     .isEqualTo(all);
+        }
+    }
+
+    @Test
+    void oneClassOfTaskHandedOverFromTwoLinesInTurnStandsUnderEach() {
+        for (String what : List.of("Price", "Tax")) {
+            assertThat(recording.weight("workOut" + what, "--stacked", "--focus", "askFor" + what))
+                    .isPositive()
+                    .isEqualTo(recording.weight("workOut" + what));
         }
     }
 
