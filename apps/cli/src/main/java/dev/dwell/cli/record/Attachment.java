@@ -72,6 +72,14 @@ final class Attachment implements AutoCloseable {
             VirtualMachine jvm = target.attach();
             try {
                 jvm.loadAgent(inside + "/" + JAR, RecordFolder.ARGUMENT + inside);
+            } catch (AgentLoadException e) {
+                // Java 8 answers in an older form, which the JDK reports as a failure with the message "0".
+                String java = jvm.getSystemProperties().getProperty("java.version", "");
+                if (java.startsWith("1.")) {
+                    throw new BadInputException(
+                            "the JVM " + target.pid() + " is Java " + java + ", and the agent needs 11 or later", e);
+                }
+                throw e;
             } finally {
                 jvm.detach();
             }

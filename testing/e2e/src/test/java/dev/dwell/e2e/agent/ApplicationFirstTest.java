@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.dwell.e2e.FullCheck;
 import dev.dwell.e2e.kit.Child;
+import dev.dwell.e2e.kit.Cli;
 import dev.dwell.e2e.kit.Jdk;
 import dev.dwell.e2e.kit.Jvm;
 import dev.dwell.e2e.kit.Product;
@@ -221,6 +222,26 @@ class ApplicationFirstTest {
             assertThat(result.status()).isEqualTo(7);
             assertThat(result.err().lines())
                     .containsExactly("dwell: The agent is off: it needs Java 11 or later, and this is Java 8");
+        }
+    }
+
+    @Test
+    void recordingJava8IsRefusedByItsVersion() throws IOException {
+        String java = System.getenv("DWELL_TEST_JAVA8");
+        assumeTrue(java != null, "DWELL_TEST_JAVA8 names no Java 8");
+        String source = "class Old { public static void main(String[] a) throws Exception {"
+                + " System.out.println(\"ready\"); System.in.read(); System.exit(7); } }";
+        Path classes = compile(8, Map.of("Old", source));
+        Path file = folder.resolve("old.dwell");
+        try (Child old = Child.start(List.of(java, "-cp", classes.toString(), "Old"))) {
+            old.awaitOutput("ready");
+            Result refused = Cli.run("record", "" + old.pid(), "-d", "1s", "-o", file.toString());
+            old.send("");
+
+            assertThat(refused.status()).isEqualTo(2);
+            assertThat(refused.err()).contains("is Java 1.8.0", "needs 11 or later");
+            assertThat(file).doesNotExist();
+            assertThat(old.finish().status()).isEqualTo(7);
         }
     }
 
