@@ -18,7 +18,6 @@
     <dependency><groupId>dev.dwell</groupId><artifactId>dwell-jfr</artifactId><optional>true</optional></dependency>
     <dependency><groupId>com.google.protobuf</groupId><artifactId>protobuf-javalite</artifactId><optional>true</optional></dependency>
     <dependency><groupId>com.squareup.okhttp3</groupId><artifactId>okhttp-jvm</artifactId><version>5.5.1</version><optional>true</optional></dependency>
-    <dependency><groupId>org.jctools</groupId><artifactId>jctools-core</artifactId><version>4.0.7</version><optional>true</optional></dependency>
     <dependency><groupId>org.ow2.asm</groupId><artifactId>asm-commons</artifactId><optional>true</optional></dependency>
     <dependency><groupId>tools.profiler</groupId><artifactId>async-profiler</artifactId><version>4.6</version><optional>true</optional></dependency>
     <dependency><groupId>dev.dwell</groupId><artifactId>dwell-lambdas</artifactId><version>${project.version}</version><scope>provided</scope></dependency>

@@ -16,54 +16,85 @@ import org.jspecify.annotations.Nullable;
  * }
  * }</pre>
  *
- * <p>Without the agent every method does nothing.
+ * <p>Without the agent every method does nothing. So does one that finds the heap full.
  */
 public final class Dwell {
+    /** A field, so that its class is not first initialized on a full heap. */
+    private static final NoRequest NONE = NoRequest.INSTANCE;
+
     private Dwell() {}
 
     /** Starts a request on this thread. One opened inside another is part of the outer one. */
     public static Request request(String name) {
-        Tracker tracker = Trackers.current();
-        return tracker == null ? NoRequest.INSTANCE : tracker.request(name);
+        try {
+            Tracker tracker = Trackers.current();
+            return tracker == null ? NONE : tracker.request(name);
+        } catch (OutOfMemoryError e) {
+            return NONE;
+        }
     }
 
     /** Starts a request on no thread. {@link Request#attach} puts it on one, and any thread may close it. */
     public static Request begin(String name) {
-        Tracker tracker = Trackers.current();
-        return tracker == null ? NoRequest.INSTANCE : tracker.begin(name);
+        try {
+            Tracker tracker = Trackers.current();
+            return tracker == null ? NONE : tracker.begin(name);
+        } catch (OutOfMemoryError e) {
+            return NONE;
+        }
     }
 
     /** This thread's request; outside one, a request that ignores every call. */
     public static Request current() {
-        Tracker tracker = Trackers.current();
-        Request request = tracker == null ? null : tracker.current();
-        return request == null ? NoRequest.INSTANCE : request;
+        try {
+            Tracker tracker = Trackers.current();
+            Request request = tracker == null ? null : tracker.current();
+            return request == null ? NONE : request;
+        } catch (OutOfMemoryError e) {
+            return NONE;
+        }
     }
 
     /** Keeps a task with this thread's request, on whichever thread it runs. Wrap it where it is handed over. */
     public static Runnable wrap(Runnable task) {
-        Handover handover = handOver();
-        if (handover == null || task == null) {
+        try {
+            Handover handover = handOver();
+            if (handover == null || task == null) {
+                return task;
+            }
+            return () -> {
+                try (Scope scope = attach(handover)) {
+                    task.run();
+                }
+            };
+        } catch (OutOfMemoryError e) {
             return task;
         }
-        return () -> {
-            try (Scope scope = handover.attach()) {
-                task.run();
-            }
-        };
     }
 
     /** Keeps a task with this thread's request, on whichever thread it runs. Wrap it where it is handed over. */
     public static <T> Callable<T> wrap(Callable<T> task) {
-        Handover handover = handOver();
-        if (handover == null || task == null) {
+        try {
+            Handover handover = handOver();
+            if (handover == null || task == null) {
+                return task;
+            }
+            return () -> {
+                try (Scope scope = attach(handover)) {
+                    return task.call();
+                }
+            };
+        } catch (OutOfMemoryError e) {
             return task;
         }
-        return () -> {
-            try (Scope scope = handover.attach()) {
-                return task.call();
-            }
-        };
+    }
+
+    private static Scope attach(Handover handover) {
+        try {
+            return handover.attach();
+        } catch (OutOfMemoryError e) {
+            return NONE;
+        }
     }
 
     private static @Nullable Handover handOver() {

@@ -6,6 +6,7 @@ import dev.dwell.agent.config.Settings;
 import dev.dwell.agent.config.Thresholds;
 import dev.dwell.agent.export.ServerSink;
 import dev.dwell.agent.jvm.Daemons;
+import dev.dwell.agent.jvm.FullHeap;
 import dev.dwell.agent.jvm.HotSpot;
 import dev.dwell.agent.jvm.Metaspace;
 import dev.dwell.agent.memory.GcLog;
@@ -136,7 +137,7 @@ final class Profiler implements Runnable {
                 run.initializers.runFor(Long.MAX_VALUE);
             }
             profiles.start(exiting ? Set.of() : typesOf(subscribers));
-            collections.start();
+            collections.start(run.internals);
             MemoryProbe memory =
                     new MemoryProbe(collections, run.explicitCollections, run.app, run.internals, leaks::isSearching);
             Batches batches = new Batches(run, identity, profiles, memory, watchdog);
@@ -273,6 +274,7 @@ final class Profiler implements Runnable {
                     run.settings.has(Setting.EXIT_WAIT) ? run.settings.number(Setting.EXIT_WAIT) : BUSY_EXIT_NANOS;
             exitDeadline = System.nanoTime() + waitNanos - POLL_NANOS;
             exiting = true;
+            FullHeap.exiting();
             LockSupport.unpark(thread);
             Daemons.join(thread, exitDeadline + POLL_NANOS / 2);
             if (thread.isAlive()) {

@@ -119,8 +119,16 @@ public final class Daemons {
         }
     }
 
-    /** Sleeps until woken or the time is up. An application that interrupts every thread must not make this spin. */
+    /** Sleeps until woken or the time is up, and then for as long as the heap is full. */
     public static void pause(long nanos) {
+        park(nanos);
+        while (FullHeap.mustRest()) {
+            park(STEP_NANOS);
+        }
+    }
+
+    /** An application that interrupts every thread must not make this spin. */
+    private static void park(long nanos) {
         boolean unused = Thread.interrupted();
         LockSupport.parkNanos(nanos);
     }

@@ -13,7 +13,11 @@ public final class HeapShare {
 
     /** Whether 8 MB are free, or an eighth of a small heap. Garbage that has not been collected counts as in use. */
     public static boolean hasRoom() {
+        return freeBytes() >= Math.min(8 << 20, Runtime.getRuntime().maxMemory() / 8);
+    }
+
+    static long freeBytes() {
         Runtime heap = Runtime.getRuntime();
-        return heap.maxMemory() - heap.totalMemory() + heap.freeMemory() >= Math.min(8 << 20, heap.maxMemory() / 8);
+        return heap.maxMemory() - heap.totalMemory() + heap.freeMemory();
     }
 }

@@ -2,15 +2,14 @@ package dev.dwell.agent.lock;
 
 import dev.dwell.agent.health.Drop;
 import dev.dwell.agent.health.Health;
+import dev.dwell.agent.jvm.BoundedQueue;
 import dev.dwell.agent.request.Slots;
 import dev.dwell.agent.request.Task;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Queue;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
-import org.jctools.queues.atomic.MpscAtomicArrayQueue;
 import org.jspecify.annotations.Nullable;
 
 /** Hooks tell it of waits, and the profiler's thread takes samples of them from it. It takes no lock. */
@@ -30,7 +29,7 @@ public final class LockTimer {
     private static final long OFF = 0;
 
     private final Slots<TimedWait> open = new Slots<>(MAX_OPEN);
-    private final Queue<WaitSample> ended = new MpscAtomicArrayQueue<>(MAX_SAMPLES);
+    private final BoundedQueue<WaitSample> ended = new BoundedQueue<>(MAX_SAMPLES);
     private final WaitSampler sampler = new WaitSampler();
     private final LongSupplier clock;
     private final Health health;
@@ -51,7 +50,7 @@ public final class LockTimer {
     public void setOn(boolean on) {
         if (!on) {
             since = OFF;
-            ended.clear();
+            ended.drain();
         } else if (since == OFF || since == STARTING) {
             since = clock.getAsLong();
         }
@@ -90,10 +89,7 @@ public final class LockTimer {
 
     /** Samples of the waits that have ended since the last call. They have their stacks. */
     public List<WaitSample> drainEnded() {
-        List<WaitSample> samples = new ArrayList<>();
-        for (int left = ended.size(); left > 0; left--) {
-            samples.add(ended.remove());
-        }
+        List<WaitSample> samples = ended.drain();
         sampler.restart();
         return samples;
     }

@@ -2,6 +2,7 @@ package dev.dwell.agent.memory;
 
 import com.sun.management.GarbageCollectionNotificationInfo;
 import dev.dwell.agent.jvm.HotSpot;
+import dev.dwell.agent.jvm.Internals;
 import dev.dwell.agent.request.Ticker;
 import dev.dwell.protocol.v1.ResourceUsage;
 import java.lang.management.GarbageCollectorMXBean;
@@ -14,9 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongSupplier;
-import javax.management.ListenerNotFoundException;
 import javax.management.Notification;
-import javax.management.NotificationEmitter;
 import javax.management.NotificationListener;
 import javax.management.openmbean.CompositeData;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +37,7 @@ public final class GcLog implements NotificationListener {
     private final ExplicitCollections explicit;
     private final Runnable onCollection;
     private final List<String> heapPools = new ArrayList<>();
-    private final List<NotificationEmitter> collectors = new ArrayList<>();
+    private final GcNotifications notifications = new GcNotifications(this);
     private final LongSupplier markingPauses;
 
     /** Before JDK 20 no bean has G1's remark and cleanup pauses. */
@@ -96,24 +95,15 @@ public final class GcLog implements NotificationListener {
         for (GarbageCollectorMXBean collector : ManagementFactory.getGarbageCollectorMXBeans()) {
             concurrent |= collector.getName().endsWith("Cycles");
             generationalZgc |= collector.getName().equals("ZGC Minor Cycles");
-            if (collector instanceof NotificationEmitter) {
-                collectors.add((NotificationEmitter) collector);
-            }
         }
     }
 
-    public void start() {
-        collectors.forEach(collector -> collector.addNotificationListener(this, null, null));
+    public void start(Internals internals) {
+        notifications.start(internals);
     }
 
     public void stop() {
-        for (NotificationEmitter collector : collectors) {
-            try {
-                collector.removeNotificationListener(this);
-            } catch (ListenerNotFoundException e) {
-                // It was never started.
-            }
-        }
+        notifications.stop();
     }
 
     /** Whether a whole collection runs beside the application. */

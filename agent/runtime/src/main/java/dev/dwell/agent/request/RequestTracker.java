@@ -7,6 +7,7 @@ import dev.dwell.agent.config.Settings;
 import dev.dwell.agent.config.Thresholds;
 import dev.dwell.agent.health.Drop;
 import dev.dwell.agent.health.Health;
+import dev.dwell.agent.jvm.BoundedQueue;
 import dev.dwell.api.Request;
 import dev.dwell.api.internal.Handover;
 import dev.dwell.api.internal.Spans;
@@ -22,7 +23,6 @@ import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
-import org.jctools.queues.atomic.MpscAtomicArrayQueue;
 import org.jspecify.annotations.Nullable;
 
 /** The agent's side of the API, and of the hooks. */
@@ -36,8 +36,8 @@ public final class RequestTracker implements Tracker, Spans {
 
     private final Queue<Lane> platformLanes = new ConcurrentLinkedQueue<>();
     private final AtomicLong ids = new AtomicLong();
-    private final Queue<TrackedRequest> endedSlow = new MpscAtomicArrayQueue<>(8192);
-    private final Queue<TrackedRequest> endedInTail = new MpscAtomicArrayQueue<>(256);
+    private final BoundedQueue<TrackedRequest> endedSlow = new BoundedQueue<>(8192);
+    private final BoundedQueue<TrackedRequest> endedInTail = new BoundedQueue<>(256);
     private final Doorbell doorbell = new Doorbell();
     private final CallTimer calls = new CallTimer(this);
     private final HandOvers handOvers = new HandOvers(this);

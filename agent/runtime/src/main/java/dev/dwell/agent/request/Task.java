@@ -113,11 +113,12 @@ public final class Task implements Scope {
 
     @Override
     public void close() {
-        if (end == 0) {
-            long now = Ticker.now();
-            if (END.compareAndSet(this, 0, now)) {
+        try {
+            if (end == 0 && END.compareAndSet(this, 0, Ticker.now())) {
                 leave(request.tracker.lane());
             }
+        } catch (OutOfMemoryError e) {
+            // It has ended, but its samples are not tied to its request.
         }
     }
 

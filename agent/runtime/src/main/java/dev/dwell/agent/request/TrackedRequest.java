@@ -207,9 +207,17 @@ public final class TrackedRequest implements Request {
 
     @Override
     public Request label(@Nullable String key, @Nullable String value) {
-        if (key == null || key.isEmpty() || value == null) {
-            return this;
+        try {
+            if (key != null && !key.isEmpty() && value != null) {
+                putLabel(key, value);
+            }
+        } catch (OutOfMemoryError e) {
+            // The label is lost.
         }
+        return this;
+    }
+
+    private void putLabel(String key, String value) {
         String clipped = Identity.clip(key);
         while (true) {
             String[] before = labels;
@@ -219,13 +227,13 @@ public final class TrackedRequest implements Request {
                 at += 2;
             }
             if (at == 2 * Protocol.MAX_LABELS) {
-                return this;
+                return;
             }
             String[] after = Arrays.copyOf(known, Math.max(known.length, at + 2));
             after[at] = clipped;
             after[at + 1] = Identity.clip(value);
             if (LABELS.compareAndSet(this, before, after)) {
-                return this;
+                return;
             }
         }
     }
@@ -239,15 +247,19 @@ public final class TrackedRequest implements Request {
 
     @Override
     public Scope attach() {
-        Lane lane = tracker.lane();
-        Task current = lane.current();
-        if (current != null && current.request == this) {
+        try {
+            Lane lane = tracker.lane();
+            Task current = lane.current();
+            if (current != null && current.request == this) {
+                return ALREADY_ATTACHED;
+            }
+            Task task = new Task(this, 0);
+            task.begin(lane, Ticker.now());
+            link(task);
+            return task;
+        } catch (OutOfMemoryError e) {
             return ALREADY_ATTACHED;
         }
-        Task task = new Task(this, 0);
-        task.begin(lane, Ticker.now());
-        link(task);
-        return task;
     }
 
     @Override
@@ -256,6 +268,18 @@ public final class TrackedRequest implements Request {
         if (!END.compareAndSet(this, 0, now)) {
             return;
         }
+        try {
+            finish(now);
+        } catch (OutOfMemoryError e) {
+            if (own != null) {
+                own.close();
+            }
+            settle(Verdict.FAST);
+            tracker.open().remove(this);
+        }
+    }
+
+    private void finish(long now) {
         boolean fromPath = lacksRoute();
         Supplier<String> source = changingName;
         if (source != null) {

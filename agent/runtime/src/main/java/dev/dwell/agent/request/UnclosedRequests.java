@@ -2,15 +2,14 @@ package dev.dwell.agent.request;
 
 import dev.dwell.agent.health.Drop;
 import dev.dwell.agent.health.Health;
+import dev.dwell.agent.jvm.BoundedQueue;
 import dev.dwell.agent.stack.CallStack;
 import dev.dwell.protocol.v1.AgentStatus;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.Map;
-import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import org.jctools.queues.atomic.MpscAtomicArrayQueue;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a request that was opened by hand and not closed off its thread, where it would swallow all later ones. */
@@ -33,7 +32,7 @@ public final class UnclosedRequests {
     }
 
     private final Map<String, Opening> openings = new ConcurrentHashMap<>();
-    private final Queue<TrackedRequest> left = new MpscAtomicArrayQueue<>(1024);
+    private final BoundedQueue<TrackedRequest> left = new BoundedQueue<>(1024);
     private final OpenRequests open;
     private final Health health;
 

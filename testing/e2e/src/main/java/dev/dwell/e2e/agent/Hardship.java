@@ -51,6 +51,10 @@ public final class Hardship {
             case "heap-often":
                 fillHeapOften();
                 break;
+            case "heap-held":
+                serve("before", 50);
+                HeldHeap.fillUntilCalm();
+                break;
             case "stack":
                 overflowStack();
                 break;

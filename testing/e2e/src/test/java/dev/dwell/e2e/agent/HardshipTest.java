@@ -182,14 +182,20 @@ class HardshipTest {
     @MethodSource(Jdk.ALL)
     @FullCheck
     void aFullHeap(Jdk jdk) {
-        assertSurvives(agent(jdk).options("-Xmx48m").command(Hardship.class, "heap"));
+        assertSurvives(onSmallHeap(jdk).command(Hardship.class, "heap"));
+    }
+
+    @ParameterizedTest
+    @MethodSource(Jdk.NEWEST_OR_ALL)
+    void aHeapThatStaysFullIsNotCollectedWithoutEnd(Jdk jdk) {
+        assertSurvives(onSmallHeap(jdk).command(Hardship.class, "heap-held"));
     }
 
     @ParameterizedTest
     @MethodSource(Jdk.ALL)
     @FullCheck
     void aHeapThatRunsOutAgainAndAgain(Jdk jdk) {
-        Result result = assertSurvives(agent(jdk).options("-Xmx48m").command(Hardship.class, "heap-often"));
+        Result result = assertSurvives(onSmallHeap(jdk).command(Hardship.class, "heap-often"));
 
         assertThat(result.err()).doesNotContain("Could not initialize class", "was stopped by another");
         assertThat(new Recording(folder.resolve("out"))
@@ -312,6 +318,11 @@ class HardshipTest {
                         "server=http://127.0.0.1:" + Server.freePort(),
                         "start.wait=true",
                         "upload.interval=300ms");
+    }
+
+    /** Once past its limit on overhead, G1 in JDK 25.0.3 can refuse an allocation on an emptied heap, with no agent too. */
+    private Jvm onSmallHeap(Jdk jdk) {
+        return agent(jdk).options("-Xmx48m", "-XX:-UseGCOverheadLimit");
     }
 
     private List<String> onSmallDisk(Jvm jvm, String first) throws IOException {
