@@ -1,16 +1,11 @@
 package dev.dwell.agent.slow;
 
 import dev.dwell.agent.health.Health;
-import dev.dwell.agent.jvm.Daemons;
+import dev.dwell.agent.jvm.TimedJobs;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 
 /** The threads that take the snapshots that the watchdog asks for, so that the wheel never waits for one. */
@@ -21,8 +16,7 @@ final class CapturePool {
     private final Snapshotter snapshotter;
     private final Health health;
     private final LongSupplier clock;
-    private final List<Thread> threads = new CopyOnWriteArrayList<>();
-    private final ScheduledExecutorService pool = Executors.newScheduledThreadPool(THREADS, this::newThread);
+    private final TimedJobs pool = new TimedJobs("capture", THREADS);
 
     CapturePool(Snapshotter snapshotter, Health health, LongSupplier clock) {
         this.snapshotter = snapshotter;
@@ -35,21 +29,19 @@ final class CapturePool {
         List<Watch> ordered = due.size() > 1 ? inFairOrder(due) : due;
         for (int first = 0; first < ordered.size(); first += REQUESTS_PER_CAPTURE) {
             List<Watch> some = ordered.subList(first, Math.min(ordered.size(), first + REQUESTS_PER_CAPTURE));
-            Future<?> unused = pool.schedule(
-                    () -> capture(some, at, budget, closeNanos), at - clock.getAsLong(), TimeUnit.NANOSECONDS);
+            pool.schedule(() -> capture(some, at, budget, closeNanos), at - clock.getAsLong());
         }
     }
 
     /** Does nothing while an earlier look at the block is under way. */
     void lookAt(LoopWatch.Block block, PauseBudget budget) {
         if (block.capturing.compareAndSet(false, true)) {
-            pool.execute(() -> capture(block, budget));
+            pool.schedule(() -> capture(block, budget), 0);
         }
     }
 
     void stop(long deadline) {
-        pool.shutdownNow();
-        threads.forEach(thread -> Daemons.join(thread, deadline));
+        pool.stop(deadline);
     }
 
     /** The budget may run out partway, so every endpoint gets a first turn before any gets a second. */
@@ -83,11 +75,5 @@ final class CapturePool {
         } finally {
             block.capturing.set(false);
         }
-    }
-
-    private Thread newThread(Runnable body) {
-        Thread thread = Daemons.create("capture-" + threads.size(), body);
-        threads.add(thread);
-        return thread;
     }
 }
