@@ -12,6 +12,9 @@ public final class FullHeap {
     private static final long LONGEST_REST_NANOS = 32_000_000_000L;
     private static final long ROOM_BYTES = HeapShare.atMost(8 << 20);
 
+    /** Serial and Parallel still give out scraps of a full heap, at a collection each. */
+    private static final int TRY_BYTES = 256 << 10;
+
     /** The JVM clears it before it runs out of heap. Reading it keeps it from being cleared for its age. */
     private static volatile SoftReference<Object> canary = new SoftReference<>(new Object());
 
@@ -57,7 +60,7 @@ public final class FullHeap {
         }
         try {
             // What an idle application has let go of counts as used until somebody allocates.
-            canary = new SoftReference<>(new Object());
+            canary = new SoftReference<>(new byte[TRY_BYTES]);
         } catch (OutOfMemoryError e) {
             unusableBytes = HeapShare.freeBytes();
             return rest();

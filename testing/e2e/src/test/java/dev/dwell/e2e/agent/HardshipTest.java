@@ -25,6 +25,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Whatever the machine runs out of, the application ends with its own status, and the agent works again afterwards. */
 class HardshipTest {
@@ -189,6 +190,14 @@ class HardshipTest {
     @MethodSource(Jdk.NEWEST_OR_ALL)
     void aHeapThatStaysFullIsNotCollectedWithoutEnd(Jdk jdk) {
         assertSurvives(onSmallHeap(jdk).command(Hardship.class, "heap-held"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"Serial", "Parallel"})
+    @FullCheck
+    void norIsItByACollectorThatGivesOutScraps(String collector) {
+        Jvm jvm = onSmallHeap(Jdk.newest()).options("-XX:+Use" + collector + "GC");
+        assertSurvives(jvm.command(Hardship.class, "heap-held"));
     }
 
     @ParameterizedTest
