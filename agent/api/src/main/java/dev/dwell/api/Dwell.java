@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  * <p>Without the agent every method does nothing. So does one that finds the heap full.
  */
 public final class Dwell {
+    // The API holds no lambda: one that is first reached on a full heap fails for good.
+
     /** A field, so that its class is not first initialized on a full heap. */
     private static final NoRequest NONE = NoRequest.INSTANCE;
 
@@ -62,9 +64,12 @@ public final class Dwell {
             if (handover == null || task == null) {
                 return task;
             }
-            return () -> {
-                try (Scope scope = attach(handover)) {
-                    task.run();
+            return new Runnable() {
+                @Override
+                public void run() {
+                    try (Scope scope = attach(handover)) {
+                        task.run();
+                    }
                 }
             };
         } catch (OutOfMemoryError e) {
@@ -79,9 +84,12 @@ public final class Dwell {
             if (handover == null || task == null) {
                 return task;
             }
-            return () -> {
-                try (Scope scope = attach(handover)) {
-                    return task.call();
+            return new Callable<>() {
+                @Override
+                public T call() throws Exception {
+                    try (Scope scope = attach(handover)) {
+                        return task.call();
+                    }
                 }
             };
         } catch (OutOfMemoryError e) {

@@ -34,6 +34,7 @@ final class ForeignTracker implements Tracker, Spans {
     private static final MethodHandle ATTACH = find(Request.class, "attach");
     private static final MethodHandle END = find(Request.class, "close");
     private static final MethodHandle LEAVE = find(Scope.class, "close");
+    private static final Scope NO_SCOPE = new ForeignScope(ATTACH, null);
 
     private final Object tracker;
 
@@ -70,7 +71,7 @@ final class ForeignTracker implements Tracker, Spans {
     @Override
     public @Nullable Handover handOver() {
         Object handover = call(HAND_OVER, tracker, null, null, null);
-        return handover == null ? null : () -> scope(call(TAKE_UP, handover, null, null, null));
+        return handover == null ? null : new ForeignHandover(handover);
     }
 
     @Override
@@ -107,8 +108,12 @@ final class ForeignTracker implements Tracker, Spans {
         call(SERVICE, tracker, name, null, null);
     }
 
-    private static Scope scope(@Nullable Object scope) {
-        return () -> call(LEAVE, scope, null, null, null);
+    private static Scope enter(MethodHandle attach, @Nullable Object target) {
+        try {
+            return new ForeignScope(attach, target);
+        } catch (OutOfMemoryError e) {
+            return NO_SCOPE;
+        }
     }
 
     /** Every handle takes four objects and returns one, so that a single exact call serves them all. */
@@ -140,6 +145,35 @@ final class ForeignTracker implements Tracker, Spans {
         }
     }
 
+    private static final class ForeignScope implements Scope {
+        private final @Nullable Object scope;
+
+        /** It attaches only once it exists, so a full heap leaves nothing attached. */
+        ForeignScope(MethodHandle attach, @Nullable Object target) {
+            scope = target == null ? null : call(attach, target, null, null, null);
+        }
+
+        @Override
+        public void close() {
+            if (scope != null) {
+                call(LEAVE, scope, null, null, null);
+            }
+        }
+    }
+
+    private static final class ForeignHandover implements Handover {
+        private final Object handover;
+
+        ForeignHandover(Object handover) {
+            this.handover = handover;
+        }
+
+        @Override
+        public Scope attach() {
+            return enter(TAKE_UP, handover);
+        }
+    }
+
     private static final class ForeignRequest implements Request {
         private final @Nullable Object request;
 
@@ -167,7 +201,7 @@ final class ForeignTracker implements Tracker, Spans {
 
         @Override
         public Scope attach() {
-            return scope(call(ATTACH, request, null, null, null));
+            return enter(ATTACH, request);
         }
 
         @Override

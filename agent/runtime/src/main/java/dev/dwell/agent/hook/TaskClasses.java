@@ -22,7 +22,7 @@ public final class TaskClasses extends ClassValue<List<Member>> {
             "org.springframework.",
             "reactor.core.scheduler.");
 
-    /** Where wrappers keep the next task, the likeliest first. The last is in the lambdas of {@code Dwell.wrap}. */
+    /** Where wrappers keep the next task, the likeliest first. The last is in {@code Dwell.wrap} of older API jars. */
     private static final List<String> FIELDS = List.of(
             "cont",
             "holder",

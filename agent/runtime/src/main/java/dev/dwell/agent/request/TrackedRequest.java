@@ -197,10 +197,14 @@ public final class TrackedRequest implements Request {
 
     @Override
     public Request name(@Nullable String name) {
-        if (end == 0 && name != null) {
-            this.name = usable(name);
-            changingName = null;
-            root = null;
+        try {
+            if (end == 0 && name != null) {
+                this.name = usable(name);
+                changingName = null;
+                root = null;
+            }
+        } catch (OutOfMemoryError e) {
+            // It keeps its name.
         }
         return this;
     }
@@ -240,8 +244,12 @@ public final class TrackedRequest implements Request {
 
     @Override
     public Request trace(@Nullable String traceId, @Nullable String spanId) {
-        this.traceId = traceId == null ? "" : Identity.clip(traceId);
-        this.spanId = spanId == null ? "" : Identity.clip(spanId);
+        try {
+            this.traceId = traceId == null ? "" : Identity.clip(traceId);
+            this.spanId = spanId == null ? "" : Identity.clip(spanId);
+        } catch (OutOfMemoryError e) {
+            // An id too long to keep whole is lost.
+        }
         return this;
     }
 

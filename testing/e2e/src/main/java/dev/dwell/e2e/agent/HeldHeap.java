@@ -11,6 +11,7 @@ import java.util.concurrent.locks.LockSupport;
 final class HeldHeap {
     private static final long CALM_NANOS = 2_000_000_000L;
     private static final long PATIENCE_NANOS = 90_000_000_000L;
+    private static final String OVERLONG = "x".repeat(2000);
     private static final Runnable NOTHING = Thread::onSpinWait;
     private static final GarbageCollectorMXBean[] COLLECTORS =
             ManagementFactory.getGarbageCollectorMXBeans().toArray(new GarbageCollectorMXBean[0]);
@@ -50,6 +51,7 @@ final class HeldHeap {
             Dwell.current().label("key", "value");
             Dwell.wrap(NOTHING).run();
         }
+        open.name(OVERLONG).trace(OVERLONG, OVERLONG).name("during");
         open.label("key", "other").close();
         Dwell.request("during").close();
         Dwell.begin("during").close();

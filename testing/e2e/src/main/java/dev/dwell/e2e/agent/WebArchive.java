@@ -5,8 +5,9 @@ import dev.dwell.e2e.kit.Product;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.util.Arrays;
 
-/** Runs {@link KnownWork} in a class loader that has its own copy of the API, as a servlet container would. */
+/** Runs the class that its first argument names with a copy of the API of its own, as a servlet container would. */
 public final class WebArchive {
     private WebArchive() {}
 
@@ -16,9 +17,8 @@ public final class WebArchive {
             Product.locationOf(Dwell.class).toUri().toURL()
         };
         try (URLClassLoader loader = new URLClassLoader(own, ClassLoader.getPlatformClassLoader())) {
-            loader.loadClass(KnownWork.class.getName())
-                    .getMethod("main", String[].class)
-                    .invoke(null, (Object) arguments);
+            loader.loadClass(arguments[0]).getMethod("main", String[].class).invoke(null, (Object)
+                    Arrays.copyOfRange(arguments, 1, arguments.length));
         }
     }
 }

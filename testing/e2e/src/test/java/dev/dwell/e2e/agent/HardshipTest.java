@@ -192,6 +192,12 @@ class HardshipTest {
         assertSurvives(onSmallHeap(jdk).command(Hardship.class, "heap-held"));
     }
 
+    @Test
+    @FullCheck
+    void aSecondCopyOfTheApiDoesNotThrowOnAFullHeap() {
+        assertSurvives(onSmallHeap(Jdk.newest()).command(WebArchive.class, Hardship.class.getName(), "heap-held"));
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"Serial", "Parallel"})
     @FullCheck

@@ -148,7 +148,7 @@ class OtherWaysInTest {
     void aWebApplicationMayBringItsOwnCopyOfTheApi() {
         Jvm.on(Jdk.current())
                 .agent("file=" + out, "events=none")
-                .run(WebArchive.class)
+                .run(WebArchive.class, KnownWork.class.getName())
                 .orFail();
 
         assertThat(new Recording(out).slow("--label", "tenant=acme").path("requests"))
