@@ -59,7 +59,8 @@ public record DumpedThread(
             "AsyncTimeout$Companion.awaitTimeout",
             "TaskRunner.awaitTaskToRun",
             "Http2Reader.nextFrame",
-            AppFrames.AGENT + "jvm.Daemons.pause");
+            AppFrames.AGENT + "jvm.Daemons.pause",
+            AppFrames.AGENT + "jvm.TimedJobs.nextDue");
 
     /** @param ownerId the id of the thread that holds it, where the dump says that outright; else empty */
     public record Lock(String id, String className, String ownerId) {}
