@@ -53,11 +53,17 @@ final class NativeLeakRule {
         // What a full collection frees in the other parts must not hide the buffers, whose size the JVM knows.
         Trend all = Trend.find(jvm.partPoints(PARTS), LEAST_BYTES);
         Trend direct = Trend.find(jvm.partPoints(List.of(DIRECT)), LEAST_BYTES);
-        boolean buffers = direct != null && (all == null || direct.perSecond() >= all.perSecond() / 2);
-        Trend trend = buffers ? direct : all != null ? all : Trend.find(jvm.partPoints(List.of(MALLOC)), LEAST_BYTES);
-        if (trend == null) {
-            return null;
+        if (direct != null && (all == null || direct.perSecond() >= all.perSecond() / 2)) {
+            return explain(jvm, direct, true, sites, evidence);
         }
+        Trend trend = all != null ? all : Trend.find(jvm.partPoints(List.of(MALLOC)), LEAST_BYTES);
+        Finding finding = trend == null ? null : explain(jvm, trend, false, sites, evidence);
+        // Nor must a burst in the other parts, such as the JIT's, that is no finding itself.
+        return finding == null && direct != null ? explain(jvm, direct, true, sites, evidence) : finding;
+    }
+
+    private static @Nullable Finding explain(
+            JvmMemory jvm, Trend trend, boolean buffers, List<LiveSite> sites, Evidence evidence) {
         String part = buffers
                 ? DIRECT
                 : JvmMemory.fastest(

@@ -98,6 +98,30 @@ class MemoryRulesTest {
     }
 
     @Test
+    void aLateBurstOfMallocDoesNotHideLeakingBuffers() {
+        List<Usage> readings = readings(0, at -> {
+            int buffers = 5 * at;
+            int burst = 25 * Math.max(0, at - 7);
+            return Map.of(
+                    "memory.part.bytes:direct-buffers",
+                    buffers,
+                    MALLOC,
+                    100 + burst,
+                    "memory.rss.bytes",
+                    600 + buffers + burst);
+        });
+        Profile sampled = live(Signal.NATIVE, Map.of("app.Frames.keep", List.of(25, 0)));
+
+        assertThat(MemoryRules.check(evidence(readings, sampled)))
+                .singleElement()
+                .satisfies(leak -> {
+                    assertThat(leak.code()).isEqualTo("native-leak");
+                    assertThat(leak.message()).contains("direct buffers", "app.Frames.keep:7");
+                    assertThat((Double) leak.evidence().get("bytesPerSecond")).isCloseTo(MB / 2, within(1.0));
+                });
+    }
+
+    @Test
     void twoReadingsAMomentApartGiveNoRateOfGrowth() {
         Usage first = mallocGrowing(10).get(0);
         Usage second = mallocGrowing(10).get(1);
