@@ -64,4 +64,35 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>full-check</id>
+      <activation><property><name>env.DWELL_TEST_FULL</name><value>1</value></property></activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>opensearch</id>
+                <phase>generate-test-resources</phase>
+                <goals><goal>unpack</goal></goals>
+                <configuration>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>org.opensearch.distribution.integ-test-zip</groupId><artifactId>opensearch</artifactId><version>2.19.6</version><type>zip</type>
+                      <fileMappers><fileMapper implementation="org.codehaus.plexus.components.io.filemappers.RegExpFileMapper"><pattern>^[^/]+</pattern><replacement>opensearch</replacement></fileMapper></fileMappers>
+                    </artifactItem>
+                  </artifactItems>
+                  <outputDirectory>${project.build.directory}</outputDirectory>
+                  <silent>true</silent>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -7,6 +7,7 @@ import dev.dwell.agent.health.Log;
 import dev.dwell.agent.health.StandardError;
 import dev.dwell.agent.jvm.Internals;
 import dev.dwell.agent.jvm.Metaspace;
+import dev.dwell.agent.jvm.Privileged;
 import dev.dwell.agent.sample.AsyncLibrary;
 import dev.dwell.protocol.RecordFolder;
 import java.io.IOException;
@@ -32,6 +33,13 @@ public final class Agent implements Consumer<String> {
 
     @Override
     public void accept(String arguments) {
+        Privileged.get(() -> {
+            take(arguments);
+            return null;
+        });
+    }
+
+    private void take(String arguments) {
         try {
             if (arguments.startsWith(RecordFolder.ARGUMENT)) {
                 record(new RecordSession(Path.of(arguments.substring(RecordFolder.ARGUMENT.length()))));

@@ -25,6 +25,9 @@ final class PrivateLoader extends ClassLoader implements Iterable<String> {
     private final JarFile jar;
     private final ProtectionDomain domain;
 
+    /** Kept, since a security manager that comes later would refuse to tell it. */
+    private final ClassLoader parent = getPlatformClassLoader();
+
     private PrivateLoader(JarFile jar) {
         super("dwell", getPlatformClassLoader());
         this.jar = jar;
@@ -85,7 +88,7 @@ final class PrivateLoader extends ClassLoader implements Iterable<String> {
     public @Nullable InputStream getResourceAsStream(String name) {
         JarEntry entry = entryOf(name);
         try {
-            return entry == null ? getParent().getResourceAsStream(name) : jar.getInputStream(entry);
+            return entry == null ? parent.getResourceAsStream(name) : jar.getInputStream(entry);
         } catch (IOException e) {
             return null;
         }

@@ -1,5 +1,6 @@
 package dev.dwell.agent.hook;
 
+import dev.dwell.agent.jvm.Privileged;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayDeque;
@@ -37,6 +38,10 @@ public final class DirectCalls<T> extends ClassValue<T> {
 
     @Override
     protected T computeValue(Class<?> type) {
+        return Privileged.get(() -> generate(type));
+    }
+
+    private T generate(Class<?> type) {
         Loader loader = new Loader();
         ClassWriter code = new ClassWriter(ClassWriter.COMPUTE_MAXS);
         code.visit(Opcodes.V11, Opcodes.ACC_PUBLIC, NAME, null, "java/lang/Object", new String[] {loader.show(shape)});

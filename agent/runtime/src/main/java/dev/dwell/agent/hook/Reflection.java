@@ -1,6 +1,7 @@
 package dev.dwell.agent.hook;
 
 import dev.dwell.agent.jvm.Internals;
+import dev.dwell.agent.jvm.Privileged;
 import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
@@ -83,6 +84,10 @@ public final class Reflection {
 
         @Override
         protected AccessibleObject computeValue(Class<?> type) {
+            return Privileged.get(() -> open(type));
+        }
+
+        private AccessibleObject open(Class<?> type) {
             try {
                 AccessibleObject member = parameters == FIELD ? findField(type) : findMethod(type);
                 Class<?> owner = ((java.lang.reflect.Member) member).getDeclaringClass();

@@ -1,6 +1,7 @@
 package dev.dwell.agent.hook;
 
 import dev.dwell.agent.hook.Reflection.Member;
+import dev.dwell.agent.jvm.Privileged;
 import java.lang.reflect.Field;
 import java.util.HashSet;
 import java.util.List;
@@ -65,7 +66,7 @@ public final class TaskClasses extends ClassValue<List<Member>> {
         }
         Set<String> declared = new HashSet<>();
         for (Class<?> at = type; at != null; at = at.getSuperclass()) {
-            for (Field field : at.getDeclaredFields()) {
+            for (Field field : Privileged.get(at::getDeclaredFields)) {
                 if (!field.getType().isPrimitive()) {
                     declared.add(field.getName());
                 }

@@ -34,6 +34,10 @@ public final class Proc {
 
     /** The kernel's id of the calling platform thread, or 0. */
     public static int currentThreadId() {
+        return Privileged.get(Proc::readThreadId);
+    }
+
+    private static int readThreadId() {
         try {
             return Integer.parseInt(Files.readSymbolicLink(Path.of("/proc/thread-self"))
                     .getFileName()

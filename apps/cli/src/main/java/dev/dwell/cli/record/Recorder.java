@@ -24,6 +24,10 @@ import org.jspecify.annotations.Nullable;
 public final class Recorder {
     private static final long POLL_MILLIS = 50;
     private static final long ANSWER_NANOS = TimeUnit.SECONDS.toNanos(60);
+
+    /** The agent starts its thread before the attach returns. If that does not show this soon after, no answer will come. */
+    private static final long THREAD_NANOS = TimeUnit.SECONDS.toNanos(5);
+
     private static final long LONGEST_NANOS = TimeUnit.HOURS.toNanos(24);
 
     private final long pid;
@@ -91,7 +95,10 @@ public final class Recorder {
 
     private void watch(Attachment attachment, boolean weaves, Future<Boolean> interrupted)
             throws IOException, InterruptedException {
-        follow(attachment, ANSWER_NANOS, () -> recorded != null, waited -> {});
+        follow(attachment, THREAD_NANOS, () -> recorded != null, waited -> {});
+        if (!Target.hasProc() || PsCommand.hasAgent(pid)) {
+            follow(attachment, ANSWER_NANOS, () -> recorded != null, waited -> {});
+        }
         if (recorded == null || recorded.isEmpty()) {
             attachment.askToStop();
             follow(attachment, recorded == null ? 0 : ANSWER_NANOS, () -> false, waited -> {});

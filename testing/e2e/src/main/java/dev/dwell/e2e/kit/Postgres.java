@@ -12,8 +12,6 @@ import java.util.stream.Stream;
 
 /** A real PostgreSQL on loopback, with one empty database. It trusts every user, and keeps nothing. */
 public final class Postgres implements AutoCloseable {
-    private static final boolean ROOT = System.getProperty("user.name").equals("root");
-
     private final Path programs = programs().orElseThrow(() -> new IOException("PostgreSQL is not installed"));
     private final Scratch folder = new Scratch();
     private final int port = Programs.freePort();
@@ -21,11 +19,7 @@ public final class Postgres implements AutoCloseable {
 
     /** Settings are such as {@code "log_statement=all"}. */
     public Postgres(String... settings) throws IOException {
-        Path home = folder.resolve("");
-        if (ROOT) {
-            Files.setOwner(
-                    home, home.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByName("nobody"));
-        }
+        Programs.giveToOrdinaryUser(folder.resolve(""));
         try (Child init = start(
                 asOwner("initdb", "-D", "data", "-U", "postgres", "-A", "trust", "--no-locale", "-E", "UTF8", "-N"))) {
             init.finish().orFail();
@@ -86,15 +80,10 @@ public final class Postgres implements AutoCloseable {
                 new ProcessBuilder(command).directory(folder.resolve("").toFile()));
     }
 
-    /** PostgreSQL refuses to run as root. */
     private List<String> asOwner(String program, String... arguments) {
-        List<String> command = new ArrayList<>();
-        if (ROOT) {
-            command.addAll(List.of("setpriv", "--reuid=nobody", "--regid=65534", "--clear-groups"));
-        }
-        command.add(programs.resolve(program).toString());
+        List<String> command = new ArrayList<>(List.of(programs.resolve(program).toString()));
         command.addAll(List.of(arguments));
-        return command;
+        return Programs.asOrdinaryUser(command);
     }
 
     /** Debian keeps the server's programs off the PATH. */

@@ -15,6 +15,27 @@ import java.util.Optional;
 public final class Programs {
     private Programs() {}
 
+    public static boolean isRoot() {
+        return System.getProperty("user.name").equals("root");
+    }
+
+    /** The command as the user {@code nobody}, if this is root, as which some servers refuse to run. */
+    public static List<String> asOrdinaryUser(List<String> command) {
+        List<String> wrapped = new ArrayList<>(
+                isRoot() ? List.of("setpriv", "--reuid=nobody", "--regid=65534", "--clear-groups") : List.of());
+        wrapped.addAll(command);
+        return wrapped;
+    }
+
+    /** Gives a folder and all in it to the user of {@link #asOrdinaryUser}. */
+    public static void giveToOrdinaryUser(Path folder) {
+        if (isRoot()) {
+            try (Child chown = Child.start(List.of("chown", "-R", "nobody", folder.toString()))) {
+                chown.finish().orFail();
+            }
+        }
+    }
+
     public static Optional<Path> onPath(String name) {
         return Arrays.stream(System.getenv().getOrDefault("PATH", "").split(File.pathSeparator))
                 .map(folder -> Path.of(folder, name))

@@ -14,9 +14,14 @@ public final class Service implements AutoCloseable {
     private final String url;
 
     public Service(Child process) {
+        this(process, "Listening on http://(\\S+)");
+    }
+
+    /** For one that says it in other words. The pattern's group is the host and the port. */
+    public Service(Child process, String listening) {
         this.process = process;
         try {
-            url = process.awaitOutput("Listening on (\\S+)").group(1);
+            url = "http://" + process.awaitOutput(listening).group(1);
         } catch (AssertionError e) {
             process.close();
             throw e;

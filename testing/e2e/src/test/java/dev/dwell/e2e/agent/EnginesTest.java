@@ -11,6 +11,7 @@ import dev.dwell.e2e.kit.Cli;
 import dev.dwell.e2e.kit.Jdk;
 import dev.dwell.e2e.kit.Jvm;
 import dev.dwell.e2e.kit.Product;
+import dev.dwell.e2e.kit.Programs;
 import dev.dwell.e2e.kit.Recording;
 import dev.dwell.e2e.kit.Result;
 import java.io.IOException;
@@ -209,7 +210,7 @@ class EnginesTest {
     @ParameterizedTest
     @MethodSource(Jdk.NEWEST_OR_ALL)
     void worksAsAnUnprivilegedUser(Jdk jdk) throws IOException {
-        assumeTrue(Puppets.isRoot(), "the other tests already run unprivileged");
+        assumeTrue(Programs.isRoot(), "the other tests already run unprivileged");
         try (Child puppet =
                 Puppets.ready(Child.start(Puppets.asNobody(agent(jdk).command(Puppet.class), folder)))) {
             Puppets.tell(puppet, "first");

@@ -11,6 +11,7 @@ import dev.dwell.e2e.kit.Child;
 import dev.dwell.e2e.kit.Cli;
 import dev.dwell.e2e.kit.Jdk;
 import dev.dwell.e2e.kit.Jvm;
+import dev.dwell.e2e.kit.Programs;
 import dev.dwell.e2e.kit.Recording;
 import dev.dwell.e2e.kit.Result;
 import dev.dwell.e2e.kit.Server;
@@ -172,7 +173,7 @@ class HardshipTest {
     @MethodSource(Jdk.ALL)
     @FullCheck
     void noThreadsLeft(Jdk jdk) throws IOException {
-        assumeTrue(Puppets.isRoot(), "the limit counts all of a user's threads, so it needs a user of its own");
+        assumeTrue(Programs.isRoot(), "the limit counts all of a user's threads, so it needs a user of its own");
         Jvm jvm = agent(jdk).options("-Xlog:disable");
 
         assertSurvives(

@@ -2,6 +2,7 @@ package dev.dwell.e2e.agent;
 
 import dev.dwell.e2e.kit.Child;
 import dev.dwell.e2e.kit.Jvm;
+import dev.dwell.e2e.kit.Programs;
 import dev.dwell.e2e.kit.Result;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -60,14 +61,10 @@ public final class Puppets {
         }
     }
 
-    public static boolean isRoot() {
-        return System.getProperty("user.name").equals("root");
-    }
-
     /** A command that runs as the user {@code nobody}, and may write in the folder. */
     public static List<String> asNobody(List<String> command, Path folder) throws IOException {
         Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxrwxrwx"));
-        List<String> copied = new ArrayList<>(List.of("setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"));
+        List<String> copied = new ArrayList<>(Programs.asOrdinaryUser(List.of()));
         // The JDK and the repository may be under a home folder that nobody else can enter.
         copied.addAll(List.of("--inh-caps=+dac_read_search", "--ambient-caps=+dac_read_search"));
         copied.addAll(command);

@@ -8,6 +8,7 @@ import dev.dwell.e2e.kit.Child;
 import dev.dwell.e2e.kit.Cli;
 import dev.dwell.e2e.kit.Jdk;
 import dev.dwell.e2e.kit.Jvm;
+import dev.dwell.e2e.kit.Programs;
 import dev.dwell.e2e.kit.Recording;
 import dev.dwell.e2e.kit.Result;
 import java.io.IOException;
@@ -76,7 +77,7 @@ class SeccompTest {
     @Test
     @FullCheck
     void aSandboxedJvmWithoutTheCapabilityIsSampledWithATimer() throws IOException {
-        assumeTrue(Puppets.isRoot(), "only root can become another user");
+        assumeTrue(Programs.isRoot(), "only root can become another user");
         Path out = folder.resolve("out");
         List<String> jvm = Jvm.on(Jdk.current())
                 .under(filter(KILL))

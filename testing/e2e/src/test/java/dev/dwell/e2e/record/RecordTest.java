@@ -13,6 +13,7 @@ import dev.dwell.e2e.kit.Cli;
 import dev.dwell.e2e.kit.Jdk;
 import dev.dwell.e2e.kit.Jvm;
 import dev.dwell.e2e.kit.Product;
+import dev.dwell.e2e.kit.Programs;
 import dev.dwell.e2e.kit.Recording;
 import dev.dwell.e2e.kit.Result;
 import java.io.IOException;
@@ -200,7 +201,7 @@ class RecordTest {
     @ParameterizedTest
     @MethodSource(Jdk.NEWEST_OR_ALL)
     void rootRecordsAnotherUsersJvm(Jdk jdk) throws IOException {
-        assumeTrue(Puppets.isRoot(), "needs root");
+        assumeTrue(Programs.isRoot(), "needs root");
         try (Child puppet =
                 Puppets.ready(Child.start(Puppets.asNobody(Jvm.on(jdk).command(Puppet.class), folder)))) {
             Puppets.tell(puppet, "busy");

@@ -5,6 +5,7 @@ import dev.dwell.agent.hook.DirectCalls;
 import dev.dwell.agent.hook.Hook;
 import dev.dwell.agent.hook.Reflection;
 import dev.dwell.agent.hook.Reflection.Member;
+import dev.dwell.agent.jvm.Privileged;
 import dev.dwell.agent.request.FoundRequest;
 import dev.dwell.agent.request.RequestTracker;
 import dev.dwell.api.Scope;
@@ -119,12 +120,10 @@ public final class ServletHook implements Hook {
         }
         Class<?> type = addListener.parameterType(context);
         setAttribute.read(dispatched.request, ATTRIBUTE, dispatched.found);
+        EndListener listener = new EndListener(dispatched.found, dispatched.response);
         addListener.read(
                 context,
-                Proxy.newProxyInstance(
-                        type.getClassLoader(),
-                        new Class<?>[] {type},
-                        new EndListener(dispatched.found, dispatched.response)));
+                Privileged.get(() -> Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, listener)));
         return true;
     }
 
