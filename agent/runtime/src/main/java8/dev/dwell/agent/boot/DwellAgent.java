@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import java.lang.reflect.Field;
 import java.net.URISyntaxException;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -59,14 +60,15 @@ public final class DwellAgent {
         if (java.startsWith("1.") || java.equals("9") || java.equals("10")) {
             System.err.println(
                     "dwell: The agent is off: it needs Java 11 or later, and this is Java " + java.replace("1.", ""));
-            JarWithoutBridge.install(false, field -> field.setAccessible(true));
+            JarWithoutBridge.install(false, JarWithoutBridge::openOnOldJvm);
             return null;
         }
         instrumentationClass = instrumentation.getClass();
         PrivateLoader loader = PrivateLoader.ofAgentJar();
-        JarWithoutBridge.install(true, (Consumer<Field>) loader.loadClass("dev.dwell.agent.jvm.FieldOpener")
-                .getConstructor(Instrumentation.class)
-                .newInstance(instrumentation));
+        JarWithoutBridge.install(true, (BiFunction<Class<?>, String, @Nullable Field>)
+                loader.loadClass("dev.dwell.agent.jvm.FieldOpener")
+                        .getConstructor(Instrumentation.class)
+                        .newInstance(instrumentation));
         return loader.loadClass("dev.dwell.agent.Agent")
                 .getConstructor(Instrumentation.class, String.class)
                 .newInstance(instrumentation, loader.version());

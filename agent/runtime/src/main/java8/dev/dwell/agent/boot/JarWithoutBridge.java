@@ -6,7 +6,7 @@ import java.lang.reflect.Field;
 import java.net.URISyntaxException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.function.BiFunction;
 import java.util.jar.JarFile;
 import java.util.zip.ZipEntry;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +29,7 @@ final class JarWithoutBridge extends JarFile {
     }
 
     /** @param canRun whether this JVM can load the bridge's classes at all */
-    static void install(boolean canRun, Consumer<Field> opener)
+    static void install(boolean canRun, BiFunction<Class<?>, String, @Nullable Field> opener)
             throws IOException, URISyntaxException, IllegalAccessException {
         ClassLoader loader = JarWithoutBridge.class.getClassLoader();
         if (loader == null) {
@@ -70,21 +70,32 @@ final class JarWithoutBridge extends JarFile {
         return file.length() == own.length() && file.getCanonicalFile().equals(own);
     }
 
-    private static @Nullable Object read(Object owner, String name, Consumer<Field> opener)
+    private static @Nullable Object read(
+            Object owner, String name, BiFunction<Class<?>, String, @Nullable Field> opener)
             throws IllegalAccessException {
         Field field = find(owner, name, opener);
         return field == null ? null : field.get(owner);
     }
 
-    private static @Nullable Field find(Object owner, String name, Consumer<Field> opener) {
+    private static @Nullable Field find(
+            Object owner, String name, BiFunction<Class<?>, String, @Nullable Field> opener) {
         for (Class<?> type = owner.getClass(); type != null; type = type.getSuperclass()) {
-            for (Field field : type.getDeclaredFields()) {
-                if (field.getName().equals(name)) {
-                    opener.accept(field);
-                    return field;
-                }
+            Field field = opener.apply(type, name);
+            if (field != null) {
+                return field;
             }
         }
         return null;
+    }
+
+    /** The opener for a JVM that is too old for the agent's own. */
+    static @Nullable Field openOnOldJvm(Class<?> type, String name) {
+        try {
+            Field field = type.getDeclaredField(name);
+            field.setAccessible(true);
+            return field;
+        } catch (NoSuchFieldException e) {
+            return null;
+        }
     }
 }

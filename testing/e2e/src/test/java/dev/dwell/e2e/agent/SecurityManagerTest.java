@@ -51,6 +51,21 @@ class SecurityManagerTest {
         assertProfiled(withPolicy(jdk, TO_ALL + toAgent).options("-Djava.security.manager"));
     }
 
+    /** Solr 9's policy grants these to all code, but no access to the JDK's internal packages. */
+    @Test
+    @FullCheck
+    void orAPolicyThatLetsItReadFilesAndMakeAClassLoader() throws IOException {
+        String loaders = """
+                grant {
+                  permission java.io.FilePermission "<<ALL FILES>>", "read";
+                  permission java.lang.RuntimePermission "createClassLoader";
+                  permission java.lang.RuntimePermission "getClassLoader";
+                  permission java.lang.RuntimePermission "getProtectionDomain";
+                };""";
+
+        assertProfiled(withPolicy(Jdk.current(), TO_ALL + loaders).options("-Djava.security.manager"));
+    }
+
     @Test
     void withoutThatGrantTheAgentSaysSoAndTheApplicationServes() throws IOException {
         Jvm jvm = withPolicy(Jdk.current(), TO_ALL).options("-Djava.security.manager");
