@@ -38,7 +38,7 @@ final class Batches {
                 run.hooks,
                 new RequestCounts(run.tracker, run.app),
                 profiles,
-                new ResourceProbe(),
+                new ResourceProbe(run.tracker.platformLanes()),
                 new HotSpotProbe(new HotSpot(run.internals)),
                 memory,
                 run.pools,

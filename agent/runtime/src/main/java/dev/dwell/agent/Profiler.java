@@ -106,6 +106,7 @@ final class Profiler implements Runnable {
     public void run() {
         Watchdog watchdog = null;
         GcLog collections = null;
+        Samplers running = null;
         try {
             String shortage = Metaspace.shortage(Metaspace.AGENT_MEGABYTES);
             if (shortage != null) {
@@ -129,6 +130,7 @@ final class Profiler implements Runnable {
                     collections,
                     run.internals,
                     run.health);
+            running = samplers;
             LeakSampling leaks = new LeakSampling(run.settings, samplers, collections, hotSpot);
             subscribers.addAll(takeJoining());
             subscribers.forEach(subscriber -> leaks.begin(subscriber.leakSearch()));
@@ -147,6 +149,9 @@ final class Profiler implements Runnable {
         } catch (Throwable e) {
             couldNotStart(e.toString());
         } finally {
+            if (running != null && !exiting) {
+                running.abandon();
+            }
             if (collections != null) {
                 collections.stop();
             }
@@ -158,7 +163,7 @@ final class Profiler implements Runnable {
         long intervalNanos = run.settings.number(Setting.UPLOAD_INTERVAL);
         long intervalStart = Ticker.now();
         boolean last = false;
-        while (!last) {
+        while (!last && !run.health.isShutOut()) {
             if (!exiting) {
                 Daemons.pause(Math.min(pollNanos(samplers), intervalStart + intervalNanos - Ticker.now()));
             }
@@ -254,8 +259,8 @@ final class Profiler implements Runnable {
             }
             try {
                 Runtime.getRuntime().removeShutdownHook(exitHook);
-            } catch (IllegalStateException e) {
-                // The JVM has begun to exit meanwhile.
+            } catch (IllegalStateException | SecurityException e) {
+                // The JVM has begun to exit meanwhile, or a sandbox refuses. The hook will find the thread ended.
             }
         }
         subscribers.forEach(subscriber -> subscriber.close(deadline));

@@ -20,6 +20,7 @@ public final class Health implements BatchPart {
     private final Log log;
     private final LongAdder[] drops = new LongAdder[Drop.values().length];
     private final long[] reported = new long[drops.length];
+    private volatile boolean isShutOut;
 
     public Health(Log log) {
         this.log = log;
@@ -42,9 +43,19 @@ public final class Health implements BatchPart {
 
     /** A fault in the agent itself, which it survives. Each kind is said, so that a passing one hides no lasting one. */
     public void failed(String part, Throwable cause) {
+        if (cause.getClass().getSimpleName().equals("NotEntitledException")) {
+            isShutOut = true;
+            log.sayOnce("shut out", "The agent stops: Elasticsearch's entitlements refuse it threads and files");
+            return;
+        }
         log.sayOnce(
                 "failed " + part + " " + cause.getClass().getName(),
                 "Part of the agent failed and will be tried again: " + part + ": " + cause);
+    }
+
+    /** Whether the agent must stop. Elasticsearch would refuse each further try too, and log a stack trace for it. */
+    public boolean isShutOut() {
+        return isShutOut;
     }
 
     /** Adds the totals, and a note for each kind of drop since the last call. */

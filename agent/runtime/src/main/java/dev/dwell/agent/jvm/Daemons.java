@@ -80,6 +80,11 @@ public final class Daemons {
         return threadsOf(GROUP);
     }
 
+    /** Whether the calling thread is the agent's. */
+    public static boolean isOwnThread() {
+        return GROUP.equals(Thread.currentThread().getThreadGroup());
+    }
+
     private static List<Thread> threadsOf(ThreadGroup group) {
         Thread[] threads = new Thread[group.activeCount() + 16];
         return Arrays.asList(threads).subList(0, group.enumerate(threads));

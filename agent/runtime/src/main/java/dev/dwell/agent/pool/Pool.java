@@ -1,6 +1,7 @@
 package dev.dwell.agent.pool;
 
 import dev.dwell.agent.config.Identity;
+import dev.dwell.agent.jvm.Daemons;
 import java.lang.ref.WeakReference;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
@@ -82,12 +83,12 @@ public final class Pool {
         }
     }
 
-    /** Called on one of its own threads. */
+    /** Called on one of its own threads. The pool of the agent's HTTP client gets no readings. */
     public void seen(@Nullable Gauge how) {
         if (name.isEmpty()) {
             name = nameOf(Thread.currentThread().getName());
         }
-        if (gauge == null && how != null) {
+        if (gauge == null && how != null && !Daemons.isOwnThread()) {
             gauge = how;
         }
     }

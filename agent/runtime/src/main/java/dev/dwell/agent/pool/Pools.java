@@ -92,7 +92,7 @@ public final class Pools implements BatchPart {
 
     private void look(Pool pool, Object executor, long nanos) {
         Pool.Gauge gauge = pool.gauge;
-        if (gauge == null || pool.name().startsWith("dwell-")) {
+        if (gauge == null) {
             return;
         }
         Pool.Load load;

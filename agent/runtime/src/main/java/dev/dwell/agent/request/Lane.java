@@ -24,6 +24,9 @@ public final class Lane {
     /** The kernel's id of the thread; 0 if it has none to keep. */
     public final int nativeId;
 
+    /** Its name when it was first seen. Some pools rename a thread for each task. */
+    public final String threadName;
+
     /** The innermost task. Any thread may end a task, so it may be over. */
     volatile @Nullable Task top;
 
@@ -62,6 +65,7 @@ public final class Lane {
         this.threadId = thread.getId();
         this.virtual = isVirtual(thread);
         this.nativeId = virtual ? 0 : Proc.currentThreadId();
+        this.threadName = thread.getName();
         this.slotHint = (int) ((threadId * 0x9E3779B97F4A7C15L) >>> 33);
     }
 

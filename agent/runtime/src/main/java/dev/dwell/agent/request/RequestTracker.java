@@ -229,6 +229,11 @@ public final class RequestTracker implements Tracker, Spans {
         return null;
     }
 
+    /** Of the platform threads that have served a request or worked in a pool. */
+    public Iterable<Lane> platformLanes() {
+        return platformLanes;
+    }
+
     public OpenRequests open() {
         return open;
     }

@@ -4,6 +4,7 @@ import dev.dwell.agent.batch.BatchDraft;
 import dev.dwell.agent.batch.BatchPart;
 import dev.dwell.agent.jvm.Daemons;
 import dev.dwell.agent.pool.Pool;
+import dev.dwell.agent.request.Lane;
 import dev.dwell.agent.slow.GcPauses;
 import dev.dwell.host.Reading;
 import dev.dwell.host.ResourceReader;
@@ -29,7 +30,13 @@ public final class ResourceProbe implements BatchPart {
     private final ResourceReader reader = new ResourceReader(Path.of("/"), "self");
     private final Set<String> workerPools = new HashSet<>();
     private final List<GarbageCollectorMXBean> collectors = GcPauses.pausingCollectors();
-    private Reading last = read();
+    private final Iterable<Lane> lanes;
+    private Reading last;
+
+    public ResourceProbe(Iterable<Lane> lanes) {
+        this.lanes = lanes;
+        last = read();
+    }
 
     @Override
     public void addTo(BatchDraft draft) {
@@ -44,22 +51,33 @@ public final class ResourceProbe implements BatchPart {
 
     private Reading read() {
         // The kernel has only the start of a Java thread's name. Where that start is of one pool alone, it names the
-        // pool.
+        // pool. Else only a thread whose id is known can be told apart.
         Map<String, String> poolByKernelName = new HashMap<>();
+        Set<String> sharedStarts = new HashSet<>();
         Map<String, Integer> busy = new HashMap<>();
         for (Thread thread : Daemons.platformThreads()) {
             String name = thread.getName();
             String pool = Pool.nameOf(name);
             String start = name.substring(0, Math.min(name.length(), KERNEL_NAME_LENGTH))
                     .strip();
-            poolByKernelName.merge(start, pool, (one, other) -> one.equals(other) ? one : Pool.nameOf(start));
+            if (!poolByKernelName.computeIfAbsent(start, first -> pool).equals(pool)) {
+                poolByKernelName.put(start, Pool.nameOf(start));
+                sharedStarts.add(start);
+            }
             boolean idle = isIdle(thread);
             busy.merge(pool, idle ? 0 : 1, Integer::sum);
             if (idle && !pool.equals(name)) {
                 workerPools.add(pool);
             }
         }
-        Reading reading = reader.read((id, name) -> poolByKernelName.computeIfAbsent(name, Pool::nameOf));
+        Map<Long, String> nameById = new HashMap<>();
+        if (!sharedStarts.isEmpty()) {
+            lanes.forEach(lane -> nameById.put((long) lane.nativeId, lane.threadName));
+        }
+        Reading reading = reader.read((id, start) -> {
+            String name = sharedStarts.contains(start) ? nameById.get(id) : null;
+            return name == null ? poolByKernelName.computeIfAbsent(start, Pool::nameOf) : Pool.nameOf(name);
+        });
         workerPools.retainAll(busy.keySet());
         workerPools.stream()
                 .filter(pool -> reading.levels().containsKey("pool.threads:" + pool))

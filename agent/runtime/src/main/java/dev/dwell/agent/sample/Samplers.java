@@ -53,6 +53,7 @@ public final class Samplers {
     private double load = Double.MAX_VALUE;
     private long turnStart;
     private boolean switching;
+    private boolean hasEnded;
 
     public Samplers(
             Settings settings,
@@ -302,6 +303,19 @@ public final class Samplers {
         }
     }
 
+    /** Stops what still runs after a start or a last cut that failed. Nobody would read it, and its file would grow for ever. */
+    public void abandon() {
+        if (hasEnded) {
+            return;
+        }
+        AgentStatus.Builder unsent = AgentStatus.newBuilder();
+        attempt("async-profiler", unsent, choice.async::stop);
+        attempt("JFR", unsent, () -> {
+            proceed(null, false);
+            return null;
+        });
+    }
+
     private static void scaleTurns(List<String> types, List<Recorded> recordings, AgentStatus.Builder status) {
         double allNanos = Recorded.nanosOf(recordings);
         for (String type : types) {
@@ -329,6 +343,7 @@ public final class Samplers {
             jfr.close();
         }
         switching = false;
+        hasEnded = next == null;
     }
 
     private void addPayloads(

@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.dwell.agent.batch.BatchDraft;
+import dev.dwell.agent.jvm.Daemons;
 import dev.dwell.protocol.v1.ResourceUsage;
 import java.lang.ref.WeakReference;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.BeforeEach;
@@ -66,6 +68,23 @@ class PoolsTest {
         assertThat(usage.getAmountsMap())
                 .containsEntry("executor.wait.nanos:worker-N", 0.0)
                 .containsEntry("executor.tasks:worker-N", 5.0);
+    }
+
+    @Test
+    void theAgentsOwnPoolIsLeftOutWhateverItsName() throws InterruptedException {
+        Runnable work = () -> pools.add(executor).seen(any -> executor.get());
+        Thread own = Daemons.create("client", work);
+        own.setName("OkHttp TaskRunner");
+        for (Thread thread : List.of(own, new Thread(work, "dwell-query"))) {
+            thread.start();
+            thread.join();
+        }
+
+        lookAfter(1000, 4, 10, 100);
+
+        assertThat(usage().getLevelsMap())
+                .containsKey("executor.busy:dwell-query")
+                .doesNotContainKey("executor.busy:OkHttp TaskRunner");
     }
 
     @Test

@@ -1,6 +1,7 @@
 package dev.dwell.e2e.agent;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -18,6 +19,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -41,24 +43,29 @@ class OpenSearchNodeTest {
             for (int i = 0; i < SEARCHES; i++) {
                 node.send("GET /shop/_search");
             }
+            // Before the end, when the kernel forgets the pool's threads.
+            await().atMost(Child.PATIENCE)
+                    .untilAsserted(() -> assertThat(
+                                    ask(server, "use", "--limit", "0").path("pools"))
+                            .filteredOn(pool -> pool.path("name").asText().equals("opensearch[node][search][T#N]"))
+                            .singleElement()
+                            .satisfies(pool -> assertThat(pool.path("cpus").asDouble())
+                                    .as("%s", pool)
+                                    .isPositive()));
             Result result = node.process().finish();
 
             assertThat(result.out() + result.err()).doesNotContain("dwell: ", "AccessControlException");
-            JsonNode endpoints = Cli.json("endpoints", "--server", server.url(), "--service", "search");
-            assertThat(endpoints.path("endpoints"))
+            assertThat(ask(server, "endpoints").path("endpoints"))
                     .extracting(each -> each.path("name").asText() + " " + each.path("count"))
                     .containsExactlyInAnyOrder("PUT /shop 1", "GET /shop/_search " + SEARCHES);
-            JsonNode searching = Cli.json(
-                    "share",
-                    "org.opensearch.search",
-                    "--server",
-                    server.url(),
-                    "--service",
-                    "search",
-                    "--request",
-                    "GET /shop/_search");
+            JsonNode searching = ask(server, "share", "org.opensearch.search", "--request", "GET /shop/_search");
             assertThat(searching.path("weight").asDouble()).isPositive();
         }
+    }
+
+    private static JsonNode ask(Server server, String... question) {
+        return Cli.json(Stream.concat(Stream.of(question), Stream.of("--server", server.url(), "--service", "search"))
+                .toArray());
     }
 
     private static Child start(Scratch home, Server server) throws IOException {
@@ -71,6 +78,7 @@ class OpenSearchNodeTest {
                 Programs.asOrdinaryUser(List.of(
                         "bash",
                         root.resolve("bin/opensearch").toString(),
+                        "-Enode.name=node",
                         "-Enetwork.host=127.0.0.1",
                         "-Ehttp.port=0",
                         "-Etransport.port=0",

@@ -1,6 +1,7 @@
 package dev.dwell.e2e.agent;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -106,6 +107,24 @@ class SecurityManagerTest {
 
         assertThat(result.err()).contains("it was not called by the JVM");
         assertThat(out()).doesNotExist();
+    }
+
+    @Test
+    void refusedByEntitlementsTheAgentStopsItsSamplersWithOneLine() throws IOException {
+        Jvm jvm = installedByMain(Jdk.current())
+                .agent("file=" + out(), "start.wait=true", "cpu.engine=timer", "upload.interval=1s");
+        try (Child program = Puppets.ready(jvm.start(Entitlements.class))) {
+            Path timers = Path.of("/proc/" + program.pid() + "/timers");
+            assumeTrue(Files.exists(timers), "this kernel does not list timers");
+            assertThat(timers).content().isNotEmpty();
+
+            program.send("refuse");
+
+            await().atMost(Child.PATIENCE).until(() -> Files.readString(timers).isEmpty());
+            assertThat(program.finish().orFail().err().lines().filter(line -> !line.startsWith("WARNING")))
+                    .containsExactly(
+                            "dwell: The agent stops: Elasticsearch's entitlements refuse it threads and files");
+        }
     }
 
     private void assertProfiled(Jvm jvm) {
