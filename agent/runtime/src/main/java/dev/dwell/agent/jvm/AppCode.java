@@ -26,6 +26,8 @@ public final class AppCode {
     private static final List<String> APPLICATION_FOLDERS =
             List.of("BOOT-INF/classes", "WEB-INF/classes", "quarkus-app/app/");
 
+    private static final String JSP_PAGES = "org.apache.jsp.";
+
     /** Main classes that only start an application, or its tests. */
     private static final List<String> LAUNCHERS = List.of(
             "clojure.",
@@ -169,6 +171,12 @@ public final class AppCode {
                 }
             }
         });
+        // Alone they would make a library of every jar, the application's own too.
+        if (!found.isEmpty()
+                && classesByLocation.values().stream()
+                        .anyMatch(names -> names.get(0).startsWith(JSP_PAGES))) {
+            found.add(JSP_PAGES);
+        }
         List<String> shortest = new ArrayList<>();
         for (String prefix : found) {
             if (shortest.size() < MAX_PREFIXES

@@ -50,6 +50,15 @@ class AppCodeTest {
     }
 
     @Test
+    void jspPagesJoinTheApplicationButDoNotDefineIt() {
+        String tomcat = "org.apache.catalina.startup.Bootstrap";
+        Map<String, List<String>> pages = Map.of("file:/tomcat/work/shop/", List.of("org.apache.jsp.cart_jsp"));
+
+        assertThat(AppCode.prefixes(List.of("shop."), tomcat, pages)).containsExactly("org.apache.jsp.", "shop.");
+        assertThat(AppCode.prefixes(List.of(), tomcat, pages)).isEmpty();
+    }
+
+    @Test
     void theMainClassesPackageIsKnownBeforeItIsLoaded() {
         assertThat(AppCode.prefixes(List.of(), "com.acme.web.Main", Map.of())).containsExactly("com.acme.web.");
         assertThat(AppCode.prefixes(List.of(), "", Map.of())).isEmpty();

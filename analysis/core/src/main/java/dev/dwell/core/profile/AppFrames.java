@@ -108,8 +108,8 @@ public record AppFrames(List<String> prefixes) {
             "software.amazon.",
             "tools.jackson.");
 
-    /** Spring's sample applications, which are under a library's prefix. */
-    private static final String SAMPLES = "org.springframework.samples.";
+    /** Compiled JSP pages and Spring's sample applications, which are under a library's prefix. */
+    private static final List<String> NO_LIBRARIES = List.of("org.apache.jsp.", "org.springframework.samples.");
 
     public enum Origin {
         APP,
@@ -140,7 +140,7 @@ public record AppFrames(List<String> prefixes) {
         if (isJdk(name)) {
             return Origin.JDK;
         }
-        return prefixes.isEmpty() && (!under(LIBRARIES, name) || name.startsWith(SAMPLES))
+        return prefixes.isEmpty() && (!under(LIBRARIES, name) || under(NO_LIBRARIES, name))
                 ? Origin.APP
                 : Origin.LIBRARY;
     }
