@@ -31,7 +31,7 @@ class RequestSpanProcessor implements SpanProcessor {
             List.of(AttributeKey.longKey("http.response.status_code"), AttributeKey.longKey("http.status_code"));
 
     /** The most client spans that are open at once. Each keeps its request alive. */
-    private static final int MAX_CALLS = SpanRequests.MAX_SPANS / 2;
+    private static final int MAX_CALLS = Math.min(50_000, SpanRequests.MAX_SPANS / 2);
 
     private final SpanRequests requests;
     private final Map<String, BiConsumer<String, UnaryOperator<@Nullable String>>> calls = new ConcurrentHashMap<>();

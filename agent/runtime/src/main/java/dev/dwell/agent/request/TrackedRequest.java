@@ -345,7 +345,7 @@ public final class TrackedRequest extends DescribedRequest {
     }
 
     /** The stack traces that were taken for it alone. */
-    public int countOrigins() {
+    int countOrigins() {
         CallLog log = calls;
         return taskList.countOrigins() + (log == null ? 0 : log.countOrigins());
     }

@@ -8,7 +8,6 @@ import dev.dwell.agent.health.Health;
 import dev.dwell.agent.jvm.HeapShare;
 import dev.dwell.agent.request.EndpointCounters;
 import dev.dwell.agent.request.OpenRequests;
-import dev.dwell.agent.request.OriginBudget;
 import dev.dwell.agent.request.RequestTracker;
 import dev.dwell.agent.request.TrackedRequest;
 import java.util.ArrayList;
@@ -27,18 +26,15 @@ final class OpenBudget {
     private static final long STALE_NANOS = 60_000_000_000L;
 
     private final OpenRequests table;
-    private final OriginBudget origins;
     private final EndpointCounters endpoints;
     private final Health health;
     private final long maxBytes;
     private final long slots;
     private long nextCheck;
-    private long nextOriginCount;
     private int countAtCheck;
 
     OpenBudget(Settings settings, RequestTracker tracker, Health health) {
         this.table = tracker.open();
-        this.origins = tracker.origins;
         this.endpoints = tracker.endpoints();
         this.health = health;
         this.slots = settings.number(Setting.SLOW_QUEUE_SIZE);
@@ -47,20 +43,8 @@ final class OpenBudget {
                 : HeapShare.atMost(slots * BYTES_PER_SLOT);
     }
 
-    void enforce(List<TrackedRequest> open, Set<TrackedRequest> watched, long now) {
-        if (origins.isInUse() && (now >= nextOriginCount || open.size() <= watched.size())) {
-            nextOriginCount = now + CHECK_NANOS;
-            int held = 0;
-            for (TrackedRequest request : open) {
-                held += request.countOrigins();
-            }
-            origins.setHeld(held);
-        }
-        evict(open, watched, now);
-    }
-
     /** It looks once a second, or as soon as the open requests have doubled. */
-    private void evict(List<TrackedRequest> open, Set<TrackedRequest> watched, long now) {
+    void enforce(List<TrackedRequest> open, Set<TrackedRequest> watched, long now) {
         if (open.size() <= watched.size() || (now < nextCheck && open.size() <= 2 * countAtCheck)) {
             return;
         }

@@ -286,6 +286,7 @@ public final class Watchdog implements BatchPart {
                 }
             }
         }
+        tracker.origins.recount(open, open.size() <= watches.size(), now);
         openBudget.enforce(open, watches.keySet(), now);
         waitingRequests = Math.max(0, open.size() - watches.size());
         isIdle = open.isEmpty() && watches.isEmpty() && !loops.hasLoops();

@@ -10,6 +10,7 @@ import io.opentelemetry.context.Scope;
 import io.opentelemetry.sdk.trace.SdkTracerProvider;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryType;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -23,8 +24,8 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * Serves the kind of request that its argument names, and keeps nothing of any. Prints the most live heap that it saw, in bytes,
- * which is thus nearly all the agent's.
+ * Serves the kind of request that its argument names, or {@code all} at once, and keeps nothing of any. Prints the most live heap
+ * that it saw, in bytes, which is thus nearly all the agent's.
  */
 public final class HeavyRequests {
     private static final long RUN_NANOS = 8_000_000_000L;
@@ -48,11 +49,15 @@ public final class HeavyRequests {
     private HeavyRequests() {}
 
     public static void main(String[] arguments) {
-        IntConsumer serve = Objects.requireNonNull(KINDS.get(arguments[0]));
         AtomicInteger numbers = new AtomicInteger();
         long until = System.nanoTime() + RUN_NANOS;
-        List<Thread> servers = IntStream.range(0, arguments[0].startsWith("slow") ? SLOW_THREADS : 1)
-                .mapToObj(thread -> Work.start("server", () -> {
+        List<Thread> servers = KINDS.keySet().stream()
+                .filter(kind -> arguments[0].equals(kind) || arguments[0].equals("all"))
+                .flatMap(
+                        kind -> Collections.nCopies(
+                                kind.startsWith("slow") ? SLOW_THREADS : 1, Objects.requireNonNull(KINDS.get(kind)))
+                                .stream())
+                .map(serve -> Work.start("server", () -> {
                     while (System.nanoTime() < until) {
                         serve.accept(numbers.getAndIncrement());
                         LockSupport.parkNanos(50_000);

@@ -53,6 +53,13 @@ class SmallHeapTest {
         assertHoldsAtMost(12, kind);
     }
 
+    /** Each budget has its own share, so together they take about half. */
+    @Test
+    @FullCheck
+    void everyKindAtOnceLeavesAThirdOfALargerHeap() {
+        assertHoldsAtMost(42, onSmallHeap().options("-Xmx64m"), "all");
+    }
+
     @Test
     void stacksThatNeverRepeatAreMostlyKeptAndTheRestStayInTheTotal() {
         onSmallHeap().run(LargeChunks.class, "stacks").orFail();
@@ -86,7 +93,10 @@ class SmallHeapTest {
     }
 
     private void assertHoldsAtMost(long megabytes, String kind) {
-        Jvm jvm = onSmallHeap();
+        assertHoldsAtMost(megabytes, onSmallHeap(), kind);
+    }
+
+    private static void assertHoldsAtMost(long megabytes, Jvm jvm, String kind) {
         Product.sdkJars().forEach(jvm::classPath);
 
         Result result = jvm.run(HeavyRequests.class, kind).orFail();
