@@ -38,8 +38,7 @@ public final class DwellAgent {
             if (agent == null) {
                 agent = load(instrumentation);
             } else if (!instrumentationClass.isInstance(instrumentation)) {
-                // The agent works with its own permissions. Code in a sandbox has no such object, and must not steer
-                // it.
+                // The agent has permissions of its own, which code in a sandbox must not borrow.
                 throw new IllegalArgumentException("it was not called by the JVM");
             }
             if (agent != null) {
