@@ -28,6 +28,7 @@ import org.junit.jupiter.api.io.TempDir;
 @FullCheck
 class OpenSearchNodeTest {
     private static final int SEARCHES = 200;
+    private static final String STARTED = "HttpServerTransport.* publish_address \\{([\\d.:]+)}(?s:.*)] started";
 
     @TempDir
     Path data;
@@ -37,8 +38,7 @@ class OpenSearchNodeTest {
         assumeTrue(Jdk.current().feature() < 24, "it has no security manager");
         try (Scratch home = new Scratch();
                 Server server = Server.start(data);
-                Service node =
-                        new Service(start(home, server), "publish_address \\{(127.0.0.1:\\d+)}.*\\n.* started")) {
+                Service node = new Service(start(home, server), STARTED)) {
             node.send("PUT /shop");
             for (int i = 0; i < SEARCHES; i++) {
                 node.send("GET /shop/_search");
