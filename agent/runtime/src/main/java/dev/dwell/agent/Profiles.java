@@ -50,6 +50,7 @@ final class Profiles implements BatchPart {
         boolean hadLocks = samplers.recordsLocksInRuns();
         if (hadLocks || (draft.nextTypes != null && draft.nextTypes.contains(Types.LOCK))) {
             lockWaits.look(samplers.lastBreak());
+            lockWaits.expectBreak();
         }
         leaks.cut(draft.status);
         Set<String> next = draft.nextTypes == null ? null : leaks.typesFor(draft.nextTypes);

@@ -21,6 +21,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class LongLockWaits {
     private static final int MAX_WAITS = 4096;
-    private static final int STACKS_PER_LOOK = 16;
+    private static final int STACKS_AT_ONCE = 16;
 
     /** With many threads, looks are spaced so that they take this fraction of a CPU. */
     private static final int TIME_PER_COST = 500;
@@ -101,7 +102,12 @@ public final class LongLockWaits {
         });
         waits = present;
         nextLook = now + Math.min(LONGEST_GAP_NANOS, (bean.getCurrentThreadCpuTime() - cpuBefore) * TIME_PER_COST);
-        describe();
+        describe(wait -> wait.unsampled);
+    }
+
+    /** Reads the stacks of the waits that two looks have found. After the break, one could end before its stack is read. */
+    public void expectBreak() {
+        describe(wait -> wait.from < wait.lastSeen);
     }
 
     /** As of the last look. */
@@ -171,10 +177,18 @@ public final class LongLockWaits {
         return info.getBlockedCount() + info.getWaitedCount();
     }
 
-    private void describe() {
+    /** As many as the budget allows, since a wait without a stack cannot be told from a wait for work. */
+    private void describe(Predicate<Wait> which) {
+        int read;
+        do {
+            read = describeSome(which);
+        } while (read == STACKS_AT_ONCE);
+    }
+
+    private int describeSome(Predicate<Wait> which) {
         Map<Long, @Nullable Thread> wanted = new HashMap<>();
         waits.forEach((id, wait) -> {
-            if (wait.unsampled && wait.stack == null && wanted.size() < STACKS_PER_LOOK) {
+            if (which.test(wait) && !wait.isRead && wanted.size() < STACKS_AT_ONCE) {
                 wanted.put(wait.thread.getId(), wait.thread);
                 wait.request = tracker.requestOn(wait.thread);
             }
@@ -182,11 +196,15 @@ public final class LongLockWaits {
         Map<Long, ThreadView> views = stacks.read(wanted, budget, true);
         waits.forEach((id, wait) -> {
             ThreadView view = views.get(wait.thread.getId());
-            ThreadInfo after = view == null ? null : bean.getThreadInfo(id, 0);
-            if (view != null && after != null && after.getLockInfo() != null && numberOf(after) == wait.number) {
-                wait.stack = view.stack;
+            if (view != null) {
+                ThreadInfo after = bean.getThreadInfo(id, 0);
+                wait.isRead = true;
+                if (after != null && after.getLockInfo() != null && numberOf(after) == wait.number) {
+                    wait.stack = view.stack;
+                }
             }
         });
+        return views.size();
     }
 
     private static final class Wait {
@@ -200,6 +218,9 @@ public final class LongLockWaits {
 
         long lastSeen;
         boolean unsampled;
+
+        /** Its stack stays unknown if it had ended by then. */
+        boolean isRead;
 
         @Nullable
         CallStack stack;
