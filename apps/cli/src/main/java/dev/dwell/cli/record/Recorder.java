@@ -96,7 +96,7 @@ public final class Recorder {
     private void watch(Attachment attachment, boolean weaves, Future<Boolean> interrupted)
             throws IOException, InterruptedException {
         follow(attachment, THREAD_NANOS, () -> recorded != null, waited -> {});
-        if (!Target.hasProc() || PsCommand.hasAgent(pid)) {
+        if (recorded == null && (!Target.hasProc() || PsCommand.hasAgent(pid))) {
             follow(attachment, ANSWER_NANOS, () -> recorded != null, waited -> {});
         }
         if (recorded == null || recorded.isEmpty()) {

@@ -14,6 +14,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -49,10 +50,10 @@ public final class HeavyRequests {
     private HeavyRequests() {}
 
     public static void main(String[] arguments) {
+        Set<String> kinds = arguments[0].equals("all") ? KINDS.keySet() : Set.of(arguments[0]);
         AtomicInteger numbers = new AtomicInteger();
         long until = System.nanoTime() + RUN_NANOS;
-        List<Thread> servers = KINDS.keySet().stream()
-                .filter(kind -> arguments[0].equals(kind) || arguments[0].equals("all"))
+        List<Thread> servers = kinds.stream()
                 .flatMap(
                         kind -> Collections.nCopies(
                                 kind.startsWith("slow") ? SLOW_THREADS : 1, Objects.requireNonNull(KINDS.get(kind)))
