@@ -142,7 +142,7 @@ final class Profiler implements Runnable {
             collections.start(run.internals);
             MemoryProbe memory =
                     new MemoryProbe(collections, run.explicitCollections, run.app, run.internals, leaks::isSearching);
-            Batches batches = new Batches(run, identity, profiles, memory, watchdog);
+            Batches batches = new Batches(run, identity, profiles, memory, collections, watchdog);
             subscribers.forEach(subscriber -> subscriber.started(samplers.types(), samplers.notes()));
             started.countDown();
             Daemons.outliveFullHeap(() -> makeBatches(batches, samplers, leaks));

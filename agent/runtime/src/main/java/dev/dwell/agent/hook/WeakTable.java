@@ -23,7 +23,7 @@ public final class WeakTable<V> {
     private static final int SLOTS_ON_ANY_HEAP = 4096;
 
     /** A value outlives its key until it is swept or displaced, and many keep a request alive. */
-    private static final int BYTES_PER_SLOT = 200;
+    static final int BYTES_PER_SLOT = 200;
 
     @SuppressWarnings("rawtypes")
     private static final AtomicReferenceFieldUpdater<WeakTable, Slots> NEWEST =
@@ -102,8 +102,9 @@ public final class WeakTable<V> {
         }
     }
 
-    /** Lets go of the values whose keys were collected, and of those that are stale. */
-    void sweep(Predicate<V> stale, Consumer<V> gone) {
+    /** Lets go of the values whose keys were collected, and of those that are stale. Returns how many it keeps. */
+    int sweep(Predicate<V> stale, Consumer<V> gone) {
+        int kept = 0;
         for (Slots<Entry<V>> slots : all()) {
             for (int slot = slots.nextTaken(0); slot < slots.length(); slot = slots.nextTaken(slot + 1)) {
                 Entry<V> entry = slots.get(slot);
@@ -111,9 +112,17 @@ public final class WeakTable<V> {
                         && (entry.get() == null || stale.test(entry.value))
                         && slots.compareAndSet(slot, entry, null)) {
                     gone.accept(entry.value);
+                } else {
+                    kept++;
                 }
             }
         }
+        return kept;
+    }
+
+    /** The most that it can hold. */
+    int slotCount() {
+        return few.length() + capacity + PROBES;
     }
 
     private List<Slots<Entry<V>>> all() {

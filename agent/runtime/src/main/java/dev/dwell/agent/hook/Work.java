@@ -34,6 +34,7 @@ public final class Work {
     private final List<WorkTable> tables = new CopyOnWriteArrayList<>();
     private final List<WeakTable<? extends RequestHolder>> weakTables = new CopyOnWriteArrayList<>();
     private long lastSweep;
+    private long bytesAtSweep;
 
     Work(
             RequestTracker tracker,
@@ -53,6 +54,7 @@ public final class Work {
         this.app = app;
         this.taskClasses = new TaskClasses(reflection);
         this.health = health;
+        tracker.budgets.add(() -> bytesAtSweep);
     }
 
     public WorkTable newTable() {
@@ -112,7 +114,8 @@ public final class Work {
     void sweepIfDue(long now) {
         if (now - lastSweep >= SWEEP_EVERY_NANOS) {
             lastSweep = now;
-            tables.forEach(table -> table.sweep(now));
+            bytesAtSweep = 0;
+            tables.forEach(table -> bytesAtSweep += table.sweep(now));
             weakTables.forEach(table -> table.sweep(held -> held.isLongOver(now), gone -> {}));
         }
     }

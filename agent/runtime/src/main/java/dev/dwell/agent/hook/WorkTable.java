@@ -6,6 +6,7 @@ import dev.dwell.agent.request.Pending;
 import dev.dwell.agent.request.Task;
 import dev.dwell.api.Scope;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -53,8 +54,14 @@ public final class WorkTable {
             table.compareAndSet(null, new WeakTable<>(CAPACITY, Pending::isSpent));
         }
         Pending displaced = Objects.requireNonNull(table.get()).add(key, pending);
-        if (displaced != null && !displaced.isSpent()) {
-            displaced.withdraw();
+        if (displaced != null) {
+            giveUp(displaced);
+        }
+    }
+
+    private void giveUp(Pending pending) {
+        if (!pending.isSpent()) {
+            pending.withdraw();
             work.health.dropped(Drop.HAND_OVERS, 1);
         }
     }
@@ -104,10 +111,18 @@ public final class WorkTable {
         }
     }
 
-    void sweep(long now) {
+    /** It also gives up what a lowered limit has no room for. Returns about how many bytes it keeps. */
+    long sweep(long now) {
         WeakTable<Pending> all = table.get();
-        if (all != null) {
-            all.sweep(pending -> pending.isLongOver(now), Pending::withdraw);
+        if (all == null) {
+            return 0;
         }
+        int most = work.tracker.budgets.scale(all.slotCount());
+        int kept = all.sweep(pending -> pending.isLongOver(now), Pending::withdraw);
+        if (kept > most) {
+            AtomicInteger excess = new AtomicInteger(all.sweep(Pending::isSpent, this::giveUp) - most);
+            kept = all.sweep(pending -> excess.getAndDecrement() > 0, this::giveUp);
+        }
+        return (long) kept * WeakTable.BYTES_PER_SLOT;
     }
 }

@@ -116,6 +116,11 @@ public final class GcLog implements NotificationListener {
         return generationalZgc;
     }
 
+    /** What the last collection of the old generation left, or a later one if that is less; -1 before the first. */
+    public long liveBytes() {
+        return state().live;
+    }
+
     public synchronized State state() {
         noticeMarking();
         return state;

@@ -20,7 +20,9 @@ import org.jspecify.annotations.Nullable;
 /** Counts every request by name, for a bounded number of names. */
 public final class EndpointCounters {
     /** Most of an endpoint is its two histograms. */
-    static final int MAX_NAMES = HeapShare.count(400, 1000, 6500);
+    private static final int ENDPOINT_BYTES = 6500;
+
+    static final int MAX_NAMES = HeapShare.count(400, 1000, ENDPOINT_BYTES);
 
     /** Of those, the most that are made from paths, so that a scan of random addresses leaves room for routes. */
     static final int MAX_PATH_NAMES = 200;
@@ -44,6 +46,11 @@ public final class EndpointCounters {
         this.thresholds = thresholds;
         this.health = health;
         this.other = new Endpoint("[other]", Thresholds.NEVER, false, false, new EndpointCalls(callNames, health));
+    }
+
+    /** For the thread that drains it. No pressure lowers the limit on names, since counts would then be wrong. */
+    long heldBytes() {
+        return (long) (byName.size() + retired.size()) * ENDPOINT_BYTES;
     }
 
     boolean isKnown(String name) {

@@ -1,6 +1,7 @@
 package dev.dwell.agent.request;
 
 import dev.dwell.agent.jvm.AppCode;
+import dev.dwell.agent.jvm.HeapBudgets;
 import dev.dwell.agent.jvm.HeapShare;
 import dev.dwell.agent.pool.Pool;
 import java.util.Map;
@@ -10,10 +11,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Records work as this thread's request hands it over. */
 public final class HandOvers {
+    private static final int PLACE_BYTES = 16_000;
+
     /** When there are this many places, all are forgotten and found again. Past half, no turns are added. */
-    private static final int MAX_PLACES = HeapShare.count(100, 1000, 16_000);
+    private static final int MAX_PLACES = HeapShare.count(100, 1000, PLACE_BYTES);
+
+    /** With fewer, one request could forget its own places. */
+    private static final int FEWEST_PLACES = 32;
 
     private final RequestTracker tracker;
+    private final HeapBudgets budgets;
     private final Map<String, Place> byEndpoint = new ConcurrentHashMap<>();
 
     /** For all places together. */
@@ -21,8 +28,17 @@ public final class HandOvers {
 
     private final AtomicInteger places = new AtomicInteger();
 
-    HandOvers(RequestTracker tracker) {
+    HandOvers(RequestTracker tracker, HeapBudgets budgets) {
         this.tracker = tracker;
+        this.budgets = budgets;
+    }
+
+    long heldBytes() {
+        return (long) places.get() * PLACE_BYTES;
+    }
+
+    private int maxPlaces() {
+        return Math.max(FEWEST_PLACES, budgets.scale(MAX_PLACES));
     }
 
     /** The task that work would be handed over from; null outside a request, and inside another hand-over. */
@@ -102,7 +118,7 @@ public final class HandOvers {
         if (repeated != null) {
             return repeated;
         }
-        boolean room = places.get() < MAX_PLACES / 2;
+        boolean room = places.get() < maxPlaces() / 2;
         Place place = from.child(taskClass, places).turnAfter(giver.placesUsed, room, places);
         giver.placesUsed |= place.bit;
         return place;
@@ -111,7 +127,7 @@ public final class HandOvers {
     private Place rootOf(TrackedRequest request) {
         Place root = request.root;
         if (root == null) {
-            if (places.get() >= MAX_PLACES) {
+            if (places.get() >= maxPlaces()) {
                 places.set(0);
                 byEndpoint.clear();
             }

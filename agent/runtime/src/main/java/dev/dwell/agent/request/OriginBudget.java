@@ -1,6 +1,7 @@
 package dev.dwell.agent.request;
 
 import dev.dwell.agent.call.Call;
+import dev.dwell.agent.jvm.HeapBudgets;
 import dev.dwell.agent.jvm.HeapShare;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -10,11 +11,21 @@ public final class OriginBudget {
     private static final int MAX_ORIGINS = HeapShare.count(200, 20_000, Call.ORIGIN_BYTES);
     private static final long COUNT_EVERY_NANOS = 1_000_000_000;
 
-    private final AtomicInteger free = new AtomicInteger(MAX_ORIGINS);
+    private final HeapBudgets budgets;
+    private final AtomicInteger taken = new AtomicInteger();
     private long nextCount;
 
+    OriginBudget(HeapBudgets budgets) {
+        this.budgets = budgets;
+    }
+
     boolean take() {
-        return free.get() > 0 && free.getAndDecrement() > 0;
+        int most = budgets.scale(MAX_ORIGINS);
+        return taken.get() < most && taken.getAndIncrement() < most;
+    }
+
+    long heldBytes() {
+        return (long) taken.get() * Call.ORIGIN_BYTES;
     }
 
     /**
@@ -22,13 +33,13 @@ public final class OriginBudget {
      * once a second.
      */
     public void recount(List<TrackedRequest> open, boolean areFew, long now) {
-        if (free.get() < MAX_ORIGINS && (areFew || now >= nextCount)) {
+        if (taken.get() > 0 && (areFew || now >= nextCount)) {
             nextCount = now + COUNT_EVERY_NANOS;
             int held = 0;
             for (TrackedRequest request : open) {
                 held += request.countOrigins();
             }
-            free.set(MAX_ORIGINS - held);
+            taken.set(held);
         }
     }
 }

@@ -8,6 +8,7 @@ import dev.dwell.agent.config.Thresholds;
 import dev.dwell.agent.health.Drop;
 import dev.dwell.agent.health.Health;
 import dev.dwell.agent.jvm.BoundedQueue;
+import dev.dwell.agent.jvm.HeapBudgets;
 import dev.dwell.api.Request;
 import dev.dwell.api.internal.Handover;
 import dev.dwell.api.internal.Spans;
@@ -32,7 +33,8 @@ public final class RequestTracker implements Tracker, Spans {
     @SuppressWarnings("ThreadLocalUsage") // Lanes must not outlive a recording's tracker.
     final ThreadLocal<@Nullable Lane> lanes = new ThreadLocal<>();
 
-    public final OriginBudget origins = new OriginBudget();
+    public final HeapBudgets budgets = new HeapBudgets();
+    public final OriginBudget origins = new OriginBudget(budgets);
 
     final RouteNames routeNames = new RouteNames();
 
@@ -42,7 +44,7 @@ public final class RequestTracker implements Tracker, Spans {
     private final BoundedQueue<TrackedRequest> endedInTail = new BoundedQueue<>(256);
     private final Doorbell doorbell = new Doorbell();
     private final CallTimer calls = new CallTimer(this);
-    private final HandOvers handOvers = new HandOvers(this);
+    private final HandOvers handOvers = new HandOvers(this, budgets);
     private final OpenRequests open;
     private final UnclosedRequests unclosed;
     private final TaskLog log;
@@ -60,7 +62,11 @@ public final class RequestTracker implements Tracker, Spans {
         this.open = new OpenRequests((int) settings.number(Setting.SLOW_QUEUE_SIZE));
         this.unclosed = new UnclosedRequests(open, health);
         this.endpoints = new EndpointCounters(new Thresholds(settings), health);
-        this.log = new TaskLog(platformLanes, open, health);
+        this.log = new TaskLog(platformLanes, open, budgets, health);
+        budgets.add(origins::heldBytes);
+        budgets.add(handOvers::heldBytes);
+        budgets.add(endpoints::heldBytes);
+        budgets.add(log::heldBytes);
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.dwell.agent.request;
 
 import dev.dwell.agent.health.Drop;
 import dev.dwell.agent.health.Health;
+import dev.dwell.agent.jvm.HeapBudgets;
 import dev.dwell.agent.jvm.HeapShare;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -17,8 +18,8 @@ import org.jspecify.annotations.Nullable;
  * reserve it in blocks, and when it is full new tasks overwrite old ones.
  */
 public final class TaskLog {
-    /** A logged task keeps its request and trace ids alive; the log may take a fiftieth of the heap. */
-    private static final long HEAP_BYTES_PER_TASK = 50 * 300;
+    /** A logged task keeps its request and trace ids alive. */
+    private static final int TASK_BYTES = 300;
 
     private static final int MAX_TASKS = 1 << 17;
     private static final int BLOCK = 16;
@@ -30,6 +31,7 @@ public final class TaskLog {
 
     private final Queue<Lane> platformLanes;
     private final OpenRequests open;
+    private final HeapBudgets budgets;
     private final Health health;
     private final Slots<Task> ring;
     private final AtomicInteger reserved = new AtomicInteger();
@@ -37,12 +39,17 @@ public final class TaskLog {
     private volatile int reservedAtDrain;
     private volatile @Nullable Supplier<@Nullable ByteBuffer> lastSamples;
 
-    TaskLog(Queue<Lane> platformLanes, OpenRequests open, Health health) {
+    TaskLog(Queue<Lane> platformLanes, OpenRequests open, HeapBudgets budgets, Health health) {
+        this.budgets = budgets;
         this.platformLanes = platformLanes;
         this.open = open;
         this.health = health;
-        long affordable = Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_TASK;
-        ring = new Slots<>(Integer.highestOneBit((int) Math.max(1024, Math.min(MAX_TASKS, affordable))));
+        ring = new Slots<>(Integer.highestOneBit(HeapShare.count(1024, MAX_TASKS, TASK_BYTES)));
+    }
+
+    long heldBytes() {
+        long tasks = Math.min(reserved.get() - reservedAtDrain, budgets.scale(ring.length()));
+        return tasks * TASK_BYTES + Math.min(textBytes.get(), budgets.scale(MAX_TEXT_BYTES));
     }
 
     /** For before a sampler starts that may leave no trace on the threads that it samples. */
@@ -70,7 +77,7 @@ public final class TaskLog {
 
     private boolean hasRoomForTextOf(TrackedRequest request) {
         long bytes = request.isInTaskLog ? 0 : request.estimateTextBytes();
-        request.isInTaskLog = bytes <= USUAL_TEXT_BYTES || textBytes.addAndGet(bytes) <= MAX_TEXT_BYTES;
+        request.isInTaskLog = bytes <= USUAL_TEXT_BYTES || textBytes.addAndGet(bytes) <= budgets.scale(MAX_TEXT_BYTES);
         return request.isInTaskLog;
     }
 
@@ -85,7 +92,7 @@ public final class TaskLog {
             writer.logNext = reserved.getAndAdd(writer.logLeft);
         }
         writer.logLeft--;
-        int slot = writer.logNext++ & (ring.length() - 1);
+        int slot = writer.logNext++ & (budgets.scale(ring.length()) - 1);
         boolean taken = ring.get(slot) != null;
         ring.lazySet(slot, task);
         if (taken && writer.virtual) {
@@ -95,7 +102,7 @@ public final class TaskLog {
         }
     }
 
-    /** Whether tasks end so fast that the next batch should come early. */
+    /** Whether tasks end so fast that the next batch should come early. A lowered limit brings none: on a full heap batches are dear. */
     public boolean isHalfFull() {
         return reserved.get() - reservedAtDrain > ring.length() / 2 || textBytes.get() > MAX_TEXT_BYTES / 2;
     }

@@ -3,11 +3,14 @@ package dev.dwell.agent.slow;
 import dev.dwell.agent.call.CallLog;
 import dev.dwell.agent.health.Drop;
 import dev.dwell.agent.health.Health;
+import dev.dwell.agent.jvm.HeapBudgets;
 import dev.dwell.agent.jvm.HeapShare;
 import dev.dwell.agent.request.EndpointCounters;
+import dev.dwell.agent.request.RequestTracker;
 import dev.dwell.agent.request.TrackedRequest;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** The ended requests that the next batch describes, within bounds on their number and on what they hold. */
@@ -22,20 +25,23 @@ final class EndedRequests {
     final TailSamples tails = new TailSamples();
 
     private final EndpointCounters endpoints;
+    private final HeapBudgets budgets;
     private final Health health;
     private final FairShare<Watch> slow;
 
     /** Requests that were exported while they ran. Their ends must follow, so they are outside the bound. */
     private final List<Watch> exported = new ArrayList<>();
 
-    private long heldBytes;
+    private final AtomicLong heldBytes = new AtomicLong();
     private int freeSpans = CALL_SPANS;
     private int freeOrigins = CALL_ORIGINS;
 
-    EndedRequests(int maxSlow, EndpointCounters endpoints, Health health) {
+    EndedRequests(int maxSlow, RequestTracker tracker, Health health) {
         this.slow = new FairShare<>(maxSlow);
-        this.endpoints = endpoints;
+        this.endpoints = tracker.endpoints();
+        this.budgets = tracker.budgets;
         this.health = health;
+        budgets.add(heldBytes::get);
     }
 
     /** Keeps it or frees it. A request may be offered twice, and only the first time counts. */
@@ -73,7 +79,7 @@ final class EndedRequests {
             freeOrigins -= calls.keepOrigins(freeOrigins);
         }
         charge(watch);
-        while (heldBytes > MAX_BYTES && slow.size() > 1) {
+        while (heldBytes.get() > budgets.scale(MAX_BYTES) && slow.size() > 1) {
             dropSlow(slow.evict());
         }
     }
@@ -81,24 +87,27 @@ final class EndedRequests {
     /** Outliers leave half of the room to slow requests. */
     private void keepInTail(Watch watch) {
         charge(watch);
-        drop(heldBytes > MAX_BYTES / 2 ? watch : tails.offer(watch, endpoints.tailNanos(watch.request.name())));
+        drop(
+                heldBytes.get() > budgets.scale(MAX_BYTES) / 2
+                        ? watch
+                        : tails.offer(watch, endpoints.tailNanos(watch.request.name())));
     }
 
     /** As room gets scarce, a request first loses its own stack traces, and then its calls' timeline. */
     private void charge(Watch watch) {
         TrackedRequest request = watch.request;
         long bytes = request.estimateBytes();
-        if (heldBytes + bytes > MAX_BYTES / 2) {
+        if (heldBytes.get() + bytes > budgets.scale(MAX_BYTES) / 2) {
             request.forgetOrigins();
             bytes = request.estimateBytes();
         }
         CallLog calls = request.calls();
-        if (calls != null && heldBytes + bytes > MAX_BYTES / 4 * 3) {
+        if (calls != null && heldBytes.get() + bytes > budgets.scale(MAX_BYTES) / 4 * 3) {
             calls.keepSpans(0);
             bytes = request.estimateBytes();
         }
         watch.requestBytes = bytes;
-        heldBytes += bytes;
+        heldBytes.addAndGet(bytes);
     }
 
     private void dropSlow(Watch watch) {
@@ -108,7 +117,7 @@ final class EndedRequests {
 
     private void drop(@Nullable Watch watch) {
         if (watch != null) {
-            heldBytes -= watch.requestBytes;
+            heldBytes.addAndGet(-watch.requestBytes);
             watch.drop();
         }
     }
@@ -123,7 +132,7 @@ final class EndedRequests {
         all.addAll(tails.drain());
         exported.clear();
         slow.clear();
-        heldBytes = 0;
+        heldBytes.set(0);
         freeSpans = CALL_SPANS;
         freeOrigins = CALL_ORIGINS;
         return all;

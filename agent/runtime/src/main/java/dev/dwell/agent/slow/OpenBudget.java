@@ -5,6 +5,7 @@ import dev.dwell.agent.config.Settings;
 import dev.dwell.agent.config.Thresholds;
 import dev.dwell.agent.health.Drop;
 import dev.dwell.agent.health.Health;
+import dev.dwell.agent.jvm.HeapBudgets;
 import dev.dwell.agent.jvm.HeapShare;
 import dev.dwell.agent.request.EndpointCounters;
 import dev.dwell.agent.request.OpenRequests;
@@ -27,27 +28,35 @@ final class OpenBudget {
 
     private final OpenRequests table;
     private final EndpointCounters endpoints;
+    private final HeapBudgets budgets;
     private final Health health;
     private final long maxBytes;
     private final long slots;
     private long nextCheck;
     private int countAtCheck;
+    private volatile long heldBytes;
 
     OpenBudget(Settings settings, RequestTracker tracker, Health health) {
         this.table = tracker.open();
         this.endpoints = tracker.endpoints();
+        this.budgets = tracker.budgets;
         this.health = health;
         this.slots = settings.number(Setting.SLOW_QUEUE_SIZE);
         this.maxBytes = settings.has(Setting.SLOW_QUEUE_SIZE)
                 ? slots * BYTES_PER_SLOT
                 : HeapShare.atMost(slots * BYTES_PER_SLOT);
+        budgets.add(() -> heldBytes);
     }
 
     /** It looks once a second, or as soon as the open requests have doubled. */
     void enforce(List<TrackedRequest> open, Set<TrackedRequest> watched, long now) {
-        if (open.size() <= watched.size() || (now < nextCheck && open.size() <= 2 * countAtCheck)) {
+        if (open.size() <= watched.size()) {
+            heldBytes = 0;
+            return;
+        } else if (now < nextCheck && open.size() <= 2 * countAtCheck) {
             return;
         }
+        long mostBytes = budgets.scale(maxBytes);
         List<TrackedRequest> parked = new ArrayList<>();
         long bytes = 0;
         for (TrackedRequest request : open) {
@@ -59,10 +68,10 @@ final class OpenBudget {
         int count = open.size();
         // A free slot is found by chance, so a table that is three quarters full is brought down to half.
         long maxCount = count > slots - slots / 4 ? slots / 2 : count;
-        if (bytes > maxBytes || count > maxCount) {
+        if (bytes > mostBytes || count > maxCount) {
             parked.sort((a, b) -> Long.compare(a.start, b.start));
             for (TrackedRequest oldest : parked) {
-                if (bytes <= maxBytes && (count <= maxCount || now - oldest.start < STALE_NANOS)) {
+                if (bytes <= mostBytes && (count <= maxCount || now - oldest.start < STALE_NANOS)) {
                     break;
                 }
                 table.remove(oldest);
@@ -75,5 +84,6 @@ final class OpenBudget {
         }
         nextCheck = now + CHECK_NANOS;
         countAtCheck = count;
+        heldBytes = bytes;
     }
 }

@@ -1,29 +1,32 @@
 package dev.dwell.agent.slow;
 
+import dev.dwell.agent.jvm.HeapBudgets;
 import java.util.Collection;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** The heap that all watches' snapshots may take. */
 final class SnapshotBudget {
     private final long bytes;
-    private final AtomicLong freeBytes;
+    private final HeapBudgets budgets;
+    private final AtomicLong held = new AtomicLong();
 
-    SnapshotBudget(long bytes) {
+    SnapshotBudget(long bytes, HeapBudgets budgets) {
         this.bytes = bytes;
-        this.freeBytes = new AtomicLong(bytes);
+        this.budgets = budgets;
+        budgets.add(held::get);
     }
 
     /** False if so much is not free. */
     boolean take(long wanted) {
-        boolean fits = freeBytes.get() >= wanted;
+        boolean fits = held.get() + wanted <= budgets.scale(bytes);
         if (fits) {
-            freeBytes.addAndGet(-wanted);
+            held.addAndGet(wanted);
         }
         return fits;
     }
 
     void giveBack(long taken) {
-        freeBytes.addAndGet(taken);
+        held.addAndGet(-taken);
     }
 
     /**
@@ -31,6 +34,6 @@ final class SnapshotBudget {
      * back. A snapshot that is added meanwhile may go uncounted until the next time.
      */
     void keepOnly(Collection<Watch> alive) {
-        freeBytes.set(bytes - alive.stream().mapToLong(Watch::heldBytes).sum());
+        held.set(alive.stream().mapToLong(Watch::heldBytes).sum());
     }
 }

@@ -70,7 +70,7 @@ public final class Watchdog implements BatchPart {
     private final Snapshotter snapshotter;
     private final CapturePool captures;
     private final GcPauses gcPauses = new GcPauses();
-    private final SnapshotBudget snapshotBudget = new SnapshotBudget(HeapShare.atMost(SNAPSHOT_BYTES));
+    private final SnapshotBudget snapshotBudget;
     private final Map<TrackedRequest, Watch> watches = new LinkedHashMap<>();
     private final WheelPace pace = new WheelPace();
     private final FairShare<Watch> active;
@@ -116,8 +116,9 @@ public final class Watchdog implements BatchPart {
         this.captures = new CapturePool(snapshotter, health, clock);
         this.loops = new LoopWatch(pools, gcPauses);
         this.active = new FairShare<>(maxActive);
+        this.snapshotBudget = new SnapshotBudget(HeapShare.atMost(SNAPSHOT_BYTES), tracker.budgets);
         this.openBudget = new OpenBudget(settings, tracker, health);
-        this.ended = new EndedRequests((int) settings.number(Setting.SLOW_MAX_EXPORTS), tracker.endpoints(), health);
+        this.ended = new EndedRequests((int) settings.number(Setting.SLOW_MAX_EXPORTS), tracker, health);
     }
 
     public void start() {

@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.dwell.agent.call.CallNames;
 import dev.dwell.agent.config.Settings;
+import dev.dwell.agent.health.Drop;
 import dev.dwell.agent.health.Health;
 import dev.dwell.agent.health.Log;
 import dev.dwell.agent.request.FoundRequest;
@@ -21,6 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -49,6 +51,22 @@ class WorkTest {
         assertThat(withdrawn).containsExactly("first", "second");
 
         assertThat(table.get(queued)).isNotNull();
+    }
+
+    /** On a heap of 512 MB or more the table has about 65,600 slots, of which a sixteenth is 4,100. */
+    @Test
+    void aLoweredLimitGivesUpWaitingWorkAndCountsIt() {
+        List<Object> queued = Stream.generate(Object::new).limit(5000).toList();
+        queued.forEach(task -> table.add(task, pending("queued")));
+        work.sweepIfDue(MILLISECONDS.toNanos(2000));
+        assertThat(withdrawn).hasSizeLessThan(10);
+
+        tracker.budgets.setHalvings(4);
+        work.sweepIfDue(MILLISECONDS.toNanos(4000));
+
+        long kept = queued.stream().filter(task -> table.get(task) != null).count();
+        assertThat(kept).isBetween(4000L, 4200L).isEqualTo(5000 - withdrawn.size());
+        assertThat(health.drops(Drop.HAND_OVERS)).isEqualTo(withdrawn.size());
     }
 
     @ParameterizedTest

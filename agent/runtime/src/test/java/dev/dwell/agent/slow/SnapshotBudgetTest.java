@@ -17,7 +17,7 @@ class SnapshotBudgetTest {
             new Settings("", new Properties(), Map.of()), "instance", new Health(new Log(line -> {})));
     private final Snapshot snapshot =
             new Snapshot(null, new ThreadView(null, Thread.State.RUNNABLE, -1, 1), 1, -1, LockWait.NONE, List.of());
-    private final SnapshotBudget tenSnapshots = new SnapshotBudget(10 * snapshot.bytesAfter(null));
+    private final SnapshotBudget tenSnapshots = new SnapshotBudget(10 * snapshot.bytesAfter(null), tracker.budgets);
 
     @Test
     void whatALostWatchHeldIsFreeAgainAndWhatOthersHoldIsNot() {
@@ -28,6 +28,13 @@ class SnapshotBudgetTest {
         tenSnapshots.keepOnly(List.of(alive));
 
         assertThat(watchOffered(10).takeSnapshots()).hasSize(7);
+    }
+
+    @Test
+    void aHalvedLimitHoldsHalfAsMany() {
+        tracker.budgets.setHalvings(1);
+
+        assertThat(watchOffered(10).takeSnapshots()).hasSize(5);
     }
 
     private Watch watchOffered(int snapshots) {

@@ -44,7 +44,7 @@ public record Recording(
 
     /** The codes of the notes that do not weaken any profile. */
     private static final Set<String> ON_SLOW_REQUESTS =
-            Set.of("dropped-unwatched-requests", "dropped-slow-requests", "dropped-snapshots");
+            Set.of("dropped-unwatched-requests", "dropped-slow-requests", "dropped-snapshots", "heap-limits-lowered");
 
     public static Recording of(
             List<Profile> profiles, String defaultType, Map<String, String> facts, Provenance period) {

@@ -10,6 +10,7 @@ import io.opentelemetry.context.Scope;
 import io.opentelemetry.sdk.trace.SdkTracerProvider;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryType;
+import java.lang.ref.Reference;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -25,8 +26,8 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * Serves the kind of request that its argument names, or {@code all} at once, and keeps nothing of any. Prints the most live heap
- * that it saw, in bytes, which is thus nearly all the agent's.
+ * Serves the kinds of request that its first argument lists, or {@code all} at once, and keeps nothing of any. It holds as many
+ * megabytes as a second argument says. Prints the most live heap that it saw besides, in bytes, which is thus nearly all the agent's.
  */
 public final class HeavyRequests {
     private static final long RUN_NANOS = 8_000_000_000L;
@@ -50,7 +51,9 @@ public final class HeavyRequests {
     private HeavyRequests() {}
 
     public static void main(String[] arguments) {
-        Set<String> kinds = arguments[0].equals("all") ? KINDS.keySet() : Set.of(arguments[0]);
+        Set<String> kinds = arguments[0].equals("all") ? KINDS.keySet() : Set.of(arguments[0].split(","));
+        int heldMegabytes = arguments.length > 1 ? Integer.parseInt(arguments[1]) : 0;
+        byte[][] held = new byte[heldMegabytes << 6][16 << 10];
         AtomicInteger numbers = new AtomicInteger();
         long until = System.nanoTime() + RUN_NANOS;
         List<Thread> servers = kinds.stream()
@@ -73,7 +76,8 @@ public final class HeavyRequests {
         }
         servers.forEach(Work::join);
         POOL.shutdown();
-        System.out.print(mostBytes);
+        System.out.print(mostBytes - ((long) held.length << 14));
+        Reference.reachabilityFence(held);
     }
 
     private static long liveBytes() {

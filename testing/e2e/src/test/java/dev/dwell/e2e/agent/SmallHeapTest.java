@@ -2,6 +2,7 @@ package dev.dwell.e2e.agent;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.dwell.e2e.FullCheck;
 import dev.dwell.e2e.kit.Jdk;
 import dev.dwell.e2e.kit.Jvm;
@@ -12,6 +13,7 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** However much the application gives the agent to remember, it leaves most of a 32 MB heap alone. */
@@ -53,11 +55,23 @@ class SmallHeapTest {
         assertHoldsAtMost(12, kind);
     }
 
-    /** Each budget has its own share, so together they take about half. */
     @Test
     @FullCheck
-    void everyKindAtOnceLeavesAThirdOfALargerHeap() {
-        assertHoldsAtMost(42, onSmallHeap().options("-Xmx64m"), "all");
+    void everyKindAtOnceLeavesTwoThirdsOfALargerHeap() {
+        assertHoldsAtMost(42, onSmallHeap().options("-Xmx128m"), "all");
+    }
+
+    @Test
+    void slowRequestsDoNotExhaustAHeapThatIsFourFifthsFull() {
+        assertSurvivesSlowRequests("G1", 208);
+    }
+
+    /** These keep a part of the heap empty for survivors. */
+    @ParameterizedTest
+    @FullCheck
+    @CsvSource({"Serial, 202", "Parallel, 192"})
+    void norDoTheyWithOtherCollectors(String collector, int heldMegabytes) {
+        assertSurvivesSlowRequests(collector, heldMegabytes);
     }
 
     @Test
@@ -85,11 +99,30 @@ class SmallHeapTest {
                 .isPositive();
     }
 
-    /** Serial's pools tell the live heap right after a collection, whatever other threads allocate next. */
+    /** Serial's pools tell the live heap right after a collection, whatever other threads allocate next, if it leaves no gaps. */
     private Jvm onSmallHeap() {
         return Jvm.on(Jdk.current())
                 .agent("file=" + out, "start.wait=true")
-                .options("-Xmx32m", "-XX:+UseSerialGC", "-XX:+ExitOnOutOfMemoryError");
+                .options("-Xmx32m", "-XX:+UseSerialGC", "-XX:MarkSweepDeadRatio=0", "-XX:+ExitOnOutOfMemoryError");
+    }
+
+    /** The program's own calls for collections would tell the agent what is alive. */
+    private void assertSurvivesSlowRequests(String collector, int heldMegabytes) {
+        Jvm jvm = Jvm.on(Jdk.current())
+                .agent("file=" + out, "start.wait=true")
+                .options(
+                        "-Xmx256m",
+                        "-XX:+Use" + collector + "GC",
+                        "-XX:+DisableExplicitGC",
+                        "-XX:+ExitOnOutOfMemoryError");
+        Product.sdkJars().forEach(jvm::classPath);
+
+        jvm.run(HeavyRequests.class, "slow-with-calls,slow-with-tasks,slow-with-labels", heldMegabytes)
+                .orFail();
+
+        JsonNode slow = new Recording(out).slow();
+        assertThat(slow.path("requests")).hasSizeGreaterThan(20);
+        assertThat(slow.path("notes").toString()).contains("heap-limits-lowered");
     }
 
     private void assertHoldsAtMost(long megabytes, String kind) {
