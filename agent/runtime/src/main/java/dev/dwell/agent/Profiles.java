@@ -57,7 +57,7 @@ final class Profiles implements BatchPart {
         long before = start;
         start = Ticker.now();
         // async-profiler reports a wait only when it ends. After a break, each batch gets its own part of the wait.
-        samplers.cut(draft.batch, draft.status, app, next, draft.exiting, lockWaits.isAnyWaiting());
+        samplers.cut(draft, app, next, lockWaits.isAnyWaiting());
         if (!hadLocks) {
             return;
         }

@@ -1,5 +1,6 @@
 package dev.dwell.agent.sample;
 
+import dev.dwell.agent.batch.BatchDraft;
 import dev.dwell.agent.config.Setting;
 import dev.dwell.agent.config.Settings;
 import dev.dwell.agent.health.Health;
@@ -9,28 +10,19 @@ import dev.dwell.agent.jvm.Internals;
 import dev.dwell.agent.memory.GcLog;
 import dev.dwell.agent.request.TaskLog;
 import dev.dwell.agent.request.Ticker;
-import dev.dwell.protocol.Protocol;
 import dev.dwell.protocol.v1.AgentNote;
 import dev.dwell.protocol.v1.AgentStatus;
-import dev.dwell.protocol.v1.Batch;
-import dev.dwell.protocol.v1.Payload;
-import java.io.IOException;
-import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.Callable;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Cuts the samplers' recordings into batches. */
+/** Starts and stops the samplers, and cuts them in the order that loses no sample. */
 public final class Samplers {
     private static final long TURN_NANOS = 900_000_000;
     private static final int MAX_TURNS_PER_BATCH = 30;
-    private static final int MAX_PAYLOAD_BYTES = Protocol.MAX_BATCH_BYTES / 4;
 
     private final AsyncLibrary library;
     private final LateStacks lateStacks;
@@ -38,19 +30,13 @@ public final class Samplers {
     private final TaskLog tasks;
     private final GcLog collections;
     private final Health health;
-    private final long cpuIntervalNanos;
     private final SamplerChoice choice;
-    private final ProcessCpu cpu = new ProcessCpu();
-    private final CpuSilence silence = new CpuSilence();
+    private final CpuCoverage coverage;
     private final TimedCpu timedCpu;
     private final ShortLivedThreads shortLived = new ShortLivedThreads(Daemons.endedThreadCount());
     private final AllocWeights allocWeights = new AllocWeights();
-    private final boolean preciseLeaves =
-            ManagementFactory.getRuntimeMXBean().getInputArguments().contains("-XX:+DebugNonSafepoints");
     private List<AsyncRun.Chunk> chunks = new ArrayList<>();
     private Set<String> wanted = Set.of();
-    private long lastCut = Ticker.now();
-    private double load = Double.MAX_VALUE;
     private long turnStart;
     private boolean switching;
     private boolean hasEnded;
@@ -70,8 +56,8 @@ public final class Samplers {
         this.lateStacks = lateStacks;
         this.library = library;
         this.health = health;
-        this.cpuIntervalNanos = settings.number(Setting.CPU_INTERVAL);
         this.choice = new SamplerChoice(settings, library, lateStacks, internals, health);
+        this.coverage = new CpuCoverage(choice, library, settings.number(Setting.CPU_INTERVAL));
         this.timedCpu = new TimedCpu(choice.async);
     }
 
@@ -81,8 +67,7 @@ public final class Samplers {
         allocWeights.afterCut(AllocCounts.late());
         keepSampledTasksIfKnown();
         timedCpu.start();
-        cpu.processSinceLast();
-        cpu.jvmThreadsSinceLast();
+        coverage.start();
     }
 
     /** From the next cut on. JFR keeps the interval that it started with. */
@@ -102,7 +87,7 @@ public final class Samplers {
 
     /** How many CPUs the process kept busy in the last interval; very many if that is unknown. */
     public double load() {
-        return load;
+        return coverage.load();
     }
 
     /** Whether objects can be followed without cost to what is being recorded. */
@@ -165,7 +150,7 @@ public final class Samplers {
             return true;
         }
         if (!choice.takingTurns().isEmpty() && Ticker.now() - turnStart >= TURN_NANOS) {
-            restartAsync(AgentStatus.newBuilder());
+            restartAsync(new Attempts(health, AgentStatus.newBuilder()));
         }
         return false;
     }
@@ -175,8 +160,8 @@ public final class Samplers {
         return choice.isJfrShortOfRoom();
     }
 
-    private void restartAsync(AgentStatus.Builder status) {
-        attempt("async-profiler", status, choice.async::stop).ifPresent(chunks::add);
+    private void restartAsync(Attempts attempts) {
+        attempts.run(Attempts.ASYNC, choice.async::stop).ifPresent(chunks::add);
         arrange(wanted);
     }
 
@@ -194,113 +179,79 @@ public final class Samplers {
         }
     }
 
-    /** Ends the interval and adds it to a batch. {@code next} is what to record afterwards; null to stop.
-     * {@code restart} asks for a {@link #lastBreak} here. */
-    public void cut(
-            Batch.Builder batch,
-            AgentStatus.Builder status,
-            AppCode app,
-            @Nullable Set<String> next,
-            boolean exiting,
-            boolean restart) {
-        boolean hadCpu = types().contains(Types.CPU);
-        CpuEngine used = choice.engine();
+    /**
+     * Ends the interval and adds it to a batch.
+     *
+     * @param next what to record afterwards; null to stop
+     * @param restart asks for a {@link #lastBreak} here
+     */
+    public void cut(BatchDraft draft, AppCode app, @Nullable Set<String> next, boolean restart) {
+        AgentStatus.Builder status = draft.status.addAllNotes(notes());
+        Attempts attempts = new Attempts(health, status);
+        IntervalSamples samples = new IntervalSamples(status, attempts);
         AsyncSampler async = choice.async;
-        long intervalNanos = used.isAsync() ? async.cpuIntervalNanos() : cpuIntervalNanos;
-        JfrSampler jfr = choice.jfr();
-        status.addAllNotes(notes());
         long until = Ticker.now();
-        List<Recorded> recordings = new ArrayList<>();
-        List<Recorded> levels = new ArrayList<>();
         // Read first: a collection that comes after the objects are written says nothing of them.
         GcLog.State collected = collections.state();
-        Map<String, Long> unsampled = hadCpu && !used.isAsync() ? cpu.jvmThreadsSinceLast() : Map.of();
-        long processNanos = cpu.processSinceLast();
-        long elapsedNanos = Math.max(1, until - lastCut);
-        load = processNanos < 0 ? Double.MAX_VALUE : (double) processNanos / elapsedNanos;
-        async.setLoad(load);
-        lastCut = until;
+        coverage.endInterval(until);
+        async.setLoad(coverage.load());
+        JfrSampler jfr = choice.jfr();
         if (jfr != null) {
-            byte[] bytes = attempt("JFR", status, () -> jfr.rotate(exiting, choice.mayBeginJfrChunk()))
-                    .orElse(new byte[0]);
-            attempt("JFR", status, () -> jfr.read(bytes)).ifPresent(recordings::add);
-            attempt("JFR", status, () -> jfr.readOldObjects(bytes)).ifPresent(levels::add);
-            LiveObjects.notePaths(jfr.oldObjects(), status);
+            Optional<byte[]> rotated =
+                    attempts.run(Attempts.JFR, () -> jfr.rotate(draft.exiting, choice.mayBeginJfrChunk()));
+            samples.read(jfr, rotated.orElse(new byte[0]));
         }
         if (async.freesFill() > 1) {
             choice.refuse(Types.NATIVE, "this program frees native memory too often for that to be followed");
             switching = true;
         }
-
-        timedCpu.endInterval(!choice.takingTurns().isEmpty());
+        List<String> takingTurns = choice.takingTurns();
+        boolean flooded = async.isFlooded();
+        timedCpu.endInterval(!takingTurns.isEmpty());
 
         // Nothing is sampled between two runs, so the next starts before this one is read.
-        boolean flooded = async.isFlooded();
-        List<String> takingTurns = choice.takingTurns();
-        boolean unchanged = wanted.equals(next) && takingTurns.isEmpty() && !switching;
-        boolean goesOn = async.followsMemory() ? !choice.isJfrShortOfRoom() : jfr == null && !restart;
-        boolean hasAlloc = wanted.contains(Types.ALLOC) || (next != null && next.contains(Types.ALLOC));
-        allocWeights.beforeCut(hasAlloc ? AllocCounts.early() : AllocCounts.UNKNOWN);
-        Optional<AsyncRun.Chunk> split =
-                unchanged && goesOn && !exiting ? attempt("async-profiler", status, async::split) : Optional.empty();
-        split.ifPresent(chunks::add);
-        if (split.isEmpty()) {
-            attempt("async-profiler", status, async::stop).ifPresent(chunks::add);
-            proceed(next, exiting);
-        }
-        allocWeights.afterCut(hasAlloc ? AllocCounts.late() : AllocCounts.UNKNOWN);
-        // Given up first, so that cuts that run out of heap do not pile them up.
-        List<AsyncRun.Chunk> unread = chunks;
-        chunks = new ArrayList<>();
+        List<AsyncRun.Chunk> unread = cutAsync(attempts, next, draft.exiting, restart);
         lateStacks.clear();
         Mounts mounts = carriers.drain(until);
-        for (AsyncRun.Chunk chunk : unread) {
-            attempt("async-profiler", status, () -> async.read(chunk, mounts)).ifPresent(recordings::add);
-            attempt("async-profiler", status, () -> async.readUnfreed(chunk)).ifPresent(levels::add);
-            attempt("async-profiler", status, () -> async.readLive(chunk)).ifPresent(levels::add);
-        }
-        scaleTurns(takingTurns, recordings, status);
+        unread.forEach(chunk -> samples.read(async, chunk, mounts));
+        samples.scaleTurns(takingTurns);
         shortLived.endInterval(Daemons.endedThreadCount());
-        shortLived.noteAlloc(allocWeights.weigh(recordings, levels), status);
-        boolean needsPerfEvents = timedCpu.weigh(recordings, status) && !async.followsMemory();
+        shortLived.noteAlloc(allocWeights.weigh(samples.recordings, samples.levels), status);
+        boolean needsPerfEvents = timedCpu.weigh(samples.recordings, status) && !async.followsMemory();
         if ((flooded || needsPerfEvents) && next != null) {
-            restartAsync(status); // Only a new run takes the rates that reading has just set.
+            restartAsync(attempts); // Only a new run takes the rates that reading has just set.
         }
 
         shortLived.noteCpu(
-                recordings,
-                hadCpu && used.isAsync() && takingTurns.isEmpty() ? processNanos : 0,
-                intervalNanos,
-                status);
-        if (processNanos >= 0) {
-            batch.setProcessCpuNanos(processNanos);
+                samples.recordings, coverage.asyncNanos(!takingTurns.isEmpty()), coverage.intervalNanos(), status);
+        if (coverage.addTo(draft.batch, status, samples.recordings)) {
+            replaceEngine(status);
         }
-        if (hadCpu) {
-            batch.putAllUnsampledCpuNanos(unsampled);
-            status.setCpuEngine(used.label).setCpuIntervalNanos(intervalNanos);
-            long visible = processNanos
-                    - unsampled.values().stream().mapToLong(Long::longValue).sum();
-            if (used == choice.engine()) {
-                silence.add(used, recordings, visible, elapsedNanos);
-            } else {
-                silence.restart();
-            }
-            if (silence.isTooLong(Math.max(cpuIntervalNanos, intervalNanos)) && used.canBeReplaced()) {
-                replaceEngine(used, status);
-            }
-            noteInlining(status);
-        }
-        ScopeJoin join = new ScopeJoin(tasks.drain(until), mounts, recordings, app);
+        ScopeJoin join = new ScopeJoin(tasks.drain(until), mounts, samples.recordings, app);
         keepSampledTasksIfKnown();
-        addPayloads(recordings, join, batch, status);
-        for (Recorded level : levels) {
-            if (!level.types.contains(Types.HEAP) || LiveObjects.judgeSurvival(level, collected, status)) {
-                attempt("a payload", status, level::toPayload).ifPresent(batch::addPayloads);
-            }
+        samples.addTo(draft.batch, join, mounts, collected);
+    }
+
+    /** Ends async-profiler's chunk, and its run too unless that can go on. Returns the interval's chunks. */
+    private List<AsyncRun.Chunk> cutAsync(
+            Attempts attempts, @Nullable Set<String> next, boolean exiting, boolean restart) {
+        AsyncSampler async = choice.async;
+        boolean unchanged = wanted.equals(next) && choice.takingTurns().isEmpty() && !switching;
+        boolean goesOn = async.followsMemory() ? !choice.isJfrShortOfRoom() : choice.jfr() == null && !restart;
+        boolean hasAlloc = wanted.contains(Types.ALLOC) || (next != null && next.contains(Types.ALLOC));
+        allocWeights.beforeCut(hasAlloc ? AllocCounts.early() : AllocCounts.UNKNOWN);
+        Optional<AsyncRun.Chunk> split =
+                unchanged && goesOn && !exiting ? attempts.run(Attempts.ASYNC, async::split) : Optional.empty();
+        split.ifPresent(chunks::add);
+        if (split.isEmpty()) {
+            attempts.run(Attempts.ASYNC, async::stop).ifPresent(chunks::add);
+            proceed(next, exiting);
         }
-        if (mounts.hasCarriers() || join.hasVirtualThreads()) {
-            recordings.forEach(recorded -> VirtualThreadNotes.add(recorded, mounts.hasCarriers(), status));
-        }
+        allocWeights.afterCut(hasAlloc ? AllocCounts.late() : AllocCounts.UNKNOWN);
+        // Given up before they are read, so that cuts that run out of heap do not pile them up.
+        List<AsyncRun.Chunk> unread = chunks;
+        chunks = new ArrayList<>();
+        return unread;
     }
 
     /** Stops what still runs after a start or a last cut that failed. Nobody would read it, and its file would grow for ever. */
@@ -308,27 +259,12 @@ public final class Samplers {
         if (hasEnded) {
             return;
         }
-        AgentStatus.Builder unsent = AgentStatus.newBuilder();
-        attempt("async-profiler", unsent, choice.async::stop);
-        attempt("JFR", unsent, () -> {
+        Attempts attempts = new Attempts(health, AgentStatus.newBuilder());
+        attempts.run(Attempts.ASYNC, choice.async::stop);
+        attempts.run(Attempts.JFR, () -> {
             proceed(null, false);
             return null;
         });
-    }
-
-    private static void scaleTurns(List<String> types, List<Recorded> recordings, AgentStatus.Builder status) {
-        double allNanos = Recorded.nanosOf(recordings);
-        for (String type : types) {
-            List<Recorded> own = recordings.stream()
-                    .filter(recorded -> recorded.types.contains(type))
-                    .collect(Collectors.toList());
-            double ownNanos = Recorded.nanosOf(own);
-            own.forEach(recorded -> recorded.weightScales.put(type, allNanos / ownNanos));
-            status.addNotes(Health.note(
-                    "multiplexed",
-                    type,
-                    String.join(" and ", types) + " took turns of a second; totals are scaled up to the whole time."));
-        }
     }
 
     private void proceed(@Nullable Set<String> next, boolean exiting) {
@@ -337,7 +273,7 @@ public final class Samplers {
             boolean counting = types().contains(Types.CPU) && !choice.engine().isAsync();
             arrange(next);
             if (!counting && !choice.engine().isAsync()) {
-                cpu.jvmThreadsSinceLast();
+                coverage.startJvmThreads();
             }
         } else if (jfr != null && !exiting) {
             jfr.close();
@@ -346,57 +282,12 @@ public final class Samplers {
         hasEnded = next == null;
     }
 
-    private void addPayloads(
-            List<Recorded> recordings, ScopeJoin join, Batch.Builder batch, AgentStatus.Builder status) {
-        for (Recorded recorded : recordings) {
-            attempt("a payload", status, () -> {
-                        Payload.Builder payload = recorded.toPayload();
-                        if (payload.getData().size() > MAX_PAYLOAD_BYTES) {
-                            throw new IOException("it is over " + (MAX_PAYLOAD_BYTES >> 20) + " MB");
-                        }
-                        join.addScopes(recorded, payload);
-                        return payload;
-                    })
-                    .ifPresent(batch::addPayloads);
-            for (String type : recorded.types) {
-                if (type.equals(Types.EXCEPTION) && recorded.weightScales.containsKey(type)) {
-                    status.addNotes(Health.note(
-                            "throttled",
-                            type,
-                            "Only some exceptions were recorded; counts are scaled to the JVM's total"));
-                }
-            }
-        }
-    }
-
-    private void replaceEngine(CpuEngine used, AgentStatus.Builder status) {
+    private void replaceEngine(AgentStatus.Builder status) {
         switching = true;
         choice.abandonEngine();
-        String message = "CPU was used but no samples came: " + used.label + " was stopped by another recording"
-                + " or SIGPROF handler; switching to async on a spare signal";
+        String message = "CPU was used but no samples came: " + coverage.engine().label
+                + " was stopped by another recording" + " or SIGPROF handler; switching to async on a spare signal";
         health.log().say(message);
         status.addNotes(Health.note("engine-switched", "", message));
-    }
-
-    private void noteInlining(AgentStatus.Builder status) {
-        if (!preciseLeaves && !library.loadedEarly()) {
-            status.addNotes(Health.note(
-                    "inlined-leaves",
-                    Types.CPU,
-                    "Inlined leaves may be misattributed, so trust callers more; start the JVM with"
-                            + " -XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints"));
-        }
-    }
-
-    private <T> Optional<T> attempt(String part, AgentStatus.Builder status, Callable<@Nullable T> step) {
-        try {
-            return Optional.ofNullable(step.call());
-        } catch (VirtualMachineError e) {
-            throw e; // There may be no room even to say so.
-        } catch (Throwable e) {
-            health.failed(part, e);
-            status.addNotes(Health.note("interval-lost", "", "An interval of samples was lost: " + part + ": " + e));
-            return Optional.empty();
-        }
     }
 }
