@@ -163,7 +163,7 @@ final class Profiler implements Runnable {
         long intervalNanos = run.settings.number(Setting.UPLOAD_INTERVAL);
         long intervalStart = Ticker.now();
         boolean last = false;
-        while (!last && !run.health.isShutOut()) {
+        while (!last && !run.health.mustStop()) {
             if (!exiting) {
                 Daemons.pause(Math.min(pollNanos(samplers), intervalStart + intervalNanos - Ticker.now()));
             }

@@ -11,6 +11,8 @@ import java.security.ProtectionDomain;
 import java.util.Iterator;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
+import java.util.zip.CRC32;
+import java.util.zip.CheckedInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Loads the agent and its libraries from entries that no other loader recognises. It shares only the API. */
@@ -65,22 +67,31 @@ final class PrivateLoader extends ClassLoader implements Iterable<String> {
         return jar.getJarEntry(FOLDER + name + SUFFIX);
     }
 
-    /** The names of its own resources, classes among them. */
+    /** The names of its own resources, classes among them, and of the API's classes. */
     @Override
     public Iterator<String> iterator() {
         return jar.stream()
                 .map(JarEntry::getName)
-                .filter(name -> name.startsWith(FOLDER) && name.endsWith(SUFFIX))
-                .map(name -> name.substring(FOLDER.length(), name.length() - SUFFIX.length()))
+                .filter(name -> name.endsWith(SUFFIX) || name.startsWith("dev/dwell/api/"))
+                .map(name ->
+                        name.endsWith(SUFFIX) ? name.substring(FOLDER.length(), name.length() - SUFFIX.length()) : name)
                 .iterator();
     }
 
-    private Class<?> define(String name, JarEntry entry) throws ClassNotFoundException {
-        try (InputStream in = jar.getInputStream(entry)) {
+    /** Where another version has been written over the jar, the same place may hold that version's class. */
+    private Class<?> define(String name, JarEntry entry) {
+        try (CheckedInputStream in = new CheckedInputStream(jar.getInputStream(entry), new CRC32())) {
             byte[] bytes = new byte[(int) entry.getSize()];
-            return defineClass(name, bytes, 0, in.readNBytes(bytes, 0, bytes.length), domain);
+            int length = in.readNBytes(bytes, 0, bytes.length);
+            if (in.getChecksum().getValue() != entry.getCrc()) {
+                throw new IOException("wrong checksum");
+            }
+            return defineClass(name, bytes, 0, length, domain);
         } catch (IOException e) {
-            throw new ClassNotFoundException(name, e);
+            NoClassDefFoundError unread =
+                    new NoClassDefFoundError(name + ": the agent's jar was overwritten or cannot be read");
+            unread.initCause(e);
+            throw unread;
         }
     }
 

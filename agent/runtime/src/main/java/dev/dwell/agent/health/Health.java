@@ -4,8 +4,10 @@ import dev.dwell.agent.batch.BatchDraft;
 import dev.dwell.agent.batch.BatchPart;
 import dev.dwell.protocol.v1.AgentNote;
 import dev.dwell.protocol.v1.AgentStatus;
+import java.io.IOException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
 
 /** The agent's counters. Application threads only ever call {@link #dropped}, which neither locks nor logs. */
 public final class Health implements BatchPart {
@@ -20,7 +22,7 @@ public final class Health implements BatchPart {
     private final Log log;
     private final LongAdder[] drops = new LongAdder[Drop.values().length];
     private final long[] reported = new long[drops.length];
-    private volatile boolean isShutOut;
+    private volatile boolean mustStop;
 
     public Health(Log log) {
         this.log = log;
@@ -43,19 +45,30 @@ public final class Health implements BatchPart {
 
     /** A fault in the agent itself, which it survives. Each kind is said, so that a passing one hides no lasting one. */
     public void failed(String part, Throwable cause) {
-        if (cause.getClass().getSimpleName().equals("NotEntitledException")) {
-            isShutOut = true;
-            log.sayOnce("shut out", "The agent stops: Elasticsearch's entitlements refuse it threads and files");
-            return;
+        String lasting = lastingReason(cause);
+        if (lasting != null) {
+            mustStop = true;
+            log.sayOnce("stops", "The agent stops: " + lasting);
+        } else if (!mustStop) {
+            log.sayOnce(
+                    "failed " + part + " " + cause.getClass().getName(),
+                    "Part of the agent failed and will be tried again: " + part + ": " + cause);
         }
-        log.sayOnce(
-                "failed " + part + " " + cause.getClass().getName(),
-                "Part of the agent failed and will be tried again: " + part + ": " + cause);
     }
 
-    /** Whether the agent must stop. Elasticsearch would refuse each further try too, and log a stack trace for it. */
-    public boolean isShutOut() {
-        return isShutOut;
+    /** Null for a fault that may pass. The JVM never tries a class again, and Elasticsearch logs a stack trace for each try. */
+    private static @Nullable String lastingReason(Throwable cause) {
+        if (cause instanceof NoClassDefFoundError && cause.getCause() instanceof IOException) {
+            return "its jar was overwritten, or cannot be read; restart the JVM to profile it again";
+        }
+        return cause.getClass().getSimpleName().equals("NotEntitledException")
+                ? "Elasticsearch's entitlements refuse it threads and files"
+                : null;
+    }
+
+    /** Whether a fault has come that every further try would meet too. */
+    public boolean mustStop() {
+        return mustStop;
     }
 
     /** Adds the totals, and a note for each kind of drop since the last call. */

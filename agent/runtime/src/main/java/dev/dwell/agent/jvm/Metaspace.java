@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The JVM's room for classes. Once it is used up, the application can load none, or the JVM exits. */
 public final class Metaspace {
-    /** The agent's classes, and the JDK's that it needs, take about 11 MB. */
+    /** The agent's classes, and the JDK's that it needs, take about 12 MB. */
     public static final int AGENT_MEGABYTES = 16;
 
     /** JFR's take about 4 MB. */

@@ -88,13 +88,13 @@ final class JarWithoutBridge extends JarFile {
         return null;
     }
 
-    /** The opener for a JVM that is too old for the agent's own. */
+    /** The opener for a JVM that is too old for the agent's own. Java 9 and 10 refuse it. */
     static @Nullable Field openOnOldJvm(Class<?> type, String name) {
         try {
             Field field = type.getDeclaredField(name);
             field.setAccessible(true);
             return field;
-        } catch (NoSuchFieldException e) {
+        } catch (NoSuchFieldException | RuntimeException e) {
             return null;
         }
     }

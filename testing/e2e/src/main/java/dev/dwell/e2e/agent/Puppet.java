@@ -11,6 +11,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.Collectors;
 import jdk.jfr.Configuration;
@@ -48,6 +49,11 @@ public final class Puppet {
                 break;
             case "virtual":
                 Work.get(Work.virtualThreads().submit(Puppet::onVirtualThread));
+                break;
+            case "slow-request":
+                try (Request request = Dwell.request("slow").label("key", "value")) {
+                    CompletableFuture.runAsync(Dwell.wrap(Puppet::first)).join();
+                }
                 break;
             case "touch":
                 touchPages();

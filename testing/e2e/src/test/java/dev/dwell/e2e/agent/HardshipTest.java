@@ -11,6 +11,7 @@ import dev.dwell.e2e.kit.Child;
 import dev.dwell.e2e.kit.Cli;
 import dev.dwell.e2e.kit.Jdk;
 import dev.dwell.e2e.kit.Jvm;
+import dev.dwell.e2e.kit.Product;
 import dev.dwell.e2e.kit.Programs;
 import dev.dwell.e2e.kit.Recording;
 import dev.dwell.e2e.kit.Result;
@@ -93,6 +94,22 @@ class HardshipTest {
             assertThat(result.err()).contains("Cannot record an event: exception", "files were deleted");
         } else {
             assertThat(recording.weight("Puppet.obey", "--type", "exception")).isPositive();
+        }
+    }
+
+    /** An upgrade with {@code cp} does that. The first batch needs classes of libraries that are not loaded by then. */
+    @Test
+    void theAgentsJarIsOverwrittenBeforeTheFirstRequest() throws IOException {
+        Path jar = Files.copy(Product.agentJar(), folder.resolve("agent.jar"));
+        Jvm jvm = Jvm.on(Jdk.current())
+                .options("-javaagent:" + jar + "=start.wait=true,upload.interval=5m,file=" + folder.resolve("out"));
+        try (Child puppet = Puppets.start(jvm)) {
+            Files.write(jar, new byte[1 << 20]);
+            Puppets.tell(puppet, "slow-request");
+
+            assertThat(puppet.finish().orFail().err())
+                    .hasLineCount(1)
+                    .contains("The agent stops: its jar was overwritten");
         }
     }
 
@@ -253,8 +270,10 @@ class HardshipTest {
                 .options("-Xlog:class+load:file=" + log)
                 .run(SlowCases.class);
 
+        assertThat(new Recording(folder.resolve("out")).slow().findValuesAsText("culprit"))
+                .isNotEmpty();
         assertThat(Files.readAllLines(log).stream().dropWhile(line -> !line.contains(SlowCases.class.getName())))
-                .anyMatch(line -> line.contains("dev.dwell.agent.slow."))
+                .isNotEmpty()
                 .noneMatch(line -> line.matches(".* java\\.util\\.(stream|function|Comparator|Map)\\S*\\$\\$Lambda.*"));
     }
 
