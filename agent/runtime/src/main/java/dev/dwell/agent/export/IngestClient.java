@@ -9,6 +9,7 @@ import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
+import java.lang.ref.SoftReference;
 import java.net.ConnectException;
 import java.net.Proxy;
 import java.net.URI;
@@ -57,6 +58,7 @@ final class IngestClient {
     private final LongSupplier clock;
     private final String server;
     private final Request.Builder template = new Request.Builder();
+    private final DirectSocketFactory sockets = new DirectSocketFactory();
     private final OkHttpClient http;
     private final OkHttpClient grpc;
     private boolean plain;
@@ -66,17 +68,22 @@ final class IngestClient {
     /** When the push under way is overdue; null between two. */
     private volatile @Nullable Long deadline;
 
+    private volatile boolean wasOverdue;
+
+    /** The JVM clears it before it runs out of heap. */
+    private SoftReference<Object> canary = new SoftReference<>(new Object());
+
     IngestClient(Settings settings, LongSupplier clock) throws PushException {
         this.clock = clock;
         server = settings.url(Setting.SERVER);
         String token = settings.text(Setting.TOKEN);
         OkHttpClient.Builder client = new OkHttpClient.Builder()
                 .proxy(Proxy.NO_PROXY)
-                .socketFactory(new DirectSocketFactory())
+                .socketFactory(sockets)
                 .followRedirects(false)
                 .connectTimeout(Duration.ofSeconds(5))
-                .readTimeout(Duration.ofSeconds(30))
-                .callTimeout(CALL_TIMEOUT);
+                .readTimeout(Duration.ZERO)
+                .writeTimeout(Duration.ZERO);
         boolean cleartext = server.startsWith("http:");
         if (cleartext) {
             client.connectionSpecs(List.of(ConnectionSpec.CLEARTEXT));
@@ -99,7 +106,12 @@ final class IngestClient {
 
     /** Returns once the server has stored the batch. */
     PushReply push(byte[] batch) throws PushException {
-        deadline = clock.getAsLong() + 2 * CALL_TIMEOUT.toNanos();
+        if (canary.get() == null) {
+            http.connectionPool().evictAll(); // The thread that reads a connection's answers may have died.
+            canary = new SoftReference<>(new Object());
+        }
+        wasOverdue = false;
+        deadline = clock.getAsLong() + CALL_TIMEOUT.toNanos();
         try {
             return pushEitherWay(batch);
         } finally {
@@ -108,13 +120,14 @@ final class IngestClient {
     }
 
     /**
-     * For another thread. A full heap can end OkHttp's threads that read answers and keep time-outs, and a call would
-     * then wait for ever.
+     * For another thread. OkHttp's own time-outs are off, since a full heap ends the thread that keeps them, or from JDK 21
+     * makes it collect the whole heap a hundred times a second.
      */
     void cancelIfOverdue() {
         Long due = deadline;
         if (due != null && clock.getAsLong() - due > 0) {
-            http.dispatcher().cancelAll();
+            wasOverdue = true;
+            close();
         }
     }
 
@@ -127,7 +140,7 @@ final class IngestClient {
             http.connectionPool().evictAll(); // Its reader may be dead.
             boolean worked = proven;
             proven = false;
-            if (worked || first instanceof ConnectException || first instanceof InterruptedIOException) {
+            if (worked || wasOverdue || first instanceof ConnectException || first instanceof InterruptedIOException) {
                 throw failure(first);
             }
             try {
@@ -153,7 +166,10 @@ final class IngestClient {
         }
     }
 
-    private static PushException failure(IOException e) {
+    private PushException failure(IOException e) {
+        if (wasOverdue) {
+            return new PushException("it did not answer within " + CALL_TIMEOUT.toSeconds() + " s", false);
+        }
         Throwable cause = e.getCause() == null ? e : e.getCause();
         return new PushException(Objects.requireNonNullElse(cause.getMessage(), "the connection was closed"), false);
     }
@@ -212,6 +228,7 @@ final class IngestClient {
 
     void close() {
         http.dispatcher().cancelAll();
+        sockets.closeAll();
         http.connectionPool().evictAll();
     }
 

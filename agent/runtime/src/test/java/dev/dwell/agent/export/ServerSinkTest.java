@@ -1,6 +1,7 @@
 package dev.dwell.agent.export;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.dwell.agent.config.Settings;
 import dev.dwell.agent.health.Drop;
@@ -9,7 +10,11 @@ import dev.dwell.agent.health.Log;
 import dev.dwell.protocol.v1.Batch;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.time.Duration;
 import java.util.Collections;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -37,8 +42,7 @@ class ServerSinkTest {
     void start() throws IOException {
         server.setProtocols(List.of(okhttp3.Protocol.H2_PRIOR_KNOWLEDGE));
         server.start(InetAddress.getLoopbackAddress(), 0);
-        String settings = "token=secret,buffer.size=2500B,server=http://127.0.0.1:" + server.getPort();
-        sink = new ServerSink(new Settings(settings, new Properties(), Map.of()), health, reply -> {}, clock::get);
+        sink = sinkTo(server.getPort());
     }
 
     @AfterEach
@@ -116,13 +120,43 @@ class ServerSinkTest {
         sink.accept(batch(2));
         assertThat(List.of(nextSequence(), nextSequence())).containsExactly(1L, 2L);
 
-        clock.addAndGet(TimeUnit.MINUTES.toNanos(3));
+        clock.addAndGet(TimeUnit.SECONDS.toNanos(61));
         sink.accept(batch(3));
 
         RecordedRequest again = server.takeRequest(20, TimeUnit.SECONDS);
         assertThat(again).isNotNull();
         assertThat(again.getConnectionIndex()).isEqualTo(1);
         assertThat(nextSequence()).isEqualTo(3);
+        assertThat(lines).singleElement().asString().contains("it did not answer within 60 s");
+    }
+
+    /** The server grants a gigabyte, in HTTP/2's SETTINGS and WINDOW_UPDATE frames, and then stops reading. */
+    @Test
+    void soIsOneThatIsStuckInWriting() throws Exception {
+        try (ServerSocket frozen = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            frozen.setSoTimeout(20_000);
+            sink.close(System.nanoTime() + TimeUnit.SECONDS.toNanos(20));
+            sink = sinkTo(frozen.getLocalPort());
+            sink.accept(Batch.newBuilder().setService("s".repeat(32 << 20)).build());
+            try (Socket first = frozen.accept()) {
+                first.getOutputStream()
+                        .write(HexFormat.of()
+                                .parseHex("000006040000000000000440000000" + "00000408000000000040000000"));
+                assertThat(first.getInputStream().readNBytes(1 << 20)).hasSize(1 << 20);
+                await().during(Duration.ofMillis(300)).until(first.getInputStream()::available, bytes -> bytes > 0);
+
+                clock.addAndGet(TimeUnit.SECONDS.toNanos(61));
+                sink.accept(batch(2));
+
+                frozen.accept().close();
+                assertThat(lines).singleElement().asString().contains("it did not answer within 60 s");
+            }
+        }
+    }
+
+    private ServerSink sinkTo(int port) {
+        String settings = "token=secret,buffer.size=2500B,server=http://127.0.0.1:" + port;
+        return new ServerSink(new Settings(settings, new Properties(), Map.of()), health, reply -> {}, clock::get);
     }
 
     private static Batch batch(long sequence) {

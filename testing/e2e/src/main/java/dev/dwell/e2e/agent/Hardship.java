@@ -53,7 +53,7 @@ public final class Hardship {
                 break;
             case "heap-held":
                 serve("before", 50);
-                HeldHeap.fillUntilCalm();
+                HeldHeap.fillUntilCalm(arguments.length > 1 ? Integer.parseInt(arguments[1]) : 0);
                 break;
             case "stack":
                 overflowStack();

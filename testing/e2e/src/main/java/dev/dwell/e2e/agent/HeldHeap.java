@@ -11,6 +11,7 @@ import java.util.concurrent.locks.LockSupport;
 final class HeldHeap {
     private static final long CALM_NANOS = 2_000_000_000L;
     private static final long PATIENCE_NANOS = 90_000_000_000L;
+    private static final int FEW_COLLECTIONS = 200;
     private static final String OVERLONG = "x".repeat(2000);
     private static final Runnable NOTHING = Thread::onSpinWait;
     private static final GarbageCollectorMXBean[] COLLECTORS =
@@ -18,8 +19,8 @@ final class HeldHeap {
 
     private HeldHeap() {}
 
-    /** Throws unless the collections stop for a while. */
-    static void fillUntilCalm() {
+    /** Throws unless the collections stop for a while, and stay rare for so many seconds more. */
+    static void fillUntilCalm(int moreSeconds) {
         // Linking a call needs memory too.
         useApi(Dwell.begin("during"));
         awaitCalm(0);
@@ -30,9 +31,14 @@ final class HeldHeap {
         fill(0);
         useApi(open);
         boolean calm = awaitCalm(PATIENCE_NANOS);
+        long before = collections();
+        for (int i = 0; i < moreSeconds; i++) {
+            LockSupport.parkNanos(1_000_000_000);
+        }
+        long later = collections() - before;
         Work.sink = NOTHING;
-        if (!calm) {
-            throw new IllegalStateException("the collections never stopped");
+        if (!calm || later > FEW_COLLECTIONS) {
+            throw new IllegalStateException(calm ? later + " collections came later" : "the collections never stopped");
         }
     }
 

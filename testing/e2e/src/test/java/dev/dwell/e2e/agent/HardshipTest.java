@@ -210,6 +210,19 @@ class HardshipTest {
         assertSurvives(onSmallHeap(jdk).command(Hardship.class, "heap-held"));
     }
 
+    /** From JDK 21 a thread that begins to wait for a condition tries again and again, and an HTTP client's threads wake late. */
+    @Test
+    @FullCheck
+    void norIsItByTheConnectionToAServer() {
+        try (Server server = Server.start(folder.resolve("data"))) {
+            Jvm jvm = onSmallHeap(Jdk.newest()).options("-Ddwell.server=" + server.url());
+
+            assertThat(assertSurvives(jvm.command(Hardship.class, "heap-held", 40))
+                            .err())
+                    .doesNotContain("did not answer");
+        }
+    }
+
     @Test
     @FullCheck
     void aSecondCopyOfTheApiDoesNotThrowOnAFullHeap() {
