@@ -78,7 +78,7 @@ public final class HeapPressure implements BatchPart {
 
     private int halvingsFor(long free) {
         int halvings = 0;
-        while (halvings < MOST_HALVINGS && free < (heapBytes / 4 >> halvings)) {
+        while (halvings < MOST_HALVINGS && free < (heapBytes >> (2 + halvings))) {
             halvings++;
         }
         return halvings;
