@@ -10,7 +10,6 @@ import io.opentelemetry.context.Scope;
 import io.opentelemetry.sdk.trace.SdkTracerProvider;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryType;
-import java.lang.ref.Reference;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -48,12 +47,14 @@ public final class HeavyRequests {
             "slow-with-calls", HeavyRequests::makeCalls,
             "slow-with-tasks", HeavyRequests::makeTasks);
 
+    private static byte[][] held = {};
+
     private HeavyRequests() {}
 
     public static void main(String[] arguments) {
         Set<String> kinds = arguments[0].equals("all") ? KINDS.keySet() : Set.of(arguments[0].split(","));
         int heldMegabytes = arguments.length > 1 ? Integer.parseInt(arguments[1]) : 0;
-        byte[][] held = new byte[heldMegabytes << 6][16 << 10];
+        held = new byte[heldMegabytes << 6][16 << 10];
         AtomicInteger numbers = new AtomicInteger();
         long until = System.nanoTime() + RUN_NANOS;
         List<Thread> servers = kinds.stream()
@@ -77,7 +78,6 @@ public final class HeavyRequests {
         servers.forEach(Work::join);
         POOL.shutdown();
         System.out.print(mostBytes - ((long) held.length << 14));
-        Reference.reachabilityFence(held);
     }
 
     private static long liveBytes() {
