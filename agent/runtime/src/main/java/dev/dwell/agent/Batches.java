@@ -6,7 +6,6 @@ import dev.dwell.agent.config.Identity;
 import dev.dwell.agent.health.Health;
 import dev.dwell.agent.health.OwnCpu;
 import dev.dwell.agent.jvm.HotSpot;
-import dev.dwell.agent.memory.GcLog;
 import dev.dwell.agent.memory.HeapPressure;
 import dev.dwell.agent.memory.MemoryProbe;
 import dev.dwell.agent.request.Ticker;
@@ -31,7 +30,7 @@ final class Batches {
     private long sequence;
     private long startUnixNanos = unixNanos();
 
-    Batches(Run run, Identity identity, Profiles profiles, MemoryProbe memory, GcLog collections, Watchdog watchdog) {
+    Batches(Run run, Identity identity, Profiles profiles, MemoryProbe memory, Watchdog watchdog) {
         this.run = run;
         this.identity = identity;
         // The watchdog takes stacks from the profiles, and any part may drop something for the health to report.
@@ -45,8 +44,7 @@ final class Batches {
                 memory,
                 run.pools,
                 watchdog,
-                new HeapPressure(
-                        run.tracker.budgets, Runtime.getRuntime().maxMemory(), collections::liveBytes, run.health),
+                new HeapPressure(run.tracker.budgets, run.health),
                 new OwnCpu(),
                 run.health);
     }

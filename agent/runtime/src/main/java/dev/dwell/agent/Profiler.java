@@ -120,7 +120,8 @@ final class Profiler implements Runnable {
             watchdog.start();
             Identity identity = new Identity(run.settings, System.getProperties(), System.getenv());
             HotSpot hotSpot = new HotSpot(run.internals);
-            collections = new GcLog(hotSpot, run.explicitCollections, watchdog::collected);
+            collections =
+                    new GcLog(hotSpot, run.explicitCollections, watchdog::collected, run.tracker.budgets::setLiveBytes);
             Samplers samplers = new Samplers(
                     run.settings,
                     library,
@@ -142,7 +143,7 @@ final class Profiler implements Runnable {
             collections.start(run.internals);
             MemoryProbe memory =
                     new MemoryProbe(collections, run.explicitCollections, run.app, run.internals, leaks::isSearching);
-            Batches batches = new Batches(run, identity, profiles, memory, collections, watchdog);
+            Batches batches = new Batches(run, identity, profiles, memory, watchdog);
             subscribers.forEach(subscriber -> subscriber.started(samplers.types(), samplers.notes()));
             started.countDown();
             Daemons.outliveFullHeap(() -> makeBatches(batches, samplers, leaks));

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongConsumer;
 import java.util.function.LongSupplier;
 import javax.management.Notification;
 import javax.management.NotificationListener;
@@ -36,6 +37,7 @@ public final class GcLog implements NotificationListener {
 
     private final ExplicitCollections explicit;
     private final Runnable onCollection;
+    private final LongConsumer onLive;
     private final List<String> heapPools = new ArrayList<>();
     private final GcNotifications notifications = new GcNotifications(this);
     private final LongSupplier markingPauses;
@@ -77,8 +79,12 @@ public final class GcLog implements NotificationListener {
         }
     }
 
-    /** @param onCollection is run just after each, on a thread of the JVM's */
-    public GcLog(HotSpot hotSpot, ExplicitCollections explicit, Runnable onCollection) {
+    /**
+     * @param onCollection is run just after each, on a thread of the JVM's
+     * @param onLive is then given the live bytes, or -1 until they are known
+     */
+    public GcLog(HotSpot hotSpot, ExplicitCollections explicit, Runnable onCollection, LongConsumer onLive) {
+        this.onLive = onLive;
         this.onCollection = onCollection;
         this.explicit = explicit;
         boolean g1 = HotSpot.flag("UseG1GC").equals("true");
@@ -114,11 +120,6 @@ public final class GcLog implements NotificationListener {
     /** Whether it is ZGC with generations. Only its major collections free a sampled object, and async-profiler does not notice. */
     boolean isGenerationalZgc() {
         return generationalZgc;
-    }
-
-    /** What the last collection of the old generation left, or a later one if that is less; -1 before the first. */
-    public long liveBytes() {
-        return state().live;
     }
 
     public synchronized State state() {
@@ -165,20 +166,25 @@ public final class GcLog implements NotificationListener {
             MemoryUsage old = after.get("ZGC Old Generation");
             long live = old == null ? used : old.getUsed();
             long error = concurrent ? CONCURRENT_BYTES + live / 50 : EXACT_BYTES + live / 200;
-            state = new State(used, live, error, last.oldCycles + 1, start, start);
+            set(new State(used, live, error, last.oldCycles + 1, start, start));
             markingPausesSeen = markingPauses.getAsLong();
         } else {
             // G1 frees what its marking found in the collections that follow it.
-            state = new State(
+            set(new State(
                     used,
                     Math.min(last.live, used),
                     last.liveError,
                     last.oldCycles,
                     generationalZgc ? last.lastStart : start,
-                    last.lastOldStart);
+                    last.lastOldStart));
             noticeMarking();
             unmarkedStart = start;
         }
+    }
+
+    private void set(State next) {
+        state = next;
+        onLive.accept(next.live);
     }
 
     /** A cycle of G1's marking has two pauses, and begins with a young collection. */
@@ -188,7 +194,7 @@ public final class GcLog implements NotificationListener {
         if (pauses >= markingPausesSeen + 2 && last.collected >= 0) {
             markingPausesSeen = pauses;
             long error = EXACT_BYTES + Math.round(UNCOMPACTED * (double) committed);
-            state = new State(last.collected, last.collected, error, last.oldCycles + 1, last.lastStart, unmarkedStart);
+            set(new State(last.collected, last.collected, error, last.oldCycles + 1, last.lastStart, unmarkedStart));
         }
     }
 

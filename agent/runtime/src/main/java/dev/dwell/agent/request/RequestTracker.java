@@ -7,7 +7,6 @@ import dev.dwell.agent.config.Settings;
 import dev.dwell.agent.config.Thresholds;
 import dev.dwell.agent.health.Drop;
 import dev.dwell.agent.health.Health;
-import dev.dwell.agent.jvm.BoundedQueue;
 import dev.dwell.agent.jvm.HeapBudgets;
 import dev.dwell.api.Request;
 import dev.dwell.api.internal.Handover;
@@ -33,20 +32,19 @@ public final class RequestTracker implements Tracker, Spans {
     @SuppressWarnings("ThreadLocalUsage") // Lanes must not outlive a recording's tracker.
     final ThreadLocal<@Nullable Lane> lanes = new ThreadLocal<>();
 
-    public final HeapBudgets budgets = new HeapBudgets();
+    public final HeapBudgets budgets = new HeapBudgets(Runtime.getRuntime().maxMemory());
     public final OriginBudget origins = new OriginBudget(budgets);
 
     final RouteNames routeNames = new RouteNames();
 
     private final Queue<Lane> platformLanes = new ConcurrentLinkedQueue<>();
     private final AtomicLong ids = new AtomicLong();
-    private final BoundedQueue<TrackedRequest> endedSlow = new BoundedQueue<>(8192);
-    private final BoundedQueue<TrackedRequest> endedInTail = new BoundedQueue<>(256);
     private final Doorbell doorbell = new Doorbell();
     private final CallTimer calls = new CallTimer(this);
     private final HandOvers handOvers = new HandOvers(this, budgets);
     private final OpenRequests open;
     private final UnclosedRequests unclosed;
+    private final EndedQueue ended;
     private final TaskLog log;
     private final EndpointCounters endpoints;
     private final Health health;
@@ -62,6 +60,7 @@ public final class RequestTracker implements Tracker, Spans {
         this.open = new OpenRequests((int) settings.number(Setting.SLOW_QUEUE_SIZE));
         this.unclosed = new UnclosedRequests(open, health);
         this.endpoints = new EndpointCounters(new Thresholds(settings), health);
+        this.ended = new EndedQueue(budgets, health);
         this.log = new TaskLog(platformLanes, open, budgets, health);
         budgets.add(origins::heldBytes);
         budgets.add(handOvers::heldBytes);
@@ -258,8 +257,7 @@ public final class RequestTracker implements Tracker, Spans {
 
     /** The next request that ended past its threshold, or else in its endpoint's tail. For one thread at a time. */
     public @Nullable TrackedRequest pollEnded() {
-        TrackedRequest slow = endedSlow.poll();
-        return slow == null ? endedInTail.poll() : slow;
+        return ended.poll();
     }
 
     /** @param callerOf finds the application's frame in a stack trace */
@@ -310,11 +308,8 @@ public final class RequestTracker implements Tracker, Spans {
                 slow
                         ? TrackedRequest.Verdict.SLOW
                         : inTail ? TrackedRequest.Verdict.TAIL : TrackedRequest.Verdict.FAST);
-        if (slow && !endedSlow.offer(request)) {
-            health.dropped(Drop.SLOW_REQUESTS, 1);
-            request.forgetDetails();
-        } else if (inTail && !endedInTail.offer(request)) {
-            request.forgetDetails();
+        if (slow || inTail) {
+            ended.offer(request, slow);
         }
         open.remove(request);
     }

@@ -61,7 +61,7 @@ class WorkTest {
         work.sweepIfDue(MILLISECONDS.toNanos(2000));
         assertThat(withdrawn).hasSizeLessThan(10);
 
-        tracker.budgets.setHalvings(4);
+        tracker.budgets.setLeastHalvings(4);
         work.sweepIfDue(MILLISECONDS.toNanos(4000));
 
         long kept = queued.stream().filter(task -> table.get(task) != null).count();

@@ -18,10 +18,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** On a heap of 800 bytes, with a limit of 16. */
 class HeapPressureTest {
     private final Health health = new Health(new Log(line -> {}));
-    private final HeapBudgets budgets = new HeapBudgets();
-    private long live = -1;
+    private final HeapBudgets budgets = new HeapBudgets(800);
     private long held;
-    private final HeapPressure pressure = new HeapPressure(budgets, 800, () -> live, health);
+    private final HeapPressure pressure = new HeapPressure(budgets, health);
 
     @BeforeEach
     void addTwoParts() {
@@ -32,16 +31,16 @@ class HeapPressureTest {
     @ParameterizedTest
     @CsvSource({"-1, 16", "600, 16", "601, 8", "700, 8", "701, 4", "751, 2", "776, 1", "800, 1"})
     void aFillingHeapLowersTheLimitsBeforeAnythingIsHeld(long liveBytes, int limit) {
-        live = liveBytes;
+        budgets.setLiveBytes(liveBytes);
 
-        assertThat(pressure.tick()).isFalse();
         assertThat(limit()).isEqualTo(limit);
+        assertThat(pressure.tick()).isFalse();
     }
 
     @ParameterizedTest
     @CsvSource({"0, 100, false", "0, 101, true", "700, 50, false", "700, 51, true"})
     void moreThanAnEighthOfTheHeapOrHalfOfWhatIsFreeEndsTheBatch(long liveBytes, long heldBytes, boolean early) {
-        live = liveBytes;
+        budgets.setLiveBytes(liveBytes);
         held = heldBytes;
 
         assertThat(pressure.tick()).isEqualTo(early);
@@ -62,10 +61,10 @@ class HeapPressureTest {
 
     @Test
     void limitsDoubleAfterEachIntervalInWhichTwiceAsMuchWouldHaveFit() {
-        live = 760;
-        assertThat(limitAfterInterval(0)).isEqualTo(2);
+        budgets.setLiveBytes(740);
+        assertThat(limitAfterInterval(31)).isEqualTo(2);
 
-        live = 0;
+        budgets.setLiveBytes(0);
         assertThat(limitAfterInterval(50)).isEqualTo(2);
         assertThat(limitAfterInterval(49)).isEqualTo(4);
         assertThat(limitAfterInterval(0)).isEqualTo(8);
@@ -78,8 +77,7 @@ class HeapPressureTest {
         health.dropped(Drop.SNAPSHOTS, 1);
         assertThat(cut()).isEmpty();
 
-        live = 700;
-        pressure.tick();
+        budgets.setLiveBytes(700);
         health.dropped(Drop.REQUEST_NAMES, 1);
         assertThat(cut()).isEmpty();
 

@@ -32,7 +32,7 @@ class SnapshotBudgetTest {
 
     @Test
     void aHalvedLimitHoldsHalfAsMany() {
-        tracker.budgets.setHalvings(1);
+        tracker.budgets.setLeastHalvings(1);
 
         assertThat(watchOffered(10).takeSnapshots()).hasSize(5);
     }
