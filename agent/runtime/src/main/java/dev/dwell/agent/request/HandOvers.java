@@ -1,7 +1,6 @@
 package dev.dwell.agent.request;
 
 import dev.dwell.agent.jvm.AppCode;
-import dev.dwell.agent.jvm.HeapBudgets;
 import dev.dwell.agent.jvm.HeapShare;
 import dev.dwell.agent.pool.Pool;
 import java.util.Map;
@@ -20,7 +19,6 @@ public final class HandOvers {
     private static final int FEWEST_PLACES = 32;
 
     private final RequestTracker tracker;
-    private final HeapBudgets budgets;
     private final Map<String, Place> byEndpoint = new ConcurrentHashMap<>();
 
     /** For all places together. */
@@ -28,9 +26,8 @@ public final class HandOvers {
 
     private final AtomicInteger places = new AtomicInteger();
 
-    HandOvers(RequestTracker tracker, HeapBudgets budgets) {
+    HandOvers(RequestTracker tracker) {
         this.tracker = tracker;
-        this.budgets = budgets;
     }
 
     long heldBytes() {
@@ -38,7 +35,7 @@ public final class HandOvers {
     }
 
     private int maxPlaces() {
-        return Math.max(FEWEST_PLACES, budgets.scale(MAX_PLACES));
+        return Math.max(FEWEST_PLACES, tracker.budgets.scale(MAX_PLACES));
     }
 
     /** The task that work would be handed over from; null outside a request, and inside another hand-over. */

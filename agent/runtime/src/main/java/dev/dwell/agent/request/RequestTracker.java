@@ -41,7 +41,7 @@ public final class RequestTracker implements Tracker, Spans {
     private final AtomicLong ids = new AtomicLong();
     private final Doorbell doorbell = new Doorbell();
     private final CallTimer calls = new CallTimer(this);
-    private final HandOvers handOvers = new HandOvers(this, budgets);
+    private final HandOvers handOvers = new HandOvers(this);
     private final OpenRequests open;
     private final UnclosedRequests unclosed;
     private final EndedQueue ended;

@@ -286,7 +286,7 @@ public final class Samplers {
         switching = true;
         choice.abandonEngine();
         String message = "CPU was used but no samples came: " + coverage.engine().label
-                + " was stopped by another recording" + " or SIGPROF handler; switching to async on a spare signal";
+                + " was stopped by another recording or SIGPROF handler; switching to async on a spare signal";
         health.log().say(message);
         status.addNotes(Health.note("engine-switched", "", message));
     }

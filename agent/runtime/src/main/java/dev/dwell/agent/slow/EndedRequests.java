@@ -79,7 +79,7 @@ final class EndedRequests {
             freeOrigins -= calls.keepOrigins(freeOrigins);
         }
         charge(watch);
-        while (heldBytes.get() > budgets.scale(MAX_BYTES) && slow.size() > 1) {
+        while (heldBytes.get() > maxBytes() && slow.size() > 1) {
             dropSlow(slow.evict());
         }
     }
@@ -87,27 +87,28 @@ final class EndedRequests {
     /** Outliers leave half of the room to slow requests. */
     private void keepInTail(Watch watch) {
         charge(watch);
-        drop(
-                heldBytes.get() > budgets.scale(MAX_BYTES) / 2
-                        ? watch
-                        : tails.offer(watch, endpoints.tailNanos(watch.request.name())));
+        drop(heldBytes.get() > maxBytes() / 2 ? watch : tails.offer(watch, endpoints.tailNanos(watch.request.name())));
     }
 
     /** As room gets scarce, a request first loses its own stack traces, and then its calls' timeline. */
     private void charge(Watch watch) {
         TrackedRequest request = watch.request;
         long bytes = request.estimateBytes();
-        if (heldBytes.get() + bytes > budgets.scale(MAX_BYTES) / 2) {
+        if (heldBytes.get() + bytes > maxBytes() / 2) {
             request.forgetOrigins();
             bytes = request.estimateBytes();
         }
         CallLog calls = request.calls();
-        if (calls != null && heldBytes.get() + bytes > budgets.scale(MAX_BYTES) / 4 * 3) {
+        if (calls != null && heldBytes.get() + bytes > maxBytes() / 4 * 3) {
             calls.keepSpans(0);
             bytes = request.estimateBytes();
         }
         watch.requestBytes = bytes;
         heldBytes.addAndGet(bytes);
+    }
+
+    private long maxBytes() {
+        return budgets.scale(MAX_BYTES);
     }
 
     private void dropSlow(Watch watch) {
