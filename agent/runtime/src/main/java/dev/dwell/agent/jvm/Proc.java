@@ -7,6 +7,7 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.OptionalLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -66,6 +67,16 @@ public final class Proc {
             }
         }
         return ON_LINUX && status.isEmpty() ? ifUnreadable : 0;
+    }
+
+    /** The lowest address at which a file is mapped whose path holds this text. */
+    public static OptionalLong startOfMapping(String text) {
+        String maps = read("/proc/self/maps");
+        int found = maps.indexOf(text);
+        int line = maps.lastIndexOf('\n', found) + 1;
+        return found < 0
+                ? OptionalLong.empty()
+                : OptionalLong.of(Long.parseUnsignedLong(maps.substring(line, maps.indexOf('-', line)), 16));
     }
 
     /** How many file descriptors this process may have; very many if unknown. */

@@ -41,7 +41,7 @@ final class AsyncCommand {
         this.intervals = intervals;
         this.avoidSigprof = avoidSigprof;
         this.wallNanos = wallNanos;
-        StringBuilder command = new StringBuilder("start,jfr,jfropts=31,loglevel=none,clock=monotonic,jstackdepth=4096")
+        StringBuilder command = new StringBuilder("start,jfr,jfropts=31,clock=monotonic,jstackdepth=4096")
                 .append(",chunksize=1g,chunktime=1000h");
         long stackBytes = Math.max(STACK_BYTES, followsMemory() ? LEAST_FOLLOWING_STACK_BYTES : 0);
         command.append(",memlimit=").append(STACK_INDEX_BYTES + stackBytes);

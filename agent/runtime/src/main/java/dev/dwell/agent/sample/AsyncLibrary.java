@@ -1,5 +1,6 @@
 package dev.dwell.agent.sample;
 
+import dev.dwell.agent.jvm.HeapShare;
 import dev.dwell.agent.jvm.Internals;
 import dev.dwell.agent.jvm.PrivateFiles;
 import dev.dwell.agent.jvm.Proc;
@@ -7,6 +8,7 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.lang.management.ClassLoadingMXBean;
 import java.lang.management.ManagementFactory;
 import java.lang.module.Configuration;
 import java.lang.module.ModuleDescriptor;
@@ -19,6 +21,7 @@ import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.NoSuchElementException;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -29,13 +32,18 @@ import org.jspecify.annotations.Nullable;
 /** Loads async-profiler's native library, once for the JVM's life. */
 public final class AsyncLibrary {
     private static final String PACKAGE = "one.profiler";
+    private static final String FILE_PREFIX = "libasyncProfiler-dwell-";
     private static final int LATE_MILLIS = 2000;
+
+    private static final long LEAST_METHOD_ID_BYTES = 32 << 20;
+    private static final long MOST_METHOD_ID_BYTES = 512 << 20;
 
     private final Internals internals;
     private boolean nativeAccessEnabled;
     private boolean loaded;
     private boolean loadedLate;
     private volatile @Nullable Method threadBuffer;
+    private @Nullable MethodIds methodIds;
 
     public AsyncLibrary(Internals internals) {
         this.internals = internals;
@@ -60,6 +68,10 @@ public final class AsyncLibrary {
                     "it cannot be run from " + usable + "; set dwell.tmp.dir to a writable folder without noexec");
         }
         threadBuffer = findThreadBuffer();
+        if (Proc.ON_LINUX && Runtime.version().feature() < 26) {
+            methodIds = findMethodIds(resource);
+            renewMethodIds();
+        }
         lastSampleOfThisThread(); // Its classes are initialised here, and not on a thread of the application's.
         loadedLate = ManagementFactory.getRuntimeMXBean().getUptime() > LATE_MILLIS;
     }
@@ -67,7 +79,7 @@ public final class AsyncLibrary {
     private static boolean loadFrom(Path folder, String resource) throws IOException {
         Path file = null;
         try (InputStream in = AsyncLibrary.class.getClassLoader().getResourceAsStream(resource)) {
-            file = PrivateFiles.createTemporary(folder, "libasyncProfiler-dwell-", ".so");
+            file = PrivateFiles.createTemporary(folder, FILE_PREFIX, ".so");
             try (OutputStream out = new FileOutputStream(file.toFile())) {
                 Objects.requireNonNull(in, resource).transferTo(out);
             }
@@ -80,6 +92,32 @@ public final class AsyncLibrary {
                 Files.deleteIfExists(file);
             }
         }
+    }
+
+    private @Nullable MethodIds findMethodIds(String resource) throws IOException {
+        try (InputStream in = AsyncLibrary.class.getClassLoader().getResourceAsStream(resource)) {
+            long offset = ElfSymbols.offsetOf(
+                            MethodIds.COUNTER,
+                            Objects.requireNonNull(in, resource).readAllBytes())
+                    .orElseThrow();
+            ClassLoadingMXBean classes = ManagementFactory.getClassLoadingMXBean();
+            long goneBefore = classes.getUnloadedClassCount();
+            return new MethodIds(
+                    Math.max(LEAST_METHOD_ID_BYTES, HeapShare.atMost(MOST_METHOD_ID_BYTES)),
+                    internals.nativeInt(Proc.startOfMapping(FILE_PREFIX).orElseThrow() + offset),
+                    () -> classes.getTotalLoadedClassCount() - goneBefore);
+        } catch (ReflectiveOperationException | NoSuchElementException e) {
+            return null; // async-profiler's own limit holds.
+        }
+    }
+
+    /** To be called several times a second. Returns whether the ids have ever run out. */
+    synchronized boolean renewMethodIds() {
+        if (methodIds == null) {
+            return false;
+        }
+        methodIds.renewAllowance();
+        return methodIds.ranOut();
     }
 
     /** Loading turns on {@code DebugNonSafepoints}, but only for code that is compiled afterwards. */

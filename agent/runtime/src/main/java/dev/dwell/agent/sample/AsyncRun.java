@@ -85,7 +85,7 @@ final class AsyncRun {
             RandomAccessFile file = new RandomAccessFile(path.toFile(), "r");
             try {
                 mayBeRunning = true;
-                AsyncProfiler.getInstance().execute(command.text + ",file=" + path);
+                executeSilently(command.text + ",file=" + path);
             } catch (IllegalStateException | IllegalArgumentException e) {
                 mayBeRunning = false;
                 file.close();
@@ -100,7 +100,7 @@ final class AsyncRun {
     private static void stopIfLeftRunning() throws IOException {
         try {
             if (mayBeRunning) {
-                AsyncProfiler.getInstance().execute("stop");
+                executeSilently("stop");
             }
         } catch (IllegalStateException notRunning) {
             mayBeRunning = false;
@@ -128,7 +128,7 @@ final class AsyncRun {
             return false;
         }
         try {
-            return !AsyncProfiler.getInstance().execute("metrics").contains("calltracestorage_overflows_total 0\n");
+            return !executeSilently("metrics").contains("calltracestorage_overflows_total 0\n");
         } catch (IOException e) {
             return false;
         }
@@ -203,9 +203,14 @@ final class AsyncRun {
         return chunk;
     }
 
+    /** Each command sets the log level anew, and async-profiler logs to the application's standard output. */
+    private static String executeSilently(String action) throws IOException {
+        return AsyncProfiler.getInstance().execute(action + ",loglevel=none");
+    }
+
     private static void execute(String action) throws IOException {
         try {
-            AsyncProfiler.getInstance().execute(action);
+            executeSilently(action);
         } catch (IllegalStateException e) {
             // When the JVM ends, async-profiler stops by itself and finishes its file.
             if (!Daemons.isJvmExiting()) {

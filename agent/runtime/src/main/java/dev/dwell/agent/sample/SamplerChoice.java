@@ -94,6 +94,17 @@ final class SamplerChoice {
         return jfr != null && jfrProblem != null;
     }
 
+    /** Lets async-profiler name the methods of more classes, or notes that it may not. */
+    void renewMethodIds() {
+        if (library.renewMethodIds()) {
+            note(
+                    "unnamed-methods",
+                    "",
+                    "Too many classes: the memory for naming their methods ran out. In later classes a frame may have no"
+                            + " name, and a stack may end early");
+        }
+    }
+
     /** Where it may not, JFR is given up at the next {@link #arrange}. */
     boolean mayBeginJfrChunk() {
         String shortage = JfrRepository.fileShortage();

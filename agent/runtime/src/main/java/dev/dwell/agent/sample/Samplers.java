@@ -139,6 +139,7 @@ public final class Samplers {
             jfr.tick();
         }
         lateStacks.dropOldThreads();
+        choice.renewMethodIds();
         if (switching
                 || choice.async.isFlooded()
                 || choice.async.isOutOfStackMemory()
