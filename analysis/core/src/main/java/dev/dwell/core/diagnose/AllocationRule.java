@@ -20,6 +20,9 @@ final class AllocationRule {
     private static final double HEAVY_BYTES_PER_REQUEST = 1 << 20;
     private static final double HEAVY_PLACE_BYTES = 10 << 20;
 
+    /** Healthy services allocate fast too, and pause for less than this. */
+    private static final double NOTABLE_PAUSE_SHARE = 0.01;
+
     private AllocationRule() {}
 
     static boolean explainsCpuTime(Finding finding) {
@@ -39,7 +42,7 @@ final class AllocationRule {
         double driven = Measures.orZero(paused) - CollectionRules.askedPauseShare(evidence.measures());
         boolean pauses = driven >= ResourceRows.GC_BOUND / 2;
         boolean matters = pauses || heavy || rate >= VERY_FAST_BYTES;
-        if (rate < FAST_BYTES && !pauses && !heavy) {
+        if (!matters && (rate < FAST_BYTES || (paused != null && driven < NOTABLE_PAUSE_SHARE))) {
             return List.of();
         }
         Map<String, Double> classes = Evidence.classes(alloc);

@@ -50,6 +50,22 @@ public record Cost(
                 all / 1e9);
     }
 
+    /**
+     * Of time that threads ran or waited, by endpoint. Tasks that run side by side, or outlive their request, take more time
+     * than the requests do. Such an endpoint loses the same share of its time as its threads do of theirs.
+     */
+    static @Nullable Cost ofThreads(Evidence evidence, Map<String, Double> nanos) {
+        Map<String, Double> wholes = evidence.requestNanos();
+        Map<String, Double> spent = evidence.threadNanos(evidence.profile(Signal.CPU), evidence.profile(Signal.LOCK));
+        Map<String, Double> lost = new HashMap<>(nanos);
+        lost.replaceAll((endpoint, amount) -> {
+            double whole = wholes.getOrDefault(endpoint, 0.0);
+            double all = spent.getOrDefault(endpoint, 0.0);
+            return all > whole ? amount * whole / all : amount;
+        });
+        return toRequests(lost, wholes);
+    }
+
     static Cost toProcess(double share, String of, double nanos) {
         return new Cost(Math.min(1, share), Units.percent(Math.min(1, share)) + " of " + of, false, null, nanos / 1e9);
     }
@@ -98,7 +114,7 @@ public record Cost(
 
     private static @Nullable Cost mostlyToRequests(Evidence evidence, Profile time) {
         Map<String, Double> nanos = Evidence.byRequest(time);
-        return sum(nanos) >= time.totalWeight() / 2.0 ? toRequests(evidence, nanos) : null;
+        return sum(nanos) >= time.totalWeight() / 2.0 ? ofThreads(evidence, nanos) : null;
     }
 
     /** The higher of two measures of one loss. A loss to requests comes first. */

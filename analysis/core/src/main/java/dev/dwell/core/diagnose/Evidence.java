@@ -172,6 +172,13 @@ public record Evidence(
         return weights(profile, row -> profile.context(row).request());
     }
 
+    /** By endpoint, the time in some rows of the CPU profile, with their waits for a CPU, and in some of the lock profile. */
+    Map<String, Double> threadNanos(Profile running, Profile waiting) {
+        Map<String, Double> nanos = byRequest(running.times(cpuStretch()));
+        byRequest(waiting).forEach((endpoint, waited) -> nanos.merge(endpoint, waited, Double::sum));
+        return nanos;
+    }
+
     private static Map<String, Double> weights(Profile profile, IntFunction<String> nameOf) {
         Map<String, Double> weights = new HashMap<>();
         for (int row = 0; row < profile.size(); row++) {

@@ -91,9 +91,7 @@ final class RequestPathRules {
         Profile running = select.apply(inRequests(evidence.profile(Signal.CPU)));
         Profile waiting = select.apply(inRequests(evidence.profile(Signal.LOCK)));
         double threads = Evidence.threads(running) + Evidence.threads(waiting);
-        Map<String, Double> lost = Evidence.byRequest(running.times(evidence.cpuStretch()));
-        Evidence.byRequest(waiting).forEach((endpoint, nanos) -> lost.merge(endpoint, nanos, Double::sum));
-        Cost cost = Cost.toRequests(evidence, lost);
+        Cost cost = Cost.ofThreads(evidence, evidence.threadNanos(running, waiting));
         if (cost == null
                 || cost.share() < LEAST_SHARE
                 || threads < LEAST_THREADS

@@ -77,6 +77,36 @@ class RankingTest {
     }
 
     @Test
+    void workThatOutlivesItsRequestsCostsThemOnlyItsShareOfThatWork() {
+        Diagnosis diagnosis = of(
+                List.of(time("cpu", "app.Join.probe", "POST /task", 12, "app.Sort.merge", "POST /task", 3)),
+                Map.of(),
+                endpoint("POST /task", 100, 1));
+
+        assertThat(diagnosis.findings())
+                .extracting(Finding::headline, finding -> finding.cost().text())
+                .containsExactly(tuple("CPU hot spot in app.Join.probe.", "80.0% of the time of POST /task"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"100, 0.04, false", "100, 0.2, true", "600, 0.04, true"})
+    void fastAllocationIsAFindingOnlyIfItsPausesShowOrItIsVeryFast(
+            long megabytesASecond, double pausedSeconds, boolean found) {
+        ProfileBuilder alloc = ProfileBuilder.summing(new Signal("alloc", Units.BYTES, "test"), new Stacks.Builder());
+        alloc.add(
+                List.of(new Frame("app.Index.add", 0, Frame.Kind.JAVA)),
+                Context.NONE,
+                10 * megabytesASecond << 20,
+                1000);
+        Profile profile = alloc.build().with(Provenance.UNKNOWN.withPeriod(SECOND, 11 * SECOND, 10 * SECOND));
+
+        assertThat(of(List.of(profile), Map.of("gc.pause.nanos", pausedSeconds * SECOND))
+                        .findings())
+                .filteredOn(finding -> finding.code().equals("allocation-pressure"))
+                .hasSize(found ? 1 : 0);
+    }
+
+    @Test
     void aLossOutsideRequestsComesAfterOneInThem() {
         Diagnosis diagnosis = of(
                 List.of(
