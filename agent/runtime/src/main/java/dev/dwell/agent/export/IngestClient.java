@@ -3,13 +3,13 @@ package dev.dwell.agent.export;
 import dev.dwell.agent.config.Identity;
 import dev.dwell.agent.config.Setting;
 import dev.dwell.agent.config.Settings;
+import dev.dwell.agent.jvm.HeapCanary;
 import dev.dwell.protocol.Protocol;
 import dev.dwell.protocol.v1.PushReply;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
-import java.lang.ref.SoftReference;
 import java.net.ConnectException;
 import java.net.Proxy;
 import java.net.URI;
@@ -70,8 +70,7 @@ final class IngestClient {
 
     private volatile boolean wasOverdue;
 
-    /** The JVM clears it before it runs out of heap. */
-    private SoftReference<Object> canary = new SoftReference<>(new Object());
+    private final HeapCanary canary = new HeapCanary();
 
     IngestClient(Settings settings, LongSupplier clock) throws PushException {
         this.clock = clock;
@@ -106,9 +105,9 @@ final class IngestClient {
 
     /** Returns once the server has stored the batch. */
     PushReply push(byte[] batch) throws PushException {
-        if (canary.get() == null) {
+        if (canary.isCleared()) {
             http.connectionPool().evictAll(); // The thread that reads a connection's answers may have died.
-            canary = new SoftReference<>(new Object());
+            canary.renew(0);
         }
         wasOverdue = false;
         deadline = clock.getAsLong() + CALL_TIMEOUT.toNanos();

@@ -6,10 +6,10 @@ import dev.dwell.agent.health.Drop;
 import dev.dwell.agent.health.Health;
 import dev.dwell.agent.jvm.Daemons;
 import dev.dwell.agent.jvm.DirectMemory;
+import dev.dwell.agent.jvm.HeapCanary;
 import dev.dwell.agent.jvm.HeapShare;
 import dev.dwell.protocol.v1.Batch;
 import dev.dwell.protocol.v1.PushReply;
-import java.lang.ref.SoftReference;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
@@ -32,9 +32,7 @@ public final class ServerSink implements Sink {
     private final LongSupplier clock;
     private final Backlog backlog;
     private final Thread thread = Daemons.create("exporter", () -> Daemons.outliveFullHeap(this::run));
-
-    /** The JVM clears it before it runs out of heap. */
-    private final SoftReference<Object> canary = new SoftReference<>(new Object());
+    private final HeapCanary canary = new HeapCanary();
 
     private boolean hasDelivered;
     private boolean lacksDirectMemory;
@@ -131,7 +129,7 @@ public final class ServerSink implements Sink {
     private boolean send(byte[] batch) {
         // The first delivery initializes a hundred classes, some of them the JDK's. A full heap would break those for
         // good.
-        if (!hasDelivered && !closing && canary.get() == null && !HeapShare.hasRoom()) {
+        if (!hasDelivered && !closing && canary.isCleared() && !HeapShare.hasRoom()) {
             return false;
         }
         try {

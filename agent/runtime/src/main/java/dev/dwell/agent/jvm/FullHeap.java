@@ -1,6 +1,5 @@
 package dev.dwell.agent.jvm;
 
-import java.lang.ref.SoftReference;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,8 +14,7 @@ public final class FullHeap {
     /** Serial and Parallel still give out scraps of a full heap, at a collection each. */
     private static final int TRY_BYTES = 256 << 10;
 
-    /** The JVM clears it before it runs out of heap. Reading it keeps it from being cleared for its age. */
-    private static volatile SoftReference<Object> canary = new SoftReference<>(new Object());
+    private static final HeapCanary CANARY = new HeapCanary();
 
     private static volatile boolean exiting;
     private static volatile @Nullable Listener listener;
@@ -44,11 +42,11 @@ public final class FullHeap {
     }
 
     static boolean mustRest() {
-        return canary.get() == null && !exiting && isFull();
+        return CANARY.isCleared() && !exiting && isFull();
     }
 
     private static synchronized boolean isFull() {
-        if (canary.get() != null) {
+        if (!CANARY.isCleared()) {
             return false;
         }
         if (HeapShare.freeBytes() >= unusableBytes + ROOM_BYTES) {
@@ -60,7 +58,7 @@ public final class FullHeap {
         }
         try {
             // What an idle application has let go of counts as used until somebody allocates.
-            canary = new SoftReference<>(new byte[TRY_BYTES]);
+            CANARY.renew(TRY_BYTES);
         } catch (OutOfMemoryError e) {
             unusableBytes = HeapShare.freeBytes();
             return rest();

@@ -1,16 +1,16 @@
 package dev.dwell.agent.memory;
 
+import dev.dwell.agent.jvm.HeapCanary;
 import dev.dwell.agent.jvm.HotSpot;
 import dev.dwell.host.JvmReports;
 import java.lang.management.ManagementFactory;
-import java.lang.ref.SoftReference;
 
 /** Counts the JVM's OutOfMemoryErrors. Asking takes 10 ms, so it asks only after soft references were cleared, as they are before each. */
 final class OutOfMemoryWatch {
     private static final long YOUNG_JVM_MILLIS = 5000;
 
     private final HotSpot hotSpot;
-    private SoftReference<Object> canary = new SoftReference<>(new Object());
+    private final HeapCanary canary = new HeapCanary();
     private boolean askAgain = ManagementFactory.getRuntimeMXBean().getUptime() > YOUNG_JVM_MILLIS;
     private long errors;
 
@@ -18,9 +18,8 @@ final class OutOfMemoryWatch {
         this.hotSpot = hotSpot;
     }
 
-    /** Reading the reference also keeps the JVM from clearing it for its age. */
     boolean isPressed() {
-        return canary.get() == null;
+        return canary.isCleared();
     }
 
     /** Since the JVM started. */
@@ -31,7 +30,9 @@ final class OutOfMemoryWatch {
         }
         // The error may come a moment after the clearing.
         askAgain = pressed;
-        canary = pressed ? new SoftReference<>(new Object()) : canary;
+        if (pressed) {
+            canary.renew(0);
+        }
         return errors;
     }
 }
