@@ -14,6 +14,8 @@ import java.util.Set;
 
 /** The samplers' payloads, and the waits for locks that span the break between two of their runs. */
 final class Profiles implements BatchPart {
+    private static final int LONG_WAITS_A_BATCH = 20;
+
     private final Samplers samplers;
     private final LeakSampling leaks;
     private final LongLockWaits lockWaits;
@@ -57,7 +59,8 @@ final class Profiles implements BatchPart {
         long before = start;
         start = Ticker.now();
         // async-profiler reports a wait only when it ends. After a break, each batch gets its own part of the wait.
-        samplers.cut(draft, app, next, lockWaits.isAnyWaiting());
+        // A break costs each thread its CPU time since its last sample, so the short waits of a busy lock get none.
+        samplers.cut(draft, app, next, lockWaits.hasLongWait((start - before) / LONG_WAITS_A_BATCH));
         if (!hadLocks) {
             return;
         }

@@ -1,6 +1,7 @@
 package dev.dwell.agent.sample;
 
 import dev.dwell.agent.health.Health;
+import dev.dwell.agent.jvm.Daemons;
 import dev.dwell.agent.request.Ticker;
 import dev.dwell.protocol.v1.AgentStatus;
 import dev.dwell.protocol.v1.Batch;
@@ -94,7 +95,12 @@ final class CpuCoverage {
         if (engine == choice.engine()) {
             long hidden =
                     unsampledNanos.values().stream().mapToLong(Long::longValue).sum();
-            silence.add(engine, recordings, processNanos - hidden, elapsedNanos);
+            silence.add(
+                    engine,
+                    recordings,
+                    processNanos - hidden,
+                    elapsedNanos,
+                    Daemons.platformThreadCount() * intervalNanos);
         } else {
             silence.restart();
         }

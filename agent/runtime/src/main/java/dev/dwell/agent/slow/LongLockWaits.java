@@ -110,9 +110,14 @@ public final class LongLockWaits {
         describe(wait -> wait.from < wait.lastSeen);
     }
 
-    /** As of the last look. */
-    public boolean isAnyWaiting() {
-        return !waits.isEmpty();
+    /** Whether the last look found a wait at least this long that async-profiler still has to report. */
+    public boolean hasLongWait(long nanos) {
+        for (Wait wait : waits.values()) {
+            if (!wait.unsampled && wait.lastSeen - wait.from >= nanos) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** For when async-profiler does not record locks. */

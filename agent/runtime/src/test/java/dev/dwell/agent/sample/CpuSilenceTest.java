@@ -18,9 +18,9 @@ class CpuSilenceTest {
 
     @Test
     void unsampledCpuAddsUpOverBatchesUntilAnotherEngineTakesOver() throws IOException {
-        silence.add(CpuEngine.ASYNC, withoutSamples(Types.CPU, BATCH), 300 * MILLI, BATCH);
+        silence.add(CpuEngine.ASYNC, withoutSamples(Types.CPU, BATCH), 300 * MILLI, BATCH, 0);
         assertThat(silence.isTooLong(INTERVAL)).isFalse();
-        silence.add(CpuEngine.ASYNC, withoutSamples(Types.CPU, BATCH), 300 * MILLI, BATCH);
+        silence.add(CpuEngine.ASYNC, withoutSamples(Types.CPU, BATCH), 300 * MILLI, BATCH, 0);
         assertThat(silence.isTooLong(INTERVAL)).isTrue();
         silence.restart();
         assertThat(silence.isTooLong(INTERVAL)).isFalse();
@@ -28,19 +28,31 @@ class CpuSilenceTest {
 
     @Test
     void aLongCollectionBetweenTwoRunsIsNoSignOfADeadSampler() throws IOException {
-        silence.add(CpuEngine.ASYNC, withoutSamples(Types.CPU, 100 * MILLI), BATCH, BATCH);
+        silence.add(CpuEngine.ASYNC, withoutSamples(Types.CPU, 100 * MILLI), BATCH, BATCH, 0);
         assertThat(silence.isTooLong(INTERVAL)).isFalse();
     }
 
     @Test
+    void threadsThatEachNewRunSetsBackAreNoSignOfOneEither() throws IOException {
+        List<Recorded> run = withoutSamples(Types.CPU, BATCH);
+        for (int batch = 1; batch <= 5; batch++) {
+            run.get(0).runStart = batch * BATCH;
+            silence.add(CpuEngine.ASYNC, run, 900 * MILLI, BATCH, 100 * INTERVAL);
+        }
+        assertThat(silence.isTooLong(INTERVAL)).isFalse();
+        silence.add(CpuEngine.ASYNC, run, 900 * MILLI, BATCH, 100 * INTERVAL);
+        assertThat(silence.isTooLong(INTERVAL)).isTrue();
+    }
+
+    @Test
     void aBatchInWhichCpuHadNoTurnSaysNothing() throws IOException {
-        silence.add(CpuEngine.ASYNC, withoutSamples(Types.WALL, BATCH), BATCH, BATCH);
+        silence.add(CpuEngine.ASYNC, withoutSamples(Types.WALL, BATCH), BATCH, BATCH, 0);
         assertThat(silence.isTooLong(INTERVAL)).isFalse();
     }
 
     @Test
     void jfrCountsAsRunningForTheWholeBatch() throws IOException {
-        silence.add(CpuEngine.JFR_CPU_TIME, withoutSamples(Types.CPU, 0), 600 * MILLI, BATCH);
+        silence.add(CpuEngine.JFR_CPU_TIME, withoutSamples(Types.CPU, 0), 600 * MILLI, BATCH, 0);
         assertThat(silence.isTooLong(INTERVAL)).isTrue();
     }
 

@@ -85,9 +85,21 @@ class EnginesTest {
         agent(Jdk.current(), "upload.interval=1s", "events=cpu")
                 .run(LightThreads.class)
                 .orFail();
-        JsonNode top = recording().top("--thread", "^light-");
 
-        assertThat(top.get("total").asDouble())
+        assertLightThreadsAreSampled();
+    }
+
+    @Test
+    void itDoesSoWhileALockIsContendedToo() {
+        agent(Jdk.current(), "upload.interval=1s", "events=cpu,lock")
+                .run(LightThreads.class, "contended")
+                .orFail();
+
+        assertLightThreadsAreSampled();
+    }
+
+    private void assertLightThreadsAreSampled() {
+        assertThat(recording().top("--thread", "^light-").get("total").asDouble())
                 .isCloseTo(
                         1e6 * LightThreads.THREADS * LightThreads.BURSTS * LightThreads.BURST_MILLIS,
                         withinPercentage(30));
