@@ -97,6 +97,12 @@ final class KernelFiles {
         return names;
     }
 
+    /** From Linux 6.2 the folder's size is their number. Listing them takes a microsecond and 50 bytes each. */
+    long countDescriptors(String process) throws IOException {
+        long size = root.isEmpty() ? new File(process + "/fd").length() : 0;
+        return size > 0 ? size : list(process + "/fd").length;
+    }
+
     Path path(String path) {
         return Path.of(root + path);
     }

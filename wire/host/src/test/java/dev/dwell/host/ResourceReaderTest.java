@@ -2,9 +2,11 @@ package dev.dwell.host;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
+import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -196,5 +198,7 @@ class ResourceReaderTest {
         assertThat(reading.levels().get("heap.max.bytes"))
                 .isCloseTo((double) Runtime.getRuntime().maxMemory(), withinPercentage(15));
         assertThat(reading.levels().get("threads")).isGreaterThan(Thread.activeCount());
+        assertThat(reading.levels().get("fd.open"))
+                .isCloseTo((double) new File("/proc/self/fd").list().length, within(5.0));
     }
 }
