@@ -4,6 +4,7 @@ import dev.dwell.core.Note;
 import dev.dwell.core.Units;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,16 +30,29 @@ public record Trust(
     private static final double ENOUGH_COVERAGE = 0.9;
     private static final double MUCH_BIAS = 0.1;
 
+    /** A healthy service has about 1%. */
+    private static final double MANY_BREAKS = 0.05;
+
+    private static final Set<String> BREAKS = Set.of(
+            "break_compiled",
+            "break_deopt",
+            "break_entry_frame",
+            "break_interpreted",
+            "break_not_walkable",
+            "break_stack_range",
+            "break_stub");
+
     public static Trust of(Profile profile) {
         Provenance source = profile.provenance();
         Stacks stacks = profile.stacks();
         List<Frame> marks = List.of(Frame.LOST, Frame.FAILED, Frame.TRUNCATED, Frame.NO_STACK);
         long[] weights = new long[marks.size()];
-        int[] marked = stacks.nearest(marks::contains);
+        int[] marked = stacks.nearest(frame -> marks.contains(frame) || isBreak(frame));
         for (int row = 0; row < profile.size(); row++) {
             int node = marked[profile.stack(row)];
             if (node != Stacks.ROOT) {
-                weights[marks.indexOf(stacks.frame(node))] += profile.weight(row);
+                Frame mark = stacks.frame(node);
+                weights[marks.indexOf(isBreak(mark) ? Frame.TRUNCATED : mark)] += profile.weight(row);
             }
         }
         return new Trust(
@@ -49,6 +63,11 @@ public record Trust(
                 profile.share(weights[2]),
                 profile.share(weights[3]),
                 source.weight() > 0 ? (double) source.biasedWeight() / source.weight() : 0);
+    }
+
+    /** async-profiler ends a stack that it cannot walk further with a frame that names the reason. */
+    private static boolean isBreak(Frame frame) {
+        return frame.kind() != Frame.Kind.JAVA && BREAKS.contains(frame.name());
     }
 
     /** What to call the samples of an event. async-profiler writes under the JDK's names, which stand for samplers with other faults. */
@@ -101,11 +120,21 @@ public record Trust(
                             Units.percent(failed)
                                     + " of the total is samples whose stack could not be walked, kept or named; they are under [failed]."));
         }
-        if (truncated >= MATTERS) {
+        double broken = truncated < MATTERS
+                ? 0
+                : profile.share(profile.holding(Trust::isBreak).totalWeight());
+        if (broken >= MANY_BREAKS) {
+            notes.add(
+                    new Note(
+                            "stacks-broken",
+                            Units.percent(broken)
+                                    + " of the total has stacks that async-profiler could not walk to their end, under frames named break_*, so callers' totals are too low."));
+        }
+        if (truncated - broken >= MATTERS) {
             notes.add(
                     new Note(
                             "stacks-truncated",
-                            Units.percent(truncated)
+                            Units.percent(truncated - broken)
                                     + " of the total has its outer callers cut off, under [truncated], so callers' totals are too low. For JFR, record with -XX:FlightRecorderOptions:stackdepth=2048; for async-profiler, raise jstackdepth."));
         }
         if (noStack >= MATTERS) {

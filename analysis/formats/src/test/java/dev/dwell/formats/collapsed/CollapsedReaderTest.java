@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.dwell.core.BadInputException;
+import dev.dwell.core.Note;
 import dev.dwell.core.profile.Profile;
+import dev.dwell.core.profile.Trust;
 import dev.dwell.core.query.Query;
 import dev.dwell.core.report.Flame;
 import dev.dwell.core.report.FlameView;
@@ -65,6 +67,20 @@ class CollapsedReaderTest {
             """)
     void keepsFramesWhole(String line, String frames) {
         assertThat(Profiles.stacks(read(line))).containsOnlyKeys(List.of(frames.split("\\|")));
+    }
+
+    @Test
+    void stacksThatAsyncProfilerCouldNotWalkCountAsTruncated() {
+        Profile many = read("app.A.main;app.A.run 70\nbreak_interpreted;app.A.run 29\nbreak_deopt;app.A.run 1\n");
+        Profile few = read("app.A.main;break_line 98\nbreak_stack_range;app.A.run 2\n");
+
+        assertThat(Trust.of(many).truncated()).isEqualTo(0.3);
+        assertThat(Trust.notesOn(many))
+                .extracting(Note::code)
+                .contains("stacks-broken")
+                .doesNotContain("stacks-truncated");
+        assertThat(Trust.of(few).truncated()).isEqualTo(0.02);
+        assertThat(Trust.notesOn(few)).extracting(Note::code).doesNotContain("stacks-broken", "stacks-truncated");
     }
 
     @Test
