@@ -3,7 +3,6 @@ package dev.dwell.agent.hook;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.dwell.agent.config.Settings;
 import dev.dwell.agent.health.Health;
 import dev.dwell.agent.health.Log;
 import dev.dwell.agent.jvm.AppCode;
@@ -12,6 +11,7 @@ import dev.dwell.agent.lock.LockTimer;
 import dev.dwell.agent.memory.ExplicitCollections;
 import dev.dwell.agent.pool.Pools;
 import dev.dwell.agent.request.RequestTracker;
+import dev.dwell.agent.request.TestTrackers;
 import dev.dwell.agent.sample.AsyncLibrary;
 import dev.dwell.agent.sample.Carriers;
 import java.io.IOException;
@@ -20,16 +20,13 @@ import java.lang.instrument.Instrumentation;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Properties;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongUnaryOperator;
 import org.junit.jupiter.api.Test;
 
 class WeaverTest {
     private final Health health = new Health(new Log(line -> {}));
-    private final RequestTracker tracker =
-            new RequestTracker(new Settings("", new Properties(), Map.of()), "instance", health);
+    private final RequestTracker tracker = TestTrackers.with("", health);
     private final MethodPatterns patterns = new MethodPatterns(List.of("*WeaverTest$Shapes.*"));
     private final Reflection reflection = new Reflection(new Internals(null));
     private final ActiveHook hook = new ActiveHook(

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.dwell.agent.call.CallNames;
-import dev.dwell.agent.config.Settings;
 import dev.dwell.agent.health.Drop;
 import dev.dwell.agent.health.Health;
 import dev.dwell.agent.health.Log;
@@ -14,14 +13,13 @@ import dev.dwell.agent.request.FoundRequest;
 import dev.dwell.agent.request.Pending;
 import dev.dwell.agent.request.RequestTracker;
 import dev.dwell.agent.request.Task;
+import dev.dwell.agent.request.TestTrackers;
 import dev.dwell.agent.request.Ticker;
 import dev.dwell.api.Scope;
 import java.lang.ref.Reference;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Properties;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -29,8 +27,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class WorkTest {
     private final Health health = new Health(new Log(line -> {}));
-    private final RequestTracker tracker =
-            new RequestTracker(new Settings("", new Properties(), Map.of()), "instance", health);
+    private final RequestTracker tracker = TestTrackers.with("", health);
     private final Work work = new Work(tracker, null, null, null, null, null, null, health);
     private final WorkTable table = work.newTable();
     private final List<String> withdrawn = new ArrayList<>();

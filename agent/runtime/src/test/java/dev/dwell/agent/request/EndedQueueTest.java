@@ -2,13 +2,10 @@ package dev.dwell.agent.request;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.dwell.agent.config.Settings;
 import dev.dwell.agent.health.Drop;
 import dev.dwell.agent.health.Health;
 import dev.dwell.agent.health.Log;
-import java.util.Map;
 import java.util.Objects;
-import java.util.Properties;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -17,8 +14,7 @@ class EndedQueueTest {
     private static final int OFFERED = 100;
 
     private final Health health = new Health(new Log(line -> {}));
-    private final RequestTracker tracker =
-            new RequestTracker(new Settings("", new Properties(), Map.of()), "instance", health);
+    private final RequestTracker tracker = TestTrackers.with("", health);
     private final EndedQueue queue = new EndedQueue(tracker.budgets, health);
 
     @Test

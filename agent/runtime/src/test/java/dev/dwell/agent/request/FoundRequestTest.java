@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.dwell.agent.call.EndpointCalls;
-import dev.dwell.agent.config.Settings;
 import dev.dwell.agent.config.Thresholds;
 import dev.dwell.agent.health.Health;
 import dev.dwell.agent.health.Log;
@@ -14,7 +13,6 @@ import dev.dwell.protocol.v1.CallTotal;
 import dev.dwell.protocol.v1.RequestCount;
 import java.util.List;
 import java.util.Map;
-import java.util.Properties;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
@@ -27,8 +25,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class FoundRequestTest {
     private final Health health = new Health(new Log(line -> {}));
-    private final RequestTracker tracker =
-            new RequestTracker(new Settings("", new Properties(), Map.of()), "instance", health);
+    private final RequestTracker tracker = TestTrackers.with("", health);
 
     private Map<String, Long> counts() {
         return tracker.drainCounts(place -> null).stream()

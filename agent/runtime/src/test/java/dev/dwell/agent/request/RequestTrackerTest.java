@@ -6,7 +6,6 @@ import static org.awaitility.Awaitility.await;
 
 import dev.dwell.agent.call.CallNames;
 import dev.dwell.agent.call.EndpointCalls;
-import dev.dwell.agent.config.Settings;
 import dev.dwell.agent.config.Thresholds;
 import dev.dwell.agent.health.Drop;
 import dev.dwell.agent.health.Health;
@@ -17,7 +16,6 @@ import dev.dwell.protocol.v1.AgentStatus;
 import dev.dwell.protocol.v1.RequestCount;
 import java.util.List;
 import java.util.Map;
-import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
@@ -32,7 +30,7 @@ class RequestTrackerTest {
     private final RequestTracker tracker = tracker("");
 
     private RequestTracker tracker(String settings) {
-        return new RequestTracker(new Settings(settings, new Properties(), Map.of()), "instance", health);
+        return TestTrackers.with(settings, health);
     }
 
     @Test

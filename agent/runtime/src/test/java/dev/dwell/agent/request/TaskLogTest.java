@@ -2,23 +2,17 @@ package dev.dwell.agent.request;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.dwell.agent.config.Settings;
-import dev.dwell.agent.health.Health;
-import dev.dwell.agent.health.Log;
 import dev.dwell.api.Request;
 import dev.dwell.api.Scope;
 import java.nio.ByteBuffer;
 import java.util.List;
-import java.util.Map;
-import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class TaskLogTest {
-    private final RequestTracker tracker = new RequestTracker(
-            new Settings("", new Properties(), Map.of()), "instance", new Health(new Log(line -> {})));
+    private final RequestTracker tracker = TestTrackers.plain();
     private final TaskLog log = tracker.taskLog();
     private final ByteBuffer lastSample = ByteBuffer.allocate(8);
 

@@ -3,13 +3,9 @@ package dev.dwell.agent.resources;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dwell.agent.batch.BatchDraft;
-import dev.dwell.agent.config.Settings;
-import dev.dwell.agent.health.Health;
-import dev.dwell.agent.health.Log;
 import dev.dwell.agent.request.RequestTracker;
+import dev.dwell.agent.request.TestTrackers;
 import java.util.List;
-import java.util.Map;
-import java.util.Properties;
 import java.util.concurrent.Phaser;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -17,8 +13,7 @@ import org.junit.jupiter.api.condition.OS;
 
 @EnabledOnOs(OS.LINUX)
 class ResourceProbeTest {
-    private final RequestTracker tracker =
-            new RequestTracker(new Settings("", new Properties(), Map.of()), "test", new Health(new Log(line -> {})));
+    private final RequestTracker tracker = TestTrackers.plain();
 
     @Test
     void poolsWhoseNamesBeginAlikeAreToldApartWhereTheirThreadsAreKnown() {

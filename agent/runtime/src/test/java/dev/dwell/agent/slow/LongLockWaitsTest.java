@@ -3,19 +3,17 @@ package dev.dwell.agent.slow;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.dwell.agent.config.Settings;
 import dev.dwell.agent.health.Health;
 import dev.dwell.agent.health.Log;
 import dev.dwell.agent.jvm.Internals;
 import dev.dwell.agent.lock.LockTimer;
 import dev.dwell.agent.request.RequestTracker;
+import dev.dwell.agent.request.TestTrackers;
 import dev.dwell.agent.request.Ticker;
 import dev.dwell.agent.sample.AsyncLibrary;
 import dev.dwell.agent.sample.Carriers;
 import dev.dwell.protocol.v1.UnsampledWait;
 import java.util.List;
-import java.util.Map;
-import java.util.Properties;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
@@ -53,7 +51,7 @@ class LongLockWaitsTest {
     private static LongLockWaits withAmpleBudget() {
         Health health = new Health(new Log(line -> {}));
         Internals internals = new Internals(null);
-        RequestTracker tracker = new RequestTracker(new Settings("", new Properties(), Map.of()), "test", health);
+        RequestTracker tracker = TestTrackers.with("", health);
         AtomicLong racingClock = new AtomicLong();
         return new LongLockWaits(
                 new StackReader(new SafepointClock(internals, Runtime.version().feature()), health.stackCapture),

@@ -2,19 +2,14 @@ package dev.dwell.agent.slow;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.dwell.agent.config.Settings;
-import dev.dwell.agent.health.Health;
-import dev.dwell.agent.health.Log;
 import dev.dwell.agent.request.RequestTracker;
+import dev.dwell.agent.request.TestTrackers;
 import dev.dwell.agent.request.TrackedRequest;
 import java.util.List;
-import java.util.Map;
-import java.util.Properties;
 import org.junit.jupiter.api.Test;
 
 class SnapshotBudgetTest {
-    private final RequestTracker tracker = new RequestTracker(
-            new Settings("", new Properties(), Map.of()), "instance", new Health(new Log(line -> {})));
+    private final RequestTracker tracker = TestTrackers.plain();
     private final Snapshot snapshot =
             new Snapshot(null, new ThreadView(null, Thread.State.RUNNABLE, -1, 1), 1, -1, LockWait.NONE, List.of());
     private final SnapshotBudget tenSnapshots = new SnapshotBudget(10 * snapshot.bytesAfter(null), tracker.budgets);
