@@ -141,7 +141,8 @@ final class AsyncRun {
         if (command.followsMemory()) {
             return chunkOffset > MAX_FOLLOWING_FILE_BYTES;
         }
-        return AsyncProfiler.getInstance().getSamples() > MAX_SAMPLES
+        // Most wall samples repeat a sleeping thread's stack, so their number says little of the memory in use.
+        return (command.wallNanos == 0 && AsyncProfiler.getInstance().getSamples() > MAX_SAMPLES)
                 || Ticker.now() - start > MAX_NANOS
                 || chunkOffset > MAX_FILE_BYTES;
     }

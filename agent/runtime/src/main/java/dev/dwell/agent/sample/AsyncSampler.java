@@ -188,16 +188,13 @@ final class AsyncSampler {
         return run != null && run.command.wallNanos == 0 && !followsMemory() && lateStacks.isInDemand();
     }
 
-    /** Ends a chunk and samples on. Null if a new run is needed: for other rates, or to write out batched wall samples. */
+    /** Ends a chunk and samples on. Null if a new run is needed, as for other rates. */
     AsyncRun.@Nullable Chunk split() throws IOException {
         if (run == null || run.mustEnd()) {
             return null;
         }
         if (run.command.followsMemory()) {
             return run.split();
-        }
-        if (run.command.wallNanos > 0) {
-            return null;
         }
         return run.command.text.equals(command(run.command.types, run.command.avoidSigprof).text) ? run.split() : null;
     }

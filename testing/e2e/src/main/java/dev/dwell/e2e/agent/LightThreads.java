@@ -10,6 +10,7 @@ public final class LightThreads {
     public static final int THREADS = 20;
     public static final int BURSTS = 40;
     public static final int BURST_MILLIS = 2;
+    public static final int SLEEP_MILLIS = 250;
 
     private LightThreads() {}
 
@@ -38,7 +39,7 @@ public final class LightThreads {
     private static void bursts() {
         for (int burst = 0; burst < BURSTS; burst++) {
             Work.burnCpu(BURST_MILLIS);
-            Work.sleep(250);
+            Work.sleep(SLEEP_MILLIS);
         }
     }
 }

@@ -90,12 +90,20 @@ class EnginesTest {
     }
 
     @Test
-    void itDoesSoWhileALockIsContendedToo() {
-        agent(Jdk.current(), "upload.interval=1s", "events=cpu,lock")
+    void itDoesSoBesideAContendedLockAndWallSamples() {
+        agent(Jdk.current(), "upload.interval=1s", "events=cpu,lock,wall")
                 .run(LightThreads.class, "contended")
                 .orFail();
 
         assertLightThreadsAreSampled();
+        // Their sleeps go on over the ends of batches.
+        assertThat(recording()
+                        .top("--type", "wall", "--thread", "^light-")
+                        .get("total")
+                        .asDouble())
+                .isCloseTo(
+                        1e6 * LightThreads.THREADS * LightThreads.BURSTS * LightThreads.SLEEP_MILLIS,
+                        withinPercentage(15));
     }
 
     private void assertLightThreadsAreSampled() {
