@@ -65,7 +65,7 @@ public final class ResourceReader {
         reading.attempt("network.in.bytes", () -> Devices.readInterfaces(files, process, reading));
         reading.attempt("network.retransmits", () -> Devices.readTcp(files, process, reading));
         reading.attempt("fd.open", () -> {
-            reading.level("fd.open", files.countDescriptors(process));
+            reading.level("fd.open", (double) files.countDescriptors(process));
             reading.level("fd.limit", files.value(process + "/limits", "Max open files"));
         });
         files.forget();

@@ -96,7 +96,7 @@ class RankingTest {
         alloc.add(
                 List.of(new Frame("app.Index.add", 0, Frame.Kind.JAVA)),
                 Context.NONE,
-                10 * megabytesASecond << 20,
+                (10 * megabytesASecond) << 20,
                 1000);
         Profile profile = alloc.build().with(Provenance.UNKNOWN.withPeriod(SECOND, 11 * SECOND, 10 * SECOND));
 
