@@ -17,6 +17,8 @@ import dev.dwell.agent.sample.AsyncLibrary;
 import dev.dwell.agent.sample.LateStacks;
 import dev.dwell.agent.sample.Samplers;
 import dev.dwell.agent.slow.Watchdog;
+import dev.dwell.agent.stack.Origin;
+import dev.dwell.agent.stack.SharedFrames;
 import dev.dwell.api.internal.Trackers;
 import dev.dwell.protocol.v1.Batch;
 import java.util.ArrayList;
@@ -113,6 +115,7 @@ final class Profiler implements Runnable {
                 couldNotStart(shortage);
                 return;
             }
+            Origin.measureDepths(run.internals);
             run.app.refresh();
             LateStacks lateStacks = new LateStacks();
             watchdog = new Watchdog(
@@ -128,6 +131,7 @@ final class Profiler implements Runnable {
                     lateStacks,
                     run.carriers,
                     run.tracker.taskLog(),
+                    run.tracker.budgets,
                     collections,
                     run.internals,
                     run.health);
@@ -258,6 +262,7 @@ final class Profiler implements Runnable {
             if (watchdog != null) {
                 watchdog.stop(deadline);
             }
+            SharedFrames.forget();
             try {
                 Runtime.getRuntime().removeShutdownHook(exitHook);
             } catch (IllegalStateException | SecurityException e) {

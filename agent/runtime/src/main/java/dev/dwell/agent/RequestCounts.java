@@ -35,7 +35,7 @@ final class RequestCounts implements BatchPart {
     public void addTo(BatchDraft draft) {
         draft.status.addAllAppPackages(app.refresh());
         tracker.handOvers().readStacks(app);
-        List<RequestCount> counts = tracker.drainCounts(app::callerOf);
+        List<RequestCount> counts = tracker.drainCounts(origin -> app.callerOf(origin.read().frames));
         draft.batch.addAllRequestCounts(counts);
         draft.usage.putAmounts(
                 "requests", counts.stream().mapToDouble(RequestCount::getCount).sum());

@@ -41,7 +41,7 @@ final class Run {
         this.health = new Health(log);
         this.tracker = new RequestTracker(settings, instance, health);
         this.app = new AppCode(settings.list(Setting.APP_PACKAGES), internals, clock);
-        this.locks = new LockTimer(clock, health);
+        this.locks = new LockTimer(clock, tracker.budgets, health);
         this.carriers = new Carriers(library, tracker, internals, health);
         this.hooks = new Hooks(
                 settings, tracker, pools, locks, carriers, explicitCollections, app, internals, health, clock);

@@ -1,21 +1,19 @@
 package dev.dwell.agent.call;
 
+import dev.dwell.agent.stack.Origin;
 import org.jspecify.annotations.Nullable;
 
 /** One call, from its start until its {@link CallLog} has added it. */
 public class Call {
-    /** What a stack trace of 150 frames takes before it is read. */
-    public static final int ORIGIN_BYTES = 3500;
-
     public final CallName name;
     public final long start;
 
     /** The task whose thread is inside the call; 0 if no thread waits in it. */
     final int task;
 
-    /** Its stack trace is the place of the call; null if that was not taken. */
+    /** Null if it was not taken. */
     @Nullable
-    Throwable origin;
+    Origin origin;
 
     RowLocks.@Nullable Release release;
 
@@ -34,7 +32,8 @@ public class Call {
     /** Ends a call whose answer has come, though whoever brought it has not said so yet. */
     protected void endIfAnswered() {}
 
-    public final void noteOrigin() {
-        origin = new Throwable();
+    /** Null leaves the one that it has. */
+    public final void setOrigin(@Nullable Origin place) {
+        origin = place == null ? origin : place;
     }
 }

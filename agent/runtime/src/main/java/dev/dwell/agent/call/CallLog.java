@@ -1,5 +1,6 @@
 package dev.dwell.agent.call;
 
+import dev.dwell.agent.stack.Origin;
 import dev.dwell.protocol.v1.CallSpans;
 import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
@@ -210,13 +211,14 @@ public final class CallLog {
         return (1L + sumCount) * OBJECT_BYTES + (long) Long.BYTES * spans.length;
     }
 
-    /** It takes no lock. */
-    public int countOrigins() {
-        int origins = 0;
+    /** What its stack traces take. It takes no lock. */
+    public long originBytes() {
+        long bytes = 0;
         for (CallSum sum : sums) {
-            origins += sum == null || sum.origin == null ? 0 : 1;
+            Origin origin = sum == null ? null : sum.origin;
+            bytes += origin == null ? 0 : origin.bytes();
         }
-        return origins;
+        return bytes;
     }
 
     /** Frees its spans if they are more than this. Returns how many it keeps. */

@@ -1,5 +1,6 @@
 package dev.dwell.agent.call;
 
+import dev.dwell.agent.stack.Origin;
 import dev.dwell.protocol.v1.CallTotal;
 import org.jspecify.annotations.Nullable;
 
@@ -14,9 +15,9 @@ public final class CallSum {
     long rowLockNanos;
     String rowLockHolder = "";
 
-    /** Its stack trace is the place of one of the calls; null if none was taken. */
+    /** Of one of the calls; null if none was taken. */
     @Nullable
-    Throwable origin;
+    Origin origin;
 
     /** How long that call took. */
     long originNanos;
@@ -26,7 +27,7 @@ public final class CallSum {
         this.index = index;
     }
 
-    public @Nullable Throwable origin() {
+    public @Nullable Origin origin() {
         return origin;
     }
 

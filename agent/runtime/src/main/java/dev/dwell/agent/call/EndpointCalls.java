@@ -2,7 +2,7 @@ package dev.dwell.agent.call;
 
 import dev.dwell.agent.health.Drop;
 import dev.dwell.agent.health.Health;
-import dev.dwell.agent.jvm.HeapShare;
+import dev.dwell.agent.stack.Origin;
 import dev.dwell.protocol.v1.CallTotal;
 import dev.dwell.protocol.v1.RequestCount;
 import dev.dwell.protocol.v1.StackFrame;
@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -20,16 +19,13 @@ import org.jspecify.annotations.Nullable;
 public final class EndpointCalls {
     static final int MAX_NAMES = 200;
 
-    /** The most names over all endpoints. A new one holds a stack trace until the next batch. */
-    private static final int MAX_ALL_NAMES = HeapShare.count(500, 5000, 3200);
-
     private static final long ORIGINS_EVERY_NANOS = 100_000_000;
 
     /** The place of a call this long replaces the one that is known. */
     private static final long LONG_NANOS = 100_000_000;
 
     private final Map<CallName, Row> rows = new ConcurrentHashMap<>();
-    private final AtomicInteger allNames;
+    private final EndpointCallBudget budget;
     private final Health health;
 
     /** Removed at the last drain. A thread may have been about to count in one, so they are drained once more. */
@@ -38,8 +34,8 @@ public final class EndpointCalls {
     private volatile boolean lacksOrigins = true;
     private volatile long nextOrigins;
 
-    public EndpointCalls(AtomicInteger allNames, Health health) {
-        this.allNames = allNames;
+    public EndpointCalls(EndpointCallBudget budget, Health health) {
+        this.budget = budget;
         this.health = health;
     }
 
@@ -56,13 +52,13 @@ public final class EndpointCalls {
     void add(CallSum sum) {
         Row row = rows.get(sum.name);
         if (row == null) {
-            boolean fits = rows.size() < MAX_NAMES && allNames.get() < MAX_ALL_NAMES;
+            boolean fits = rows.size() < MAX_NAMES && budget.hasRoomForName();
             health.dropped(Drop.CALL_NAMES, fits ? 0 : sum.count);
             Row fresh = new Row(fits ? sum.name : sum.name.other());
             row = Objects.requireNonNullElse(rows.putIfAbsent(fresh.name, fresh), fresh);
-            allNames.addAndGet(row == fresh ? 1 : 0);
+            budget.addNames(row == fresh ? 1 : 0);
         }
-        row.add(sum);
+        row.add(sum, budget);
         if (!row.hasOrigin && !lacksOrigins) {
             lacksOrigins = true;
         }
@@ -75,7 +71,7 @@ public final class EndpointCalls {
     }
 
     /** Adds what was counted since the last call. */
-    public void drain(RequestCount.Builder counts, Function<Throwable, @Nullable StackFrame> callerOf) {
+    public void drain(RequestCount.Builder counts, Function<Origin, @Nullable StackFrame> callerOf) {
         List<Row> all = retired;
         retired = new ArrayList<>();
         retireIdle();
@@ -89,11 +85,11 @@ public final class EndpointCalls {
 
     /** Where names are scarce, gives up those that were not called since the last drain. */
     public void retireIdle() {
-        if (rows.size() > MAX_NAMES / 2 || allNames.get() > MAX_ALL_NAMES / 2) {
+        if (rows.size() > MAX_NAMES / 2 || budget.areNamesScarce()) {
             for (Row row : new ArrayList<>(rows.values())) {
                 if (row.requests == 0 && rows.remove(row.name, row)) {
                     retired.add(row);
-                    allNames.decrementAndGet();
+                    budget.addNames(-1);
                 }
             }
         }
@@ -101,7 +97,7 @@ public final class EndpointCalls {
 
     /** For an endpoint that is given up. */
     public void release() {
-        rows.keySet().forEach(name -> allNames.addAndGet(rows.remove(name) == null ? 0 : -1));
+        rows.keySet().forEach(name -> budget.addNames(rows.remove(name) == null ? 0 : -1));
     }
 
     /** Its counters are fields, so that adding to them misses the cache once. */
@@ -127,7 +123,7 @@ public final class EndpointCalls {
         volatile long errors;
         volatile long rowLockNanos;
         volatile String rowLockHolder = "";
-        volatile @Nullable Throwable origin;
+        volatile @Nullable Origin origin;
         volatile boolean hasOrigin;
         volatile @Nullable StackFrame caller;
 
@@ -135,7 +131,7 @@ public final class EndpointCalls {
             this.name = name;
         }
 
-        void add(CallSum sum) {
+        void add(CallSum sum, EndpointCallBudget budget) {
             COUNT.addAndGet(this, sum.count);
             TOTAL_NANOS.addAndGet(this, sum.totalNanos);
             boolean longest = sum.maxNanos > maxNanos;
@@ -149,15 +145,17 @@ public final class EndpointCalls {
                 ROW_LOCK_NANOS.addAndGet(this, sum.rowLockNanos);
                 rowLockHolder = sum.rowLockHolder.isEmpty() ? rowLockHolder : sum.rowLockHolder;
             }
-            if (sum.origin != null && (!hasOrigin || (longest && sum.originNanos >= LONG_NANOS))) {
+            if (sum.origin != null
+                    && (!hasOrigin || (longest && sum.originNanos >= LONG_NANOS))
+                    && budget.keep(sum.origin)) {
                 origin = sum.origin;
                 hasOrigin = true;
             }
             REQUESTS.incrementAndGet(this);
         }
 
-        CallTotal drain(Function<Throwable, @Nullable StackFrame> callerOf) {
-            Throwable place = origin;
+        CallTotal drain(Function<Origin, @Nullable StackFrame> callerOf) {
+            Origin place = origin;
             if (place != null) {
                 origin = null;
                 caller = callerOf.apply(place);

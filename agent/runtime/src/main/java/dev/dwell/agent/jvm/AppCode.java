@@ -104,9 +104,9 @@ public final class AppCode {
     }
 
     /** The nearest frame that a person wrote for the application; else the method that a generated proxy stands for. */
-    public @Nullable StackFrame callerOf(Throwable place) {
+    public @Nullable StackFrame callerOf(StackTraceElement[] stack) {
         StackFrame proxied = null;
-        for (StackTraceElement frame : place.getStackTrace()) {
+        for (StackTraceElement frame : stack) {
             String type = frame.getClassName();
             if (type.startsWith("dev.dwell.agent.") || !isUnder(prefixes, type) || isJdkProxy(type)) {
                 continue;

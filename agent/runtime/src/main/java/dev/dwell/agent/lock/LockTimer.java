@@ -3,6 +3,7 @@ package dev.dwell.agent.lock;
 import dev.dwell.agent.health.Drop;
 import dev.dwell.agent.health.Health;
 import dev.dwell.agent.jvm.BoundedQueue;
+import dev.dwell.agent.jvm.HeapBudgets;
 import dev.dwell.agent.request.Slots;
 import dev.dwell.agent.request.Task;
 import java.util.ArrayList;
@@ -30,14 +31,15 @@ public final class LockTimer {
 
     private final Slots<TimedWait> open = new Slots<>(MAX_OPEN);
     private final BoundedQueue<WaitSample> ended = new BoundedQueue<>(MAX_SAMPLES);
-    private final WaitSampler sampler = new WaitSampler();
+    private final WaitSampler sampler;
     private final LongSupplier clock;
     private final Health health;
 
     /** From when waiting counts. While the samplers start, waits are followed already, since one may never end. */
     private volatile long since = STARTING;
 
-    public LockTimer(LongSupplier clock, Health health) {
+    public LockTimer(LongSupplier clock, HeapBudgets budgets, Health health) {
+        this.sampler = new WaitSampler(budgets);
         this.clock = clock;
         this.health = health;
     }
@@ -81,6 +83,7 @@ public final class LockTimer {
         long weight = counted == OFF || now - from < SHORTEST_NANOS ? 0 : sampler.weigh(now - from);
         if (weight > 0) {
             setStack.accept(wait);
+            sampler.charge(wait.stackBytes());
             if (!ended.offer(new WaitSample(wait, from, now, weight))) {
                 health.dropped(Drop.LOCK_SAMPLES, 1);
             }

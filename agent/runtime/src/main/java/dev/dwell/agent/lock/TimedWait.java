@@ -2,6 +2,7 @@ package dev.dwell.agent.lock;
 
 import dev.dwell.agent.request.Task;
 import dev.dwell.agent.stack.CallStack;
+import dev.dwell.agent.stack.Origin;
 import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
@@ -10,6 +11,7 @@ public final class TimedWait {
     private static final AtomicLongFieldUpdater<TimedWait> FROM =
             AtomicLongFieldUpdater.newUpdater(TimedWait.class, "from");
     private static final long ENDED = Long.MAX_VALUE;
+    private static final int UNSHARED_FRAME_BYTES = 52;
 
     public final Thread thread;
 
@@ -18,9 +20,7 @@ public final class TimedWait {
 
     public final @Nullable Task task;
 
-    /** A throwable is cheap to make, and the profiler's thread turns it into frames. */
-    private @Nullable Throwable place;
-
+    private @Nullable Origin place;
     private @Nullable CallStack stack;
 
     /** Its place among the open waits, or -1. */
@@ -44,7 +44,7 @@ public final class TimedWait {
 
     /** For the thread that waited, while it is still in the method that did. */
     public void setStackHere() {
-        place = new Throwable();
+        place = new Origin();
     }
 
     public void setStack(CallStack frames) {
@@ -52,7 +52,12 @@ public final class TimedWait {
     }
 
     public @Nullable CallStack stack() {
-        return place == null ? stack : CallStack.of(place);
+        return place == null ? stack : place.read();
+    }
+
+    /** What the stack takes that the thread which ended the wait has set. */
+    long stackBytes() {
+        return place != null ? place.bytes() : stack == null ? 0 : (long) UNSHARED_FRAME_BYTES * stack.frames.length;
     }
 
     public boolean hasEnded() {

@@ -1,6 +1,7 @@
 package dev.dwell.agent.memory;
 
 import dev.dwell.agent.jvm.AppCode;
+import dev.dwell.agent.stack.Origin;
 import dev.dwell.protocol.v1.ResourceUsage;
 import dev.dwell.protocol.v1.StackFrame;
 import java.util.Queue;
@@ -10,7 +11,7 @@ import java.util.concurrent.ArrayBlockingQueue;
 public final class ExplicitCollections {
     private static final int MAX_CALLS = 32;
 
-    private final Queue<Throwable> calls = new ArrayBlockingQueue<>(MAX_CALLS);
+    private final Queue<Origin> calls = new ArrayBlockingQueue<>(MAX_CALLS);
     private volatile boolean seen;
 
     /** Whether the JVM has reported a collection with this cause. */
@@ -23,23 +24,22 @@ public final class ExplicitCollections {
     }
 
     public void called() {
-        calls.offer(new Throwable());
+        calls.offer(new Origin());
     }
 
     void addTo(ResourceUsage.Builder usage, AppCode app) {
-        for (Throwable call = calls.poll(); call != null; call = calls.poll()) {
-            String measure = "gc.explicit:" + callerOf(call, app);
+        for (Origin call = calls.poll(); call != null; call = calls.poll()) {
+            String measure = "gc.explicit:" + callerOf(call.read().frames, app);
             usage.putAmounts(measure, usage.getAmountsOrDefault(measure, 0) + 1);
         }
     }
 
     /** The application's nearest line, or else the one that made the call. */
-    private static String callerOf(Throwable call, AppCode app) {
-        StackFrame own = app.callerOf(call);
+    private static String callerOf(StackTraceElement[] frames, AppCode app) {
+        StackFrame own = app.callerOf(frames);
         if (own != null) {
             return line(own.getClassName(), own.getMethod(), own.getLine());
         }
-        StackTraceElement[] frames = call.getStackTrace();
         for (int at = 1; at < frames.length; at++) {
             if (frames[at - 1].getClassName().equals("java.lang.System")) {
                 return line(frames[at].getClassName(), frames[at].getMethodName(), frames[at].getLineNumber());

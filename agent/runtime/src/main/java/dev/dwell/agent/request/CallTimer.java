@@ -113,11 +113,8 @@ public final class CallTimer {
             CallLog log = request.callLog(rowLocks);
             long now = Ticker.now();
             Call call = new Call(name, 0, start);
-            if (sameThread
-                    && request.notesOrigins(now)
-                    && log.wantsOrigin(name, now - start)
-                    && tracker.origins.take()) {
-                call.noteOrigin();
+            if (sameThread && request.notesOrigins(now) && log.wantsOrigin(name, now - start)) {
+                call.setOrigin(tracker.origins.take());
             }
             log.add(call, now, attribute.apply(Spans.FAILED) != null, 0);
         }

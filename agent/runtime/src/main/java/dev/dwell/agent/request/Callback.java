@@ -1,6 +1,7 @@
 package dev.dwell.agent.request;
 
 import dev.dwell.agent.pool.Pool;
+import dev.dwell.agent.stack.Origin;
 import dev.dwell.api.Scope;
 import org.jspecify.annotations.Nullable;
 
@@ -9,9 +10,9 @@ public final class Callback implements Pending {
     private final TrackedRequest request;
     private final int parentId;
     private final Place place;
-    private final @Nullable Throwable origin;
+    private final @Nullable Origin origin;
 
-    Callback(TrackedRequest request, int parentId, Place place, @Nullable Throwable origin) {
+    Callback(TrackedRequest request, int parentId, Place place, @Nullable Origin origin) {
         this.request = request;
         this.parentId = parentId;
         this.place = place;

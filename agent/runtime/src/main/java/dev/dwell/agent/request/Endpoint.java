@@ -2,6 +2,7 @@ package dev.dwell.agent.request;
 
 import dev.dwell.agent.call.EndpointCalls;
 import dev.dwell.agent.config.Thresholds;
+import dev.dwell.agent.stack.Origin;
 import dev.dwell.protocol.v1.RequestCount;
 import dev.dwell.protocol.v1.StackFrame;
 import java.util.concurrent.atomic.AtomicLong;
@@ -97,7 +98,7 @@ final class Endpoint {
 
     /** What was counted since the last call; null if nothing was. */
     @Nullable
-    RequestCount drain(Function<Throwable, @Nullable StackFrame> callerOf) {
+    RequestCount drain(Function<Origin, @Nullable StackFrame> callerOf) {
         // Read first: a request is in its bucket before it is counted in these, so they never exceed the count.
         long slowSoFar = slow.get();
         long errorsSoFar = errors.get();

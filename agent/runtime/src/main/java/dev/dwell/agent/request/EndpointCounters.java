@@ -1,11 +1,14 @@
 package dev.dwell.agent.request;
 
 import dev.dwell.agent.call.CallName;
+import dev.dwell.agent.call.EndpointCallBudget;
 import dev.dwell.agent.call.EndpointCalls;
 import dev.dwell.agent.config.Thresholds;
 import dev.dwell.agent.health.Drop;
 import dev.dwell.agent.health.Health;
+import dev.dwell.agent.jvm.HeapBudgets;
 import dev.dwell.agent.jvm.HeapShare;
+import dev.dwell.agent.stack.Origin;
 import dev.dwell.protocol.v1.RequestCount;
 import dev.dwell.protocol.v1.StackFrame;
 import java.util.ArrayList;
@@ -30,7 +33,7 @@ public final class EndpointCounters {
     private final Map<String, Endpoint> byName = new ConcurrentHashMap<>();
     private final AtomicInteger pathNames = new AtomicInteger();
     private final PathNames paths = new PathNames();
-    private final AtomicInteger callNames = new AtomicInteger();
+    private final EndpointCallBudget callBudget;
 
     /** For the requests of names that have never ended. */
     private final RateLimit unknownOrigins = new RateLimit(200_000_000, 50);
@@ -42,10 +45,11 @@ public final class EndpointCounters {
     /** Removed at the last drain. A thread may have been about to count in one, so they are drained once more. */
     private List<Endpoint> retired = new ArrayList<>();
 
-    EndpointCounters(Thresholds thresholds, Health health) {
+    EndpointCounters(Thresholds thresholds, HeapBudgets budgets, Health health) {
+        this.callBudget = new EndpointCallBudget(budgets);
         this.thresholds = thresholds;
         this.health = health;
-        this.other = new Endpoint("[other]", Thresholds.NEVER, false, false, new EndpointCalls(callNames, health));
+        this.other = new Endpoint("[other]", Thresholds.NEVER, false, false, new EndpointCalls(callBudget, health));
     }
 
     /** For the thread that drains it. No pressure lowers the limit on names, since counts would then be wrong. */
@@ -101,7 +105,7 @@ public final class EndpointCounters {
                 thresholds.nanosFor(name),
                 thresholds.isAutomatic(name),
                 fromPath,
-                new EndpointCalls(callNames, health));
+                new EndpointCalls(callBudget, health));
         endpoint = Objects.requireNonNullElse(byName.putIfAbsent(name, fresh), fresh);
         pathNames.addAndGet(endpoint == fresh && fromPath ? 1 : 0);
         return endpoint;
@@ -129,7 +133,7 @@ public final class EndpointCounters {
         byName.values().forEach(Endpoint::learnTail);
     }
 
-    List<RequestCount> drain(Function<Throwable, @Nullable StackFrame> callerOf) {
+    List<RequestCount> drain(Function<Origin, @Nullable StackFrame> callerOf) {
         List<Endpoint> gone = retired;
         retired = new ArrayList<>();
         List<Endpoint> all = new ArrayList<>(gone);
@@ -152,6 +156,7 @@ public final class EndpointCounters {
                     byName.values().stream().filter(kept -> kept.fromPath).map(kept -> kept.name));
         }
         gone.forEach(endpoint -> endpoint.calls.release());
+        callBudget.originsWereRead();
         return counts;
     }
 }

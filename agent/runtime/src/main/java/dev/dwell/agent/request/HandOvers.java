@@ -3,6 +3,7 @@ package dev.dwell.agent.request;
 import dev.dwell.agent.jvm.AppCode;
 import dev.dwell.agent.jvm.HeapShare;
 import dev.dwell.agent.pool.Pool;
+import dev.dwell.agent.stack.Origin;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -21,7 +22,7 @@ public final class HandOvers {
     private final RequestTracker tracker;
     private final Map<String, Place> byEndpoint = new ConcurrentHashMap<>();
 
-    /** For all places together. */
+    /** For all places together. A deep stack counts as several. */
     private final RateLimit placeStacks = new RateLimit(5_000_000_000L / MAX_PLACES, MAX_PLACES / 2);
 
     private final AtomicInteger places = new AtomicInteger();
@@ -79,16 +80,16 @@ public final class HandOvers {
         }
         giver.handedOn = true;
         Place place = placeOf(giver, taskClass);
-        return new Callback(giver.request, giver.id, place, originAt(giver, place, now));
+        Origin origin = originAt(giver, place, now);
+        tracker.looseOrigins.add(origin);
+        return new Callback(giver.request, giver.id, place, origin);
     }
 
     /** For {@code Dwell.wrap}, which does not tell the task's class. Its stack is taken as often as a thread may. */
     HandedWork wrap(Task giver) {
         long now = Ticker.now();
         Task task = new Task(giver.request, now);
-        if (giver.request.end() == 0 && mayKeepOwnStack(giver, now)) {
-            task.origin = new Throwable();
-        }
+        task.origin = giver.request.end() == 0 ? ownOrigin(giver, now) : null;
         HandedWork work = link(giver, task);
         if (task.id != 0) {
             work.earlier = giver.wrapped;
@@ -140,21 +141,22 @@ public final class HandOvers {
     }
 
     /** A repeated hop keeps the stack of its first time. */
-    private @Nullable Throwable originAt(Task giver, Place place, long now) {
+    private @Nullable Origin originAt(Task giver, Place place, long now) {
         if (giver.place != null && place.parent != giver.place) {
             return null;
         }
         if (place.wantsStack(now) && giver.lane().mayCaptureStack(now) && placeStacks.allows(now)) {
-            Throwable origin = new Place.Origin();
+            Origin origin = new Place.SharedOrigin();
+            placeStacks.charge(Math.max(0, origin.bytes() / Origin.USUAL_BYTES - 1));
             place.add(origin, now);
             return origin;
         }
         boolean wanted = place.isAmbiguous() && giver.request.notesOrigins(now);
-        return wanted && mayKeepOwnStack(giver, now) ? new Throwable() : null;
+        return wanted ? ownOrigin(giver, now) : null;
     }
 
     /** Charges the thread and the heap for a stack trace that only this request will hold. */
-    private boolean mayKeepOwnStack(Task giver, long now) {
-        return giver.lane().mayCaptureStack(now) && tracker.origins.take();
+    private @Nullable Origin ownOrigin(Task giver, long now) {
+        return giver.lane().mayCaptureStack(now) ? tracker.origins.take() : null;
     }
 }

@@ -28,9 +28,8 @@ public final class OpenCall extends Call implements RequestHolder {
     void noteOriginIfWanted(long now) {
         if (from.request.notesOrigins(now)
                 && log.wantsOrigin(name, now - start)
-                && from.lane().mayCaptureCaller(now)
-                && from.request.tracker.origins.take()) {
-            noteOrigin();
+                && from.lane().mayCaptureCaller(now)) {
+            setOrigin(from.request.tracker.origins.take());
         }
     }
 

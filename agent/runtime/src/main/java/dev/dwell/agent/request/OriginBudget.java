@@ -1,31 +1,38 @@
 package dev.dwell.agent.request;
 
-import dev.dwell.agent.call.Call;
 import dev.dwell.agent.jvm.HeapBudgets;
 import dev.dwell.agent.jvm.HeapShare;
+import dev.dwell.agent.stack.Origin;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
-/** How many stack traces of calls and hand-overs the open requests may hold. Nothing gives one back: the watchdog counts them anew. */
+/** The heap that the open requests' stack traces of calls and hand-overs may take. Nothing gives any back: the watchdog counts them anew. */
 public final class OriginBudget {
-    private static final int MAX_ORIGINS = HeapShare.count(200, 20_000, Call.ORIGIN_BYTES);
+    private static final long MAX_BYTES = HeapShare.atMost(64 << 20);
     private static final long COUNT_EVERY_NANOS = 1_000_000_000;
 
     private final HeapBudgets budgets;
-    private final AtomicInteger taken = new AtomicInteger();
+    private final AtomicLong taken = new AtomicLong();
     private long nextCount;
 
     OriginBudget(HeapBudgets budgets) {
         this.budgets = budgets;
     }
 
-    boolean take() {
-        int most = budgets.scale(MAX_ORIGINS);
-        return taken.get() < most && taken.getAndIncrement() < most;
+    /** This thread's stack; null if there is no room for it. */
+    @Nullable
+    Origin take() {
+        if (taken.get() >= budgets.scale(MAX_BYTES)) {
+            return null;
+        }
+        Origin origin = new Origin();
+        taken.addAndGet(origin.bytes());
+        return origin;
     }
 
     long heldBytes() {
-        return (long) taken.get() * Call.ORIGIN_BYTES;
+        return taken.get();
     }
 
     /**
@@ -35,9 +42,9 @@ public final class OriginBudget {
     public void recount(List<TrackedRequest> open, boolean areFew, long now) {
         if (taken.get() > 0 && (areFew || now >= nextCount)) {
             nextCount = now + COUNT_EVERY_NANOS;
-            int held = 0;
+            long held = 0;
             for (TrackedRequest request : open) {
-                held += request.countOrigins();
+                held += request.originBytes();
             }
             taken.set(held);
         }

@@ -2,6 +2,7 @@ package dev.dwell.agent.request;
 
 import dev.dwell.agent.jvm.AppCode;
 import dev.dwell.agent.stack.CallStack;
+import dev.dwell.agent.stack.Origin;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
@@ -21,10 +22,7 @@ public final class Place {
     private static final long LONGEST_GAP_NANOS = 60_000_000_000L;
 
     /** A stack trace that was taken for a place, and not only for one request. */
-    @SuppressWarnings("ExtendsThrowable") // It is never thrown.
-    static final class Origin extends Throwable {
-        private static final long serialVersionUID = 1;
-    }
+    static final class SharedOrigin extends Origin {}
 
     /** Null for an endpoint's own, from which its first hops start. */
     public final @Nullable Place parent;
@@ -39,7 +37,7 @@ public final class Place {
     private final Map<String, Place> children = new ConcurrentHashMap<>();
 
     /** Stack traces that have not been compared yet. Threads may overwrite each other's. */
-    private final @Nullable Throwable[] unread = new Throwable[AT_ONCE];
+    private final @Nullable Origin[] unread = new Origin[AT_ONCE];
 
     private volatile @Nullable Place nextTurn;
     private int taken;
@@ -96,7 +94,7 @@ public final class Place {
         return ambiguous;
     }
 
-    void add(Throwable origin, long now) {
+    void add(Origin origin, long now) {
         int number = taken++;
         unread[Math.floorMod(number, AT_ONCE)] = origin;
         long gap = ambiguous ? FIRST_GAP_NANOS : FIRST_GAP_NANOS << Math.max(0, Math.min(10, number + 1 - AT_ONCE));
@@ -116,10 +114,10 @@ public final class Place {
     /** The stack of every hand-over here; null if they differ, or none was taken. For the profiler's thread. */
     public @Nullable CallStack stack(AppCode app) {
         for (int i = 0; i < AT_ONCE; i++) {
-            Throwable origin = unread[i];
+            Origin origin = unread[i];
             unread[i] = null;
-            if (origin != null && !ambiguous) {
-                CallStack read = CallStack.of(origin);
+            CallStack read = origin == null || ambiguous ? null : origin.read();
+            if (read != null && read.frames.length > 0) {
                 ambiguous = stack != null && !stack.ownFrames(app).equals(read.ownFrames(app));
                 nextStack = ambiguous ? 0 : nextStack;
                 stack = ambiguous ? null : read;

@@ -19,4 +19,10 @@ final class RateLimit {
         debtUntil = debt + everyNanos;
         return true;
     }
+
+    /** For what turned out to cost as much as so many more. */
+    void charge(int times) {
+        long debt = debtUntil;
+        debtUntil = debt + times * everyNanos;
+    }
 }

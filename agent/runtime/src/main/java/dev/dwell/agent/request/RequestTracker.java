@@ -8,6 +8,7 @@ import dev.dwell.agent.config.Thresholds;
 import dev.dwell.agent.health.Drop;
 import dev.dwell.agent.health.Health;
 import dev.dwell.agent.jvm.HeapBudgets;
+import dev.dwell.agent.stack.Origin;
 import dev.dwell.api.Request;
 import dev.dwell.api.internal.Handover;
 import dev.dwell.api.internal.Spans;
@@ -35,6 +36,7 @@ public final class RequestTracker implements Tracker, Spans {
     public final HeapBudgets budgets = new HeapBudgets(Runtime.getRuntime().maxMemory());
     public final OriginBudget origins = new OriginBudget(budgets);
 
+    final LooseOrigins looseOrigins = new LooseOrigins(budgets);
     final RouteNames routeNames = new RouteNames();
 
     private final Queue<Lane> platformLanes = new ConcurrentLinkedQueue<>();
@@ -59,7 +61,7 @@ public final class RequestTracker implements Tracker, Spans {
         this.linkUrl = settings.url(settings.has(Setting.LINK_URL) ? Setting.LINK_URL : Setting.SERVER);
         this.open = new OpenRequests((int) settings.number(Setting.SLOW_QUEUE_SIZE));
         this.unclosed = new UnclosedRequests(open, health);
-        this.endpoints = new EndpointCounters(new Thresholds(settings), health);
+        this.endpoints = new EndpointCounters(new Thresholds(settings), budgets, health);
         this.ended = new EndedQueue(budgets, health);
         this.log = new TaskLog(platformLanes, open, budgets, health);
         budgets.add(origins::heldBytes);
@@ -261,7 +263,7 @@ public final class RequestTracker implements Tracker, Spans {
     }
 
     /** @param callerOf finds the application's frame in a stack trace */
-    public List<RequestCount> drainCounts(Function<Throwable, @Nullable StackFrame> callerOf) {
+    public List<RequestCount> drainCounts(Function<Origin, @Nullable StackFrame> callerOf) {
         return endpoints.drain(callerOf);
     }
 

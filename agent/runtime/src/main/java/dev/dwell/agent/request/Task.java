@@ -3,6 +3,7 @@ package dev.dwell.agent.request;
 import dev.dwell.agent.jvm.AppCode;
 import dev.dwell.agent.pool.Pool;
 import dev.dwell.agent.stack.CallStack;
+import dev.dwell.agent.stack.Origin;
 import dev.dwell.api.Scope;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLongFieldUpdater;
@@ -41,9 +42,9 @@ public final class Task implements Scope {
     @Nullable
     Task beneath;
 
-    /** Its stack trace is the place of the hand-over. */
+    /** Where it was handed over. */
     @Nullable
-    Throwable origin;
+    Origin origin;
 
     boolean handedOn;
 
@@ -194,10 +195,15 @@ public final class Task implements Scope {
         return threadName;
     }
 
+    /** For one that its request does not list, and whose stack trace thus counts for no request. */
+    void leaveUnlisted() {
+        request.tracker.looseOrigins.add(origin);
+    }
+
     /** Where it was handed over; null if that is not known. For the profiler's thread. */
     public @Nullable CallStack submitStack(AppCode app) {
         CallStack usual = place == null ? null : place.stack(app);
-        Throwable own = origin;
-        return usual != null || own == null ? usual : CallStack.of(own);
+        Origin own = origin;
+        return usual != null || own == null ? usual : own.read();
     }
 }

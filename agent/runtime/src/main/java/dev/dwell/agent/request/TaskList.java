@@ -1,6 +1,7 @@
 package dev.dwell.agent.request;
 
 import dev.dwell.agent.call.Call;
+import dev.dwell.agent.stack.Origin;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -33,6 +34,7 @@ public final class TaskList {
             Task kept = head;
             while (kept != null && kept.isNegligible()) {
                 negligibleNanos += kept.end() - kept.start();
+                kept.leaveUnlisted();
                 kept = kept.older;
             }
             task.older = kept;
@@ -42,6 +44,7 @@ public final class TaskList {
                 task.older = null;
                 task.id = 0;
                 leftOut = true;
+                task.leaveUnlisted();
                 return;
             }
             if (NEWEST.compareAndSet(this, head, task)) {
@@ -91,12 +94,13 @@ public final class TaskList {
         return last == null ? 0 : (long) last.listLength * TASK_BYTES;
     }
 
-    int countOrigins() {
-        int origins = 0;
+    long originBytes() {
+        long bytes = 0;
         for (Task task = newest; task != null; task = task.older) {
-            origins += task.origin == null || task.origin instanceof Place.Origin ? 0 : 1;
+            Origin origin = task.origin;
+            bytes += origin == null || origin instanceof Place.SharedOrigin ? 0 : origin.bytes();
         }
-        return origins;
+        return bytes;
     }
 
     /** The calls that its tasks' threads are inside. */
@@ -114,7 +118,7 @@ public final class TaskList {
     /** Those that a place took stay, for stacking samples. Their rate is bounded. */
     void forgetOrigins() {
         for (Task task = newest; task != null; task = task.older) {
-            task.origin = task.origin instanceof Place.Origin ? task.origin : null;
+            task.origin = task.origin instanceof Place.SharedOrigin ? task.origin : null;
         }
     }
 

@@ -1,6 +1,5 @@
 package dev.dwell.agent.request;
 
-import dev.dwell.agent.call.Call;
 import dev.dwell.agent.call.CallLog;
 import dev.dwell.agent.call.RowLocks;
 import dev.dwell.api.Request;
@@ -268,6 +267,8 @@ public final class TrackedRequest extends DescribedRequest {
     void link(Task task) {
         if (end == 0) {
             taskList.add(task);
+        } else {
+            task.leaveUnlisted();
         }
     }
 
@@ -341,12 +342,12 @@ public final class TrackedRequest extends DescribedRequest {
                 + estimateTextBytes()
                 + taskList.estimateBytes()
                 + (log == null ? 0 : log.estimateBytes())
-                + (long) countOrigins() * Call.ORIGIN_BYTES;
+                + originBytes();
     }
 
-    /** The stack traces that were taken for it alone. */
-    int countOrigins() {
+    /** Of the stack traces that were taken for it alone. */
+    long originBytes() {
         CallLog log = calls;
-        return taskList.countOrigins() + (log == null ? 0 : log.countOrigins());
+        return taskList.originBytes() + (log == null ? 0 : log.originBytes());
     }
 }

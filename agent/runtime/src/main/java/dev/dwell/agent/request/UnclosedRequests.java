@@ -11,6 +11,7 @@ import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a request that was opened by hand and not closed off its thread, where it would swallow all later ones. */
@@ -25,7 +26,7 @@ public final class UnclosedRequests {
         private final int stackHash;
 
         private Opening(String name) {
-            StackTraceElement[] frames = CallStack.of(new Throwable()).frames;
+            StackTraceElement[] frames = CallStack.of(new Throwable().getStackTrace(), UnaryOperator.identity()).frames;
             this.name = name;
             this.frame = frames.length == 0 ? "an unknown place" : frames[0].toString();
             this.stackHash = Arrays.hashCode(frames);

@@ -15,11 +15,12 @@ import org.jspecify.annotations.Nullable;
 final class HandOverTable {
     private final AppCode app;
     private final Payload.Builder payload;
-    private final StackTreeWriter tree = new StackTreeWriter();
+    private final StackTreeWriter tree;
     private final Map<Task, Integer> byTask = new HashMap<>();
     private final Map<HandOver, Integer> numbers = new HashMap<>();
 
-    HandOverTable(AppCode app, Payload.Builder payload) {
+    HandOverTable(AppCode app, Payload.Builder payload, StackTreeWriter tree) {
+        this.tree = tree;
         this.app = app;
         this.payload = payload;
     }

@@ -60,6 +60,11 @@ public final class LateStacks {
         return stacks;
     }
 
+    /** What the stacks take that {@link #around} has given. */
+    public long heldBytes() {
+        return chunks.stream().mapToLong(WallStacks::resolvedBytes).sum();
+    }
+
     /** Frees the last interval's samples. */
     public void clear() {
         chunks.clear();

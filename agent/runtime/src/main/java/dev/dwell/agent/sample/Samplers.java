@@ -6,6 +6,7 @@ import dev.dwell.agent.config.Settings;
 import dev.dwell.agent.health.Health;
 import dev.dwell.agent.jvm.AppCode;
 import dev.dwell.agent.jvm.Daemons;
+import dev.dwell.agent.jvm.HeapBudgets;
 import dev.dwell.agent.jvm.Internals;
 import dev.dwell.agent.memory.GcLog;
 import dev.dwell.agent.request.TaskLog;
@@ -28,6 +29,7 @@ public final class Samplers {
     private final LateStacks lateStacks;
     private final Carriers carriers;
     private final TaskLog tasks;
+    private final HeapBudgets budgets;
     private final GcLog collections;
     private final Health health;
     private final SamplerChoice choice;
@@ -47,11 +49,13 @@ public final class Samplers {
             LateStacks lateStacks,
             Carriers carriers,
             TaskLog tasks,
+            HeapBudgets budgets,
             GcLog collections,
             Internals internals,
             Health health) {
         this.carriers = carriers;
         this.tasks = tasks;
+        this.budgets = budgets;
         this.collections = collections;
         this.lateStacks = lateStacks;
         this.library = library;
@@ -228,7 +232,7 @@ public final class Samplers {
         if (coverage.addTo(draft.batch, status, samples.recordings)) {
             replaceEngine(status);
         }
-        ScopeJoin join = new ScopeJoin(tasks.drain(until), mounts, samples.recordings, app);
+        ScopeJoin join = new ScopeJoin(tasks.drain(until), mounts, samples.recordings, app, budgets);
         keepSampledTasksIfKnown();
         samples.addTo(draft.batch, join, mounts, collected);
     }

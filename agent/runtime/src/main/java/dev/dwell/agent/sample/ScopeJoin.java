@@ -1,9 +1,11 @@
 package dev.dwell.agent.sample;
 
 import dev.dwell.agent.jvm.AppCode;
+import dev.dwell.agent.jvm.HeapBudgets;
 import dev.dwell.agent.request.Lane;
 import dev.dwell.agent.request.Task;
 import dev.dwell.agent.request.TrackedRequest;
+import dev.dwell.agent.stack.StackTreeWriter;
 import dev.dwell.protocol.v1.Payload;
 import dev.dwell.protocol.v1.ScopedRequest;
 import dev.dwell.protocol.v1.ThreadScopes;
@@ -32,10 +34,12 @@ final class ScopeJoin {
     private final Map<Long, List<Task>> tasksByThread = new HashMap<>();
     private final Map<Recorded, Map<Long, List<Sample>>> samplesByRecording = new HashMap<>();
     private final AppCode app;
+    private final HeapBudgets budgets;
     private boolean hasVirtualThreads;
 
-    ScopeJoin(List<Task> tasks, Mounts mounts, List<Recorded> recordings, AppCode app) {
+    ScopeJoin(List<Task> tasks, Mounts mounts, List<Recorded> recordings, AppCode app, HeapBudgets budgets) {
         this.app = app;
+        this.budgets = budgets;
         Set<Long> sampled = new HashSet<>();
         for (Recorded recorded : recordings) {
             Map<Long, List<Sample>> samples = recorded.clock.isSet() ? samplesOf(recorded, mounts) : Map.of();
@@ -86,7 +90,7 @@ final class ScopeJoin {
         Map<TrackedRequest, Integer> indexes = new HashMap<>();
         Function<TrackedRequest, Integer> index = request -> indexes.computeIfAbsent(
                 request, key -> described.computeIfAbsent(key.describe(), fresh -> described.size()));
-        HandOverTable hops = new HandOverTable(app, payload);
+        HandOverTable hops = new HandOverTable(app, payload, new StackTreeWriter(budgets));
         Map<Long, List<Sample>> samples = Objects.requireNonNull(samplesByRecording.get(recorded));
         samples.values().stream()
                 .flatMap(List::stream)

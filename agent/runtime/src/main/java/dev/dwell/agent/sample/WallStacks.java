@@ -25,6 +25,7 @@ final class WallStacks {
     private final long intervalNanos;
     private final Map<Long, TreeMap<Long, Sample>> byThread = new HashMap<>();
     private final Map<Long, StackTraceElement[]> resolved = new HashMap<>();
+    private long resolvedBytes;
 
     // Deep stacks repeat a few frames thousands of times, so each pair of a method and a line is numbered and resolved
     // once.
@@ -70,11 +71,16 @@ final class WallStacks {
         return stacks;
     }
 
+    long resolvedBytes() {
+        return resolvedBytes;
+    }
+
     private StackTraceElement[] stack(long id) throws JfrException {
         StackTraceElement[] stack = resolved.get(id);
         if (stack == null) {
             stack = javaFrames(id).toArray(new StackTraceElement[0]);
             resolved.put(id, stack);
+            resolvedBytes += (long) Integer.BYTES * stack.length;
         }
         return stack;
     }

@@ -13,6 +13,7 @@ import dev.dwell.agent.request.Task;
 import dev.dwell.agent.request.Ticker;
 import dev.dwell.agent.request.TrackedRequest;
 import dev.dwell.agent.stack.CallStack;
+import dev.dwell.agent.stack.Origin;
 import dev.dwell.agent.stack.StackTreeWriter;
 import dev.dwell.protocol.v1.Batch;
 import dev.dwell.protocol.v1.CallTotal;
@@ -35,7 +36,7 @@ final class FragmentWriter {
     /** A pool's task wakes its waiter before it returns, so one that ends this soon after its request ended with it. */
     private static final long RETURN_NANOS = 50_000_000;
 
-    private final StackTreeWriter tree = new StackTreeWriter();
+    private final StackTreeWriter tree;
     private final long unixOffset = Ticker.unixOffset();
     private final PoolActivity activity;
     private final GcPauses gcPauses;
@@ -45,6 +46,7 @@ final class FragmentWriter {
 
     FragmentWriter(PoolActivity activity, GcPauses gcPauses, RequestTracker tracker, AppCode app, Health health) {
         this.tracker = tracker;
+        this.tree = new StackTreeWriter(tracker.budgets);
         this.app = app;
         this.activity = activity;
         this.gcPauses = gcPauses;
@@ -119,10 +121,11 @@ final class FragmentWriter {
     private void addCalls(TrackedRequest request, CallLog calls, SlowFragment.Builder fragment) {
         for (CallSum sum : calls.sums()) {
             CallTotal.Builder total = sum.toProto();
-            Throwable place = sum.origin();
+            Origin origin = sum.origin();
+            CallStack place = origin == null ? null : origin.read();
             StackFrame caller =
-                    place == null ? tracker.endpoints().callerOf(request.name(), sum.name) : app.callerOf(place);
-            total.setStack(place == null ? 0 : tree.add(CallStack.of(place)));
+                    place == null ? tracker.endpoints().callerOf(request.name(), sum.name) : app.callerOf(place.frames);
+            total.setStack(tree.add(place));
             fragment.addCallTotals(caller == null ? total : total.setCaller(caller));
         }
         fragment.setCallSpans(calls.spansFrom(request.start));

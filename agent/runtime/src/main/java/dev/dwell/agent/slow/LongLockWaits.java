@@ -129,7 +129,7 @@ public final class LongLockWaits {
     /** What was seen since the last call, and what hooks timed. */
     public UnsampledWaits drain(long start, long end) {
         UnsampledWaits.Builder all = UnsampledWaits.newBuilder();
-        StackTreeWriter tree = new StackTreeWriter();
+        StackTreeWriter tree = new StackTreeWriter(tracker.budgets);
         ended.addAll(waits.values());
         for (Wait wait : ended) {
             long from = Math.max(start, wait.from);

@@ -87,7 +87,7 @@ final class LoopWatch {
     }
 
     /** Adds the blocks that ended since the last call, and the part so far of those that go on. */
-    void report(ResourceUsage.Builder usage, AppCode app) {
+    void report(ResourceUsage.Builder usage, AppCode app, StackTreeWriter tree) {
         long now = Ticker.now();
         for (Block block : new ArrayList<>(current.values())) {
             if (now - block.start >= BLOCKED_NANOS && block.loop.work() == block.work) {
@@ -95,7 +95,6 @@ final class LoopWatch {
                 current.put(block.loop, new Block(block.loop, block.work, now, now));
             }
         }
-        StackTreeWriter tree = new StackTreeWriter();
         long unixOffset = Ticker.unixOffset();
         ended.forEach(block -> usage.addLoopBlocks(block.toProto(unixOffset, app, tree)));
         if (!ended.isEmpty()) {

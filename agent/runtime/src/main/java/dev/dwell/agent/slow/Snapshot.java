@@ -44,6 +44,6 @@ final class Snapshot {
     }
 
     private static long bytesOf(@Nullable CallStack stack, @Nullable CallStack shared) {
-        return stack == null || stack == shared ? 0 : 4L * stack.frames.length;
+        return stack == null || stack == shared ? 0 : stack.bytes();
     }
 }

@@ -1,5 +1,6 @@
 package dev.dwell.agent.slow;
 
+import dev.dwell.agent.jvm.HeapShare;
 import dev.dwell.agent.jvm.Proc;
 import dev.dwell.agent.request.Lane;
 import dev.dwell.agent.request.RequestTracker;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class Snapshotter {
     private static final int MAX_THREADS_PER_REQUEST = 32;
     private static final long LONG_WAIT_NANOS = 10_000_000;
+    private static final long MAX_LATE_BYTES = HeapShare.atMost(16 << 20);
 
     private final StackReader stacks;
     private final LockOwners locks;
@@ -28,6 +30,7 @@ final class Snapshotter {
     private final LateStacks lateStacks;
     private final PoolActivity activity;
     private final RequestTracker tracker;
+    private long lateBytes;
 
     Snapshotter(
             StackReader stacks,
@@ -145,8 +148,11 @@ final class Snapshotter {
         }
     }
 
-    /** Gives a snapshot the stacks that it lacks, as far as the samplers' last interval has them. */
+    /** Gives a snapshot the stacks that it lacks, as far as the samplers' last interval has them and there is room. */
     void complete(Snapshot snapshot) {
+        if (lateStacks.heldBytes() + lateBytes > tracker.budgets.scale(MAX_LATE_BYTES)) {
+            return;
+        }
         Task task = snapshot.task;
         long time = snapshot.view.time;
         long end = task.end() == 0 ? Long.MAX_VALUE : task.end();
@@ -165,11 +171,16 @@ final class Snapshotter {
 
     void forgetLateStacks() {
         converted.clear();
+        lateBytes = 0;
         lateStacks.clear();
     }
 
     private CallStack lateStack(StackTraceElement[] frames) {
-        return converted.computeIfAbsent(frames, raw -> stacks.stackOf(raw, raw.length >= LateStacks.WHOLE_DEPTH));
+        return converted.computeIfAbsent(frames, raw -> {
+            CallStack stack = StackReader.stackOf(raw, raw.length >= LateStacks.WHOLE_DEPTH);
+            lateBytes += stack.bytes();
+            return stack;
+        });
     }
 
     private static final class Look {

@@ -1,8 +1,11 @@
 package dev.dwell.agent.slow;
 
 import dev.dwell.agent.health.Timing;
+import dev.dwell.agent.jvm.HeapBudgets;
+import dev.dwell.agent.jvm.HeapShare;
 import dev.dwell.agent.request.Ticker;
 import dev.dwell.agent.stack.CallStack;
+import dev.dwell.agent.stack.SharedFrames;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadInfo;
 import java.lang.management.ThreadMXBean;
@@ -12,12 +15,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** Reads other threads' stacks in the cheapest way that this JVM has, and charges the pause budget for it. */
 final class StackReader {
-    private static final int MAX_INTERNED_FRAMES = 20_000;
     private static final long FORGET_AFTER_NANOS = 15_000_000_000L;
+    private static final long MAX_REMEMBERED_BYTES = HeapShare.atMost(16 << 20);
 
     /** A handshake holds up one thread and not all, so it is charged at this fraction of its cost. */
     private static final int HANDSHAKE_DISCOUNT = 5;
@@ -32,12 +36,15 @@ final class StackReader {
 
     private final ThreadMXBean threads = ManagementFactory.getThreadMXBean();
     private final boolean hasHandshakes = Runtime.version().feature() >= 21;
-    private final Map<StackTraceElement, StackTraceElement> interned = new ConcurrentHashMap<>();
     private final Map<Long, ThreadView> lastSeen = new ConcurrentHashMap<>();
+    private final AtomicLong rememberedBytes = new AtomicLong();
+    private final HeapBudgets budgets;
     private final SafepointClock safepoints;
     private final Timing latency;
 
-    StackReader(SafepointClock safepoints, Timing latency) {
+    StackReader(SafepointClock safepoints, HeapBudgets budgets, Timing latency) {
+        this.budgets = budgets;
+        budgets.add(rememberedBytes::get);
         this.safepoints = safepoints;
         this.latency = latency;
     }
@@ -93,33 +100,14 @@ final class StackReader {
         return isWaiting(state) == (frames.length > 0 && isWait(frames[0]));
     }
 
-    CallStack stackOf(StackTraceElement[] frames, boolean truncated) {
-        return new CallStack(frames, truncated, this::intern);
-    }
-
-    /** Keeps a copy: a frame from the thread bean holds its class, and so would keep that class's loader alive. */
-    private StackTraceElement intern(StackTraceElement frame) {
-        StackTraceElement known = interned.get(frame);
-        if (known != null) {
-            return known;
-        }
-        StackTraceElement copy = new StackTraceElement(
-                frame.getClassLoaderName(),
-                frame.getModuleName(),
-                frame.getModuleVersion(),
-                frame.getClassName(),
-                frame.getMethodName(),
-                frame.getFileName(),
-                frame.getLineNumber());
-        interned.put(copy, copy);
-        return copy;
+    static CallStack stackOf(StackTraceElement[] frames, boolean truncated) {
+        return new CallStack(frames, truncated, SharedFrames::of);
     }
 
     void forgetOld(long now) {
         lastSeen.values().removeIf(view -> now - view.time > FORGET_AFTER_NANOS);
-        if (interned.size() > MAX_INTERNED_FRAMES) {
-            interned.clear();
-        }
+        rememberedBytes.set(
+                lastSeen.values().stream().mapToLong(StackReader::bytesOf).sum());
     }
 
     /** Null for a platform thread that is deeper than a handshake can show. */
@@ -177,9 +165,15 @@ final class StackReader {
 
     private ThreadView remember(long threadId, ThreadView view) {
         if (view.cpuNanos >= 0) {
-            lastSeen.put(threadId, view);
+            boolean fits = rememberedBytes.get() < budgets.scale(MAX_REMEMBERED_BYTES);
+            ThreadView before = fits ? lastSeen.put(threadId, view) : lastSeen.remove(threadId);
+            rememberedBytes.addAndGet((fits ? bytesOf(view) : 0) - bytesOf(before));
         }
         return view;
+    }
+
+    private static long bytesOf(@Nullable ThreadView view) {
+        return view == null || view.stack == null ? 0 : view.stack.bytes();
     }
 
     private long cpuNanos(long threadId) {

@@ -17,6 +17,7 @@ import dev.dwell.agent.request.RequestTracker;
 import dev.dwell.agent.request.TrackedRequest;
 import dev.dwell.agent.sample.Carriers;
 import dev.dwell.agent.sample.LateStacks;
+import dev.dwell.agent.stack.StackTreeWriter;
 import dev.dwell.protocol.v1.AgentStatus;
 import dev.dwell.protocol.v1.Batch;
 import java.util.ArrayList;
@@ -63,7 +64,7 @@ public final class Watchdog implements BatchPart {
 
     private final PauseBudget budget;
     private final PauseBudget closeLookBudget;
-    private final PoolActivity activity = new PoolActivity();
+    private final PoolActivity activity;
     private final LoopWatch loops;
     private final TimeWheel<Watch> wheel;
     private final StackReader stacks;
@@ -110,8 +111,9 @@ public final class Watchdog implements BatchPart {
         this.looksClosely = !settings.has(Setting.SLOW_TICK) && !settings.has(Setting.SLOW_INTERVAL);
         this.wheel = new TimeWheel<>(
                 looksClosely ? CLOSE_LOOK_NANOS : Math.min(tickNanos, intervalNanos), 64, clock.getAsLong());
-        this.stacks =
-                new StackReader(new SafepointClock(internals, Runtime.version().feature()), health.stackCapture);
+        this.stacks = new StackReader(
+                new SafepointClock(internals, Runtime.version().feature()), tracker.budgets, health.stackCapture);
+        this.activity = new PoolActivity(tracker.budgets);
         this.snapshotter = new Snapshotter(stacks, new LockOwners(internals), lateStacks, activity, tracker);
         this.captures = new CapturePool(snapshotter, health, clock);
         this.loops = new LoopWatch(pools, gcPauses);
@@ -163,7 +165,7 @@ public final class Watchdog implements BatchPart {
         snapshotter.forgetLateStacks();
         new FragmentWriter(activity, gcPauses, tracker, app, health).addTo(batch, finished, watches.values(), clock);
         snapshotBudget.keepOnly(watches.values());
-        loops.report(draft.usage, app);
+        loops.report(draft.usage, app, new StackTreeWriter(tracker.budgets));
         stacks.forgetOld(clock.getAsLong());
         activity.forgetOld(clock.getAsLong());
     }

@@ -13,6 +13,8 @@ public final class CallStack {
     /** HotSpot cuts a stack trace here unless {@code -XX:MaxJavaStackTraceDepth} says otherwise. */
     public static final int TRACE_DEPTH = 1024;
 
+    private static final int OWN_BYTES = 40;
+
     public final StackTraceElement[] frames;
     public final boolean truncated;
 
@@ -25,10 +27,14 @@ public final class CallStack {
         this.truncated = truncated;
     }
 
-    /** The stack at which a throwable was made. */
-    public static CallStack of(Throwable place) {
-        StackTraceElement[] frames = place.getStackTrace();
-        return new CallStack(frames, frames.length >= TRACE_DEPTH, UnaryOperator.identity());
+    /** Of a throwable's stack trace. */
+    public static CallStack of(StackTraceElement[] trace, UnaryOperator<StackTraceElement> intern) {
+        return new CallStack(trace, trace.length >= TRACE_DEPTH, intern);
+    }
+
+    /** The heap that it takes, if its frames are {@linkplain SharedFrames shared}. */
+    public int bytes() {
+        return OWN_BYTES + Integer.BYTES * frames.length;
     }
 
     /** The application's frames, leaf first. */

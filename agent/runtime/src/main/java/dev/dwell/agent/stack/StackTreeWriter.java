@@ -1,6 +1,9 @@
 package dev.dwell.agent.stack;
 
 import dev.dwell.agent.config.Identity;
+import dev.dwell.agent.jvm.HeapBudgets;
+import dev.dwell.agent.jvm.HeapShare;
+import dev.dwell.jfr.LongIndex;
 import dev.dwell.protocol.v1.StackFrame;
 import dev.dwell.protocol.v1.StackTree;
 import java.util.HashMap;
@@ -11,13 +14,21 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds a batch's stack tree, in which each frame and each common prefix of stacks stands once. */
 public final class StackTreeWriter {
-    private static final int MAX_NODES = 200_000;
-    private static final int MAX_FRAMES = 30_000;
+    /** Whatever the heap, there is room for one stack of the greatest depth. */
+    private static final int LEAST_NODES = CallStack.MAX_DEPTH;
+
+    private static final int MAX_NODES = HeapShare.count(LEAST_NODES, 200_000, 80);
+    private static final int MAX_FRAMES = HeapShare.count(5000, 30_000, 100);
 
     private final StackTree.Builder tree = StackTree.newBuilder();
     private final Map<StackTraceElement, Integer> frames = new HashMap<>();
-    private final Map<Long, Integer> nodes = new HashMap<>();
+    private final LongIndex nodes = new LongIndex();
     private final IdentityHashMap<CallStack, Integer> written = new IdentityHashMap<>();
+    private final int maxNodes;
+
+    public StackTreeWriter(HeapBudgets budgets) {
+        maxNodes = Math.max(LEAST_NODES, budgets.scale(MAX_NODES));
+    }
 
     /** The stack's node; 0 for no stack, or if the tree is full. */
     public int add(@Nullable CallStack stack) {
@@ -32,15 +43,14 @@ public final class StackTreeWriter {
         int node = 0;
         for (int depth = stack.frames.length - 1; depth >= 0; depth--) {
             Integer frame = frames.get(stack.frames[depth]);
-            Integer child = frame == null ? null : nodes.get(key(node, frame));
-            if (child == null) {
-                if (nodes.size() >= MAX_NODES || frames.size() >= MAX_FRAMES) {
+            int child = frame == null ? 0 : nodes.find(key(node, frame)) + 1;
+            if (child == 0) {
+                if (nodes.size() >= maxNodes || frames.size() >= MAX_FRAMES) {
                     return 0;
                 }
                 int index = frame == null ? addFrame(stack.frames[depth]) : frame;
                 tree.addParent(node).addFrame(index);
-                child = tree.getParentCount();
-                nodes.put(key(node, index), child);
+                child = nodes.add(key(node, index)) + 1;
             }
             node = child;
         }
@@ -57,8 +67,7 @@ public final class StackTreeWriter {
         return tree.getFramesCount() - 1;
     }
 
-    /** The multiplier is odd, so distinct pairs stay distinct while their hashes spread. */
     private static long key(int parent, int frame) {
-        return (((long) parent << 32) | frame) * 0x9E3779B97F4A7C15L;
+        return (long) parent << 32 | frame;
     }
 }

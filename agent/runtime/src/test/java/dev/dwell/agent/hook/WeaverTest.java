@@ -34,7 +34,7 @@ class WeaverTest {
             new Work(
                     tracker,
                     new Pools(() -> 0),
-                    new LockTimer(System::nanoTime, health),
+                    new LockTimer(System::nanoTime, tracker.budgets, health),
                     new Carriers(new AsyncLibrary(new Internals(null)), tracker, new Internals(null), health),
                     new ExplicitCollections(),
                     new AppCode(List.of(), new Internals(null), () -> 0),

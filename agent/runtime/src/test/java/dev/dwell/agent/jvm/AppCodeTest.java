@@ -75,14 +75,11 @@ class AppCodeTest {
         StackTraceElement proxy = new StackTraceElement("shop.Cart$$SpringCGLIB$$0", "add", "<generated>", -1);
         StackTraceElement library = new StackTraceElement("org.hibernate.Session", "find", "Session.java", 3);
         AppCode app = new AppCode(List.of("shop."), new Internals(null), () -> 0);
-        Throwable place = new Throwable();
 
-        place.setStackTrace(
-                new StackTraceElement[] {library, proxy, new StackTraceElement("shop.Web", "post", "Web.java", 88)});
-        assertThat(app.callerOf(place).getLine()).isEqualTo(88);
-        place.setStackTrace(
-                new StackTraceElement[] {library, new StackTraceElement("shop.$Proxy12", "find", null, -1), proxy});
-        assertThat(app.callerOf(place).getClassName()).isEqualTo("shop.Cart");
+        StackTraceElement[] written = {library, proxy, new StackTraceElement("shop.Web", "post", "Web.java", 88)};
+        assertThat(app.callerOf(written).getLine()).isEqualTo(88);
+        StackTraceElement[] generated = {library, new StackTraceElement("shop.$Proxy12", "find", null, -1), proxy};
+        assertThat(app.callerOf(generated).getClassName()).isEqualTo("shop.Cart");
     }
 
     @Test

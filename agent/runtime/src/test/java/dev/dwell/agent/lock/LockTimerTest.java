@@ -6,7 +6,10 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import dev.dwell.agent.health.Drop;
 import dev.dwell.agent.health.Health;
 import dev.dwell.agent.health.Log;
+import dev.dwell.agent.jvm.HeapBudgets;
+import dev.dwell.agent.stack.CallStack;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -14,8 +17,9 @@ class LockTimerTest {
     private static final long SECOND = 1_000_000_000;
 
     private final Health health = new Health(new Log(line -> {}));
+    private final HeapBudgets budgets = new HeapBudgets(1 << 30);
     private long now = SECOND;
-    private final LockTimer timer = new LockTimer(() -> now, health);
+    private final LockTimer timer = new LockTimer(() -> now, budgets, health);
 
     @Test
     void aWaitAcrossBatchesCountsOnceAndOnlyWhileLocksAreRecorded() {
@@ -59,6 +63,23 @@ class LockTimerTest {
         waitFor(10, SECOND / 1000);
 
         assertThat(timer.drainEnded()).hasSize(10).allMatch(sample -> sample.weightNanos == SECOND / 1000);
+    }
+
+    @Test
+    void waitsWithDeepStacksGiveFewerSamplesThatStillAddUp() {
+        StackTraceElement[] frames = new StackTraceElement[1000];
+        Arrays.fill(frames, new StackTraceElement("A", "again", "A.java", 1));
+        CallStack deep = new CallStack(frames, false, frame -> frame);
+        timer.setOn(true);
+        for (int i = 0; i < 100_000; i++) {
+            TimedWait wait = begin();
+            now += SECOND / 1000;
+            timer.end(wait, picked -> picked.setStack(deep));
+        }
+        List<WaitSample> ended = timer.drainEnded();
+
+        assertThat(ended).hasSizeLessThan(320);
+        assertThat(weightOf(ended)).isCloseTo(100 * SECOND, withinPercentage(7));
     }
 
     private void waitFor(int times, long nanos) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import dev.dwell.agent.call.EndpointCallBudget;
 import dev.dwell.agent.call.EndpointCalls;
 import dev.dwell.agent.config.Thresholds;
 import dev.dwell.agent.health.Health;
@@ -14,7 +15,6 @@ import dev.dwell.protocol.v1.RequestCount;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -163,8 +163,8 @@ class FoundRequestTest {
     @ParameterizedTest
     @CsvSource({"5, 6, 20", "5, 90, 25", "100, 120, 200", "100, 300, 300"})
     void outliersBeginPastThePercentileAndTwiceTheMedian(long usualMs, long rareMs, long expectedMs) {
-        Endpoint endpoint =
-                new Endpoint("a", Thresholds.NEVER, true, false, new EndpointCalls(new AtomicInteger(), health));
+        Endpoint endpoint = new Endpoint(
+                "a", Thresholds.NEVER, true, false, new EndpointCalls(new EndpointCallBudget(tracker.budgets), health));
         IntStream.range(0, 1000)
                 .forEach(i -> endpoint.count((i % 25 == 0 ? rareMs : usualMs) * 1_000_000, false, false));
         endpoint.drain(place -> null);

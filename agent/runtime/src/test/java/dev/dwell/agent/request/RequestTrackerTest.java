@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.awaitility.Awaitility.await;
 
 import dev.dwell.agent.call.CallNames;
+import dev.dwell.agent.call.EndpointCallBudget;
 import dev.dwell.agent.call.EndpointCalls;
 import dev.dwell.agent.config.Thresholds;
 import dev.dwell.agent.health.Drop;
@@ -17,7 +18,6 @@ import dev.dwell.protocol.v1.RequestCount;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
@@ -187,8 +187,12 @@ class RequestTrackerTest {
 
     @Property(seed = "1", tries = 300)
     void aLatencyIsKeptToWithinFourPercent(@ForAll @LongRange(min = 5_000, max = 7_200_000_000_000L) long nanos) {
-        Endpoint endpoint =
-                new Endpoint("name", Thresholds.NEVER, false, false, new EndpointCalls(new AtomicInteger(), health));
+        Endpoint endpoint = new Endpoint(
+                "name",
+                Thresholds.NEVER,
+                false,
+                false,
+                new EndpointCalls(new EndpointCallBudget(tracker.budgets), health));
         endpoint.count(nanos, false, false);
 
         assertThat(endpoint.drain(place -> null).getLatencyNanos(0)).isCloseTo(nanos, withinPercentage(4));

@@ -54,10 +54,13 @@ class LongLockWaitsTest {
         RequestTracker tracker = TestTrackers.with("", health);
         AtomicLong racingClock = new AtomicLong();
         return new LongLockWaits(
-                new StackReader(new SafepointClock(internals, Runtime.version().feature()), health.stackCapture),
+                new StackReader(
+                        new SafepointClock(internals, Runtime.version().feature()),
+                        tracker.budgets,
+                        health.stackCapture),
                 new PauseBudget(() -> racingClock.addAndGet(1_000_000_000_000L)),
                 tracker,
-                new LockTimer(Ticker::now, health),
+                new LockTimer(Ticker::now, tracker.budgets, health),
                 new Carriers(new AsyncLibrary(internals), tracker, internals, health));
     }
 }

@@ -2,9 +2,6 @@ package dev.dwell.agent.slow;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.dwell.agent.stack.CallStack;
-import dev.dwell.agent.stack.StackTreeWriter;
-import dev.dwell.protocol.v1.StackFrame;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
@@ -92,20 +89,5 @@ class SchedulingTest {
 
         assertThat(share.items()).containsExactly("a0", "a1", "b0", "b1", "c0", "c1");
         assertThat(share.offer("a", "precious", true)).isEqualTo("a1");
-    }
-
-    @Test
-    void commonCallersAndRepeatedFramesAreWrittenOnce() {
-        StackTraceElement main = new StackTraceElement("A", "main", "A.java", 1);
-        StackTraceElement again = new StackTraceElement("A", "again", "A.java", 2);
-        StackTreeWriter writer = new StackTreeWriter();
-        int deep = writer.add(new CallStack(new StackTraceElement[] {again, again, main}, false, frame -> frame));
-        int shallow = writer.add(new CallStack(new StackTraceElement[] {again, main}, false, frame -> frame));
-
-        assertThat(List.of(deep, shallow)).containsExactly(3, 2);
-        assertThat(writer.build().getFramesList())
-                .extracting(StackFrame::getMethod)
-                .containsExactly("main", "again");
-        assertThat(writer.build().getParentList()).containsExactly(0, 1, 2);
     }
 }

@@ -18,8 +18,10 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.StampedLock;
 import java.util.function.IntConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -31,6 +33,8 @@ import java.util.stream.IntStream;
 public final class HeavyRequests {
     private static final long RUN_NANOS = 8_000_000_000L;
     private static final int SLOW_THREADS = 40;
+    private static final int DEEP = 950;
+    private static final StampedLock LOCK = new StampedLock();
     private static final ExecutorService POOL = Executors.newFixedThreadPool(2);
     private static final Tracer TRACER =
             DwellOpenTelemetry.install(SdkTracerProvider.builder()).build().get("test");
@@ -42,10 +46,20 @@ public final class HeavyRequests {
             "dropped-futures", HeavyRequests::dropFutures,
             "long-names", number -> Dwell.request(number + "n".repeat(50_000)).close(),
             "long-labels", number -> withLabels(number, () -> Work.burnCpu(2)),
-            "many-hand-overs", HeavyRequests::handOver,
+            "many-hand-overs", number -> handOver(number, 400),
             "slow-with-labels", number -> withLabels(number, () -> Work.sleep(600)),
-            "slow-with-calls", HeavyRequests::makeCalls,
-            "slow-with-tasks", HeavyRequests::makeTasks);
+            "slow-with-calls", number -> makeCalls(number, 200),
+            "slow-with-tasks", number -> makeTasks(number, 200));
+
+    /** These are not part of {@code all}. */
+    private static final Map<String, IntConsumer> DEEP_KINDS = Map.of(
+            "deep-hand-overs", number -> handOver(number, DEEP),
+            "slow-with-deep-stages", HeavyRequests::addStages,
+            "slow-with-deep-calls", number -> makeCalls(number, DEEP),
+            "slow-with-deep-tasks", number -> makeTasks(number, DEEP),
+            "slow-with-deep-locks", HeavyRequests::waitForLock,
+            "slow-in-varied-stacks", number -> wander(DEEP),
+            "slow-in-endless-stacks", number -> wander(4 * DEEP));
 
     private static byte[][] held = {};
 
@@ -58,10 +72,10 @@ public final class HeavyRequests {
         AtomicInteger numbers = new AtomicInteger();
         long until = System.nanoTime() + RUN_NANOS;
         List<Thread> servers = kinds.stream()
-                .flatMap(
-                        kind -> Collections.nCopies(
-                                kind.startsWith("slow") ? SLOW_THREADS : 1, Objects.requireNonNull(KINDS.get(kind)))
-                                .stream())
+                .flatMap(kind -> Collections.nCopies(
+                        kind.startsWith("slow") ? SLOW_THREADS : 1,
+                        Objects.requireNonNull(KINDS.getOrDefault(kind, DEEP_KINDS.get(kind))))
+                        .stream())
                 .map(serve -> Work.start("server", () -> {
                     while (System.nanoTime() < until) {
                         serve.accept(numbers.getAndIncrement());
@@ -112,33 +126,76 @@ public final class HeavyRequests {
         }
     }
 
-    private static void handOver(int number) {
+    private static void handOver(int number, int depth) {
         try (Request request = Dwell.request("job " + number % 1000)) {
-            atDepth(400, () -> Work.get(POOL.submit(() -> Work.burnCpu(1))));
+            atDepth(depth, () -> Work.get(POOL.submit(() -> Work.burnCpu(1))));
         }
     }
 
-    private static void makeCalls(int number) {
+    private static void makeCalls(int number, int depth) {
         inSpan("job " + number % 20, () -> {
             Work.sleep(120);
             atDepth(
-                    200,
+                    depth,
                     () -> IntStream.range(0, 200)
                             .forEach(i -> call("query " + i % 40).end()));
             Work.sleep(400);
         });
     }
 
-    private static void makeTasks(int number) {
+    private static void makeTasks(int number, int depth) {
         try (Request request = Dwell.request("job " + number % 20)) {
             Work.sleep(120);
             atDepth(
-                    200,
+                    depth,
                     () -> IntStream.range(0, 200)
                             .mapToObj(i -> POOL.submit(() -> LockSupport.parkNanos(20_000)))
                             .collect(Collectors.toList())
                             .forEach(Work::get));
             Work.sleep(400);
+        }
+    }
+
+    /** The stages come from different places, so that no one stack can stand for them. */
+    private static void addStages(int number) {
+        try (Request request = Dwell.request("job " + number % 20)) {
+            Work.sleep(120);
+            CompletableFuture<String> answer = new CompletableFuture<>();
+            for (int i = 0; i < 100; i++) {
+                alongRandomPath(DEEP, () -> Work.sink = answer.thenApply(String::trim));
+                Work.sleep(5);
+            }
+            Work.sleep(1000);
+            answer.complete("");
+        }
+    }
+
+    private static void waitForLock(int number) {
+        try (Request request = Dwell.request("job")) {
+            atDepth(DEEP, () -> {
+                long stamp = LOCK.writeLock();
+                Work.sleep(1);
+                LOCK.unlockWrite(stamp);
+            });
+        }
+    }
+
+    /** Like a recursive parser, it is hardly ever in the same stack twice. */
+    private static void wander(int depth) {
+        try (Request request = Dwell.request("job")) {
+            for (int i = 0; i < 12; i++) {
+                alongRandomPath(depth, () -> Work.sleep(50));
+            }
+        }
+    }
+
+    private static void alongRandomPath(int frames, Runnable work) {
+        if (frames == 0) {
+            work.run();
+        } else if (ThreadLocalRandom.current().nextBoolean()) {
+            alongRandomPath(frames - 1, work);
+        } else {
+            alongRandomPath(Math.max(0, frames - 1), work);
         }
     }
 

@@ -56,6 +56,28 @@ class SmallHeapTest {
     }
 
     @Test
+    void waitsForALockInDeepStacks() {
+        assertHoldsAtMost(12, "slow-with-deep-locks");
+
+        assertThat(new Recording(out).weight("HeavyRequests.waitForLock", "--type", "lock"))
+                .isPositive();
+    }
+
+    @ParameterizedTest
+    @FullCheck
+    @ValueSource(strings = {"deep-hand-overs", "slow-with-deep-calls", "slow-with-deep-stages", "slow-with-deep-tasks"})
+    void otherRequestsWithDeepStacks(String kind) {
+        assertHoldsAtMost(12, kind);
+    }
+
+    @ParameterizedTest
+    @FullCheck
+    @ValueSource(strings = {"slow-in-varied-stacks", "slow-in-endless-stacks"})
+    void deepStacksThatHardlyRepeatOnAHeapThatIsHalfFull(String kind) {
+        assertHoldsAtMost(9, onSmallHeap(), kind, 16);
+    }
+
+    @Test
     @FullCheck
     void everyKindAtOnceLeavesTwoThirdsOfALargerHeap() {
         assertHoldsAtMost(42, onSmallHeap().options("-Xmx128m"), "all");
@@ -129,10 +151,10 @@ class SmallHeapTest {
         assertHoldsAtMost(megabytes, onSmallHeap(), kind);
     }
 
-    private static void assertHoldsAtMost(long megabytes, Jvm jvm, String kind) {
+    private static void assertHoldsAtMost(long megabytes, Jvm jvm, Object... arguments) {
         Product.sdkJars().forEach(jvm::classPath);
 
-        Result result = jvm.run(HeavyRequests.class, kind).orFail();
+        Result result = jvm.run(HeavyRequests.class, arguments).orFail();
 
         assertThat(Long.parseLong(result.out())).as(result.err()).isBetween(1L << 20, megabytes << 20);
     }
