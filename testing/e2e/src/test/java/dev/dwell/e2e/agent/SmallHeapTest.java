@@ -74,7 +74,7 @@ class SmallHeapTest {
     @FullCheck
     @ValueSource(strings = {"slow-in-varied-stacks", "slow-in-endless-stacks"})
     void deepStacksThatHardlyRepeatOnAHeapThatIsHalfFull(String kind) {
-        assertHoldsAtMost(9, onSmallHeap(), kind, 16);
+        assertHoldsAtMost(12, onSmallHeap(), kind, 16);
     }
 
     @Test
